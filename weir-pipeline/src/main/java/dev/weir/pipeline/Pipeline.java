@@ -5,6 +5,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.project.Project;
+import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
@@ -32,6 +33,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * Puts the four steps together: {@link Collector}, {@link Planner}, {@link Evaluator} and {@link
@@ -122,8 +124,7 @@ public final class Pipeline {
   private static RunResult replay(
       Project project, Set<String> tables, Predicate<Candidate> isToPublish, RunListener listener) {
     tables.forEach(project::require);
-    return locked(
-        project.settings(), pipeline -> pipeline.rebuild(project, tables, isToPublish, listener));
+    return locked(project, pipeline -> pipeline.rebuild(project, tables, isToPublish, listener));
   }
 
   /** Judges the deliveries as a replay would, and stops before publishing. */
@@ -158,13 +159,15 @@ public final class Pipeline {
 
   /** Locks a lake for reports, and first hides whatever has become sensitive since the last run. */
   public static void readJournal(Project project, Consumer<Journal> reader) {
-    var unused = locked(project.settings(), pipeline -> pipeline.report(project, reader));
+    var unused = locked(project, pipeline -> pipeline.report(project, reader));
   }
 
   private Journal report(Project project, Consumer<Journal> reader) {
     Journal journal = journal(LakeView.of(project, lake, session));
     var unused = Disclosure.of(project, lake).remember(lease);
-    damaged.search();
+    // The quick scan notes any damage in the lake's log, and the recheck then stops those tables.
+    var unusedFindings = DamagedTables.find(lake);
+    damaged.recheck();
     reader.accept(journal);
     damaged.stop();
     lake.damage().requireNone();
@@ -172,16 +175,13 @@ public final class Pipeline {
   }
 
   private LakeJournal journal(LakeView view) {
+    Supplier<ProjectStatus> status = () -> StatusReader.brief(view);
     return new LakeJournal(
-        view.project(),
-        view.dependencies(),
-        lake,
-        lease,
-        view.session(),
-        () -> StatusReader.brief(view));
+        view.project(), view.dependencies(), lake, lease, view.session(), status);
   }
 
-  private static <T> T locked(Settings settings, Function<Pipeline, T> work) {
+  private static <T> T locked(Project project, Function<Pipeline, T> work) {
+    Settings settings = project.settings();
     return locked(settings, Lake.require(settings), settings.engine().progress(), work);
   }
 

@@ -52,9 +52,7 @@ public non-sealed interface Source extends Origin {
     /** Returns its name within the source. The extension gives the format. */
     String path();
 
-    /**
-     * Returns what it shares with other tables' parts of the same drop, such as the night's date.
-     */
+    /** Returns what it shares with other tables' parts of the same drop, such as its date. */
     String batch();
 
     /** Returns a text that is cheap to get, and that differs whenever the bytes may differ. */

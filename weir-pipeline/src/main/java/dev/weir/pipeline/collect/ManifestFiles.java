@@ -26,7 +26,6 @@ import java.util.function.Function;
 final class ManifestFiles {
   private final CollectContext context;
 
-  private final Settings settings;
   private final ManifestStore catalog;
   private final Map<String, ManifestStore.Kept> current = new HashMap<>();
   private final Map<String, Map<String, String>> spellings = new HashMap<>();
@@ -37,12 +36,11 @@ final class ManifestFiles {
   ManifestFiles(CollectContext context) {
     this.context = context;
     this.catalog = context.lake().manifests();
-
-    this.settings = context.project().settings();
   }
 
   /** Finds a source's manifests, including those whose files have not come yet. */
   void discover(String table, Source source) {
+    Settings settings = context.project().settings();
     Map<String, String> found = new HashMap<>();
     spellings.put(table, found);
     shared.put(table, source.sharedManifests(settings));
@@ -50,7 +48,7 @@ final class ManifestFiles {
       found.put(offer.path(), offer.path());
       found.putIfAbsent(offer.path().toLowerCase(Locale.ROOT), offer.path());
       if (last(offer).isEmpty()) {
-        var unused = current(table, source, offer.path());
+        var unused = current(table, offer.path());
       }
     }
   }
@@ -84,8 +82,9 @@ final class ManifestFiles {
    * Returns the manifest at a path. It is absent if there is none, or if it changed while it was
    * being copied.
    */
-  ManifestStore.Kept current(String table, Source source, String path) {
-    return current.computeIfAbsent(path, unused -> record(table, source.at(settings, path)));
+  ManifestStore.Kept current(String table, String path) {
+    return current.computeIfAbsent(
+        path, unused -> record(table, context.view().fileAt(table, path)));
   }
 
   private ManifestStore.Kept record(String table, Source.Arrival offer) {
@@ -121,7 +120,7 @@ final class ManifestFiles {
       if (source.getValue().takes(path)
           && seen.computeIfAbsent(table, unused -> new HashSet<>(deliveries.seen(table).keySet()))
               .add(path)) {
-        deliveries.announce(table, source.getValue().at(settings, path), context.arrival());
+        deliveries.announce(table, context.view().fileAt(table, path), context.arrival());
       }
     }
   }

@@ -125,8 +125,7 @@ record ManifestMatcher(
    * manifest has taken that path.
    */
   private ManifestStore.Kept choose(Delivery delivery, String path) {
-    ManifestStore.Kept now =
-        files.current(delivery.table(), context.view().source(delivery.table()), path);
+    ManifestStore.Kept now = files.current(delivery.table(), path);
     ManifestStore.Listing before =
         catalog.of(delivery).filter(old -> old.manifest().path().equals(path)).orElse(null);
     if (before == null || before.manifest().equals(now)) {

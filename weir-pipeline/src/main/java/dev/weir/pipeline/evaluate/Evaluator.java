@@ -22,18 +22,11 @@ import java.util.TreeMap;
  * The evaluate step. It carries out a plan on an engine, and gives a candidate release. It writes
  * only scratch files and staged files, which no reader sees.
  */
-public final class Evaluator {
-  private final LakeView view;
-  private final EvaluationContext evaluation;
-  private final RunPlan plan;
-
-  public Evaluator(LakeView view, DeliveryReader reader, BlockedTableCache cache, RunPlan plan) {
-    this.view = view;
-    this.evaluation = new EvaluationContext(view, plan.scope(), reader, cache, new TreeMap<>());
-    this.plan = plan;
-  }
+public record Evaluator(
+    LakeView view, DeliveryReader reader, BlockedTableCache cache, RunPlan plan) {
 
   public Candidate evaluate() {
+    var evaluation = new EvaluationContext(view, plan.scope(), reader, cache, new TreeMap<>());
     PendingChanges changes = PendingChanges.NONE.withOutcomes(plan.blocks());
     ProductUpdater products = new ProductUpdater(evaluation);
     for (RunPlan.Step step : plan.steps()) {
@@ -42,7 +35,7 @@ public final class Evaluator {
       } else if (step instanceof RunPlan.BuildParents parents) {
         changes = products.updateParents(changes, parents.products());
       } else if (step instanceof RunPlan.LoadTables load) {
-        changes = changes.plus(load(changes, load.group()));
+        changes = changes.plus(load(evaluation, changes, load.group()));
       } else if (step instanceof RunPlan.BuildProducts) {
         changes = products.updateAll(changes);
       } else if (step instanceof RunPlan.ReviewTables) {
@@ -59,7 +52,7 @@ public final class Evaluator {
     view.lake().raw().verify(delivery);
   }
 
-  private PendingChanges load(PendingChanges soFar, LoadGroup group) {
+  private PendingChanges load(EvaluationContext evaluation, PendingChanges soFar, LoadGroup group) {
     // A delivery's state is left out, because it changes when the first block is recorded.
     List<?> inputs =
         List.of(

@@ -18,7 +18,9 @@ import java.util.stream.Collectors;
 
 /**
  * Compares each open delivery with the earlier versions of its file. It may have grown, correct one
- * of them, be cut off, or be a further batch under the same name.
+ * of them, be cut off, or be a further batch under the same name. {@link RecordOverlap} has the
+ * tests on records, which the collect step uses too when a file is overwritten before it was
+ * loaded.
  */
 public final class CorrectionFinder {
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,14 +54,13 @@ public record LoadGroup(
   }
 
   /** Stops a delivery for its own reason, even if it is already held for another delivery. */
-  public LoadGroup stopping(Delivery delivery, NotReady why) {
+  private LoadGroup stopping(Delivery delivery, NotReady why) {
     Outcome own = why.outcomeOf(delivery, clock);
+    UnaryOperator<Outcome> replace =
+        held -> Objects.equals(held.delivery(), delivery.id()) ? own : held;
     return ready.contains(delivery)
         ? holding(delivery, own)
-        : with(
-            ready,
-            Lists.map(
-                stopped, held -> Objects.equals(held.delivery(), delivery.id()) ? own : held));
+        : with(ready, Lists.map(stopped, replace));
   }
 
   public List<String> names() {

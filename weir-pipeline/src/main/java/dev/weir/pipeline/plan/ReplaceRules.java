@@ -1,5 +1,6 @@
 package dev.weir.pipeline.plan;
 
+import dev.weir.core.Lists;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.plan.path.PathPosition;
 import dev.weir.pipeline.plan.path.RelativeOrder;
@@ -15,7 +16,8 @@ final class ReplaceRules extends FileRules {
   void settleOrder() {
     SnapshotGroups groups = new SnapshotGroups(this);
     SnapshotVersions versions = new SnapshotVersions(plan, files, order, groups);
-    new SnapshotAssembler(this, groups, versions).join();
+    var byPath = Lists.groupBy(order.all(), Delivery::path);
+    new SnapshotAssembler(this, plan, order, groups, versions, byPath).join();
     super.settleOrder();
     DeliveryOrder.Sorted sorted = order.sorted();
     Delivery current = plan.published().stream().max(sorted).orElse(null);

@@ -21,26 +21,13 @@ import org.jspecify.annotations.Nullable;
  * the others. Files of one date, number, manifest or folder of parts are one snapshot, unless a
  * later one is a new version of an earlier one.
  */
-final class SnapshotAssembler {
-  private final FileRules rules;
-  private final TablePlan plan;
-  private final DeliveryInspector inspector;
-  private final DeliveryOrder order;
-
-  private final SnapshotGroups groups;
-  private final Map<String, List<Delivery>> byPath;
-  private final SnapshotVersions versions;
-
-  SnapshotAssembler(FileRules rules, SnapshotGroups groups, SnapshotVersions versions) {
-    this.rules = rules;
-    this.plan = rules.plan;
-    this.inspector = rules.files;
-    this.order = plan.order();
-
-    this.groups = groups;
-    this.byPath = Lists.groupBy(order.all(), Delivery::path);
-    this.versions = versions;
-  }
+record SnapshotAssembler(
+    FileRules rules,
+    TablePlan plan,
+    DeliveryOrder order,
+    SnapshotGroups groups,
+    SnapshotVersions versions,
+    Map<String, List<Delivery>> byPath) {
 
   void join() {
     Map<List<?>, List<Delivery>> open = new LinkedHashMap<>();
@@ -167,7 +154,7 @@ final class SnapshotAssembler {
           !ended.isEmpty()
               && ended.stream()
                   .allMatch(
-                      file -> file.state() == DeliveryState.BLOCKED && inspector.isGone(file));
+                      file -> file.state() == DeliveryState.BLOCKED && rules.files.isGone(file));
       if (ended.size() == files.size() && !corrects && !mends) {
         load(files, previous);
         files.clear();
@@ -221,7 +208,7 @@ final class SnapshotAssembler {
         files.size() == 1
             ? List.of()
             : Lists.filter(
-                earlier, file -> order.withCopies(file).stream().allMatch(inspector::isGone));
+                earlier, file -> order.withCopies(file).stream().allMatch(rules.files::isGone));
     if (gone.isEmpty()) {
       return gone;
     }

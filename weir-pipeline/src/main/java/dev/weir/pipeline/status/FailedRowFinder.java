@@ -122,15 +122,12 @@ public final class FailedRowFinder {
         output.finish(reviewed.get().schema(), false);
         return notices;
       }
-      if (contract.origin().deliversMessages()) {
-        output.nameMessages();
-      }
-      output.expect(check == null || contract.listsAllColumns() ? Schema.NONE : stored);
       List<Delivery> deliveries = number == null ? judged() : List.of(numbered(number));
-      if (deliveries.stream()
-          .anyMatch(each -> each.path().toLowerCase(Locale.ROOT).endsWith(".zip"))) {
-        output.nameFiles();
-      }
+      output.expect(
+          check == null || contract.listsAllColumns() ? Schema.NONE : stored,
+          contract.origin().deliversMessages(),
+          deliveries.stream()
+              .anyMatch(each -> each.path().toLowerCase(Locale.ROOT).endsWith(".zip")));
       deliveries.forEach(this::ofDelivery);
     } else if (number == null) {
       ofProduct();

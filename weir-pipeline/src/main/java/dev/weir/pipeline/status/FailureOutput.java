@@ -25,14 +25,16 @@ import org.jspecify.annotations.Nullable;
 /** Streams the failing rows of many batches as one result, each with where it came from. */
 final class FailureOutput {
   private static final String FILE = "file";
+  private static final List<String> IN_FILE = List.of("delivery", "line");
+  private static final List<String> IN_ARCHIVE = List.of("delivery", "line", FILE);
+  private static final List<String> OF_MESSAGE = List.of("delivery", "partition", "offset");
 
   private final Engine engine;
   private final Function<Schema, RowSink> sinks;
   private final Map<String, Integer> indexes = new HashMap<>();
   private Schema expected = Schema.NONE;
   private List<String> shown = List.of();
-  private boolean namesFiles;
-  private boolean namesMessages;
+  private List<String> origin = IN_FILE;
   private @Nullable RowSink sink;
 
   FailureOutput(Engine engine, Function<Schema, RowSink> sinks) {
@@ -40,21 +42,15 @@ final class FailureOutput {
     this.sinks = sinks;
   }
 
-  /** Names columns that later batches may have though the first does not. */
-  void expect(Schema columns) {
-    expected = columns;
-  }
-
   /**
-   * Adds a column for the file, because in an archive a line alone does not say where a record is.
+   * Sets the columns before the first row. Those that say where a record is are its partition and
+   * offset for a message, and its file too if a delivery is an archive.
+   *
+   * @param columns those that later batches may have although the first does not
    */
-  void nameFiles() {
-    namesFiles = true;
-  }
-
-  /** Adds columns for the partition and the offset, by which a message is known. */
-  void nameMessages() {
-    namesMessages = true;
+  void expect(Schema columns, boolean hasMessages, boolean hasArchives) {
+    expected = columns;
+    origin = hasMessages ? OF_MESSAGE : hasArchives ? IN_ARCHIVE : IN_FILE;
   }
 
   long add(FailedRows failures, long delivery, Batch batch) {
@@ -67,12 +63,6 @@ final class FailureOutput {
         new FailedRows(rows, failures.schema(), failures.positioned()),
         delivery,
         batch.reading().files());
-  }
-
-  private List<String> origin() {
-    return namesMessages
-        ? List.of("delivery", "partition", "offset")
-        : namesFiles ? List.of("delivery", "line", FILE) : List.of("delivery", "line");
   }
 
   private static @Nullable Object valueOf(Row row, String name) {
@@ -88,7 +78,7 @@ final class FailureOutput {
     RowSink out =
         start(
             new Schema(Sql.concat(failures.schema().fields(), later)),
-            hasLine ? origin() : origin().subList(0, delivery != null ? 1 : 0));
+            hasLine ? origin : origin.subList(0, delivery != null ? 1 : 0));
     AtomicLong found = new AtomicLong();
     engine.query(
         failures.rows(),
@@ -97,13 +87,13 @@ final class FailureOutput {
           if (delivery != null) {
             values.add(delivery);
           }
-          if (hasLine && namesMessages) {
+          if (hasLine && origin.equals(OF_MESSAGE)) {
             values.add(valueOf(row, MessageRecords.PARTITION));
             values.add(valueOf(row, MessageRecords.OFFSET));
           } else if (hasLine) {
             values.add(Position.line(row.count(Position.COLUMN)));
           }
-          if (hasLine && origin().contains(FILE)) {
+          if (hasLine && origin.contains(FILE)) {
             values.add(files.get(Position.fileIndex(row.count(Position.COLUMN))));
           }
           shown.forEach(name -> values.add(valueOf(row, name)));
@@ -115,14 +105,14 @@ final class FailureOutput {
 
   /** Ends the output. The columns make the header if there was no batch. */
   void finish(Schema columns, boolean delivered) {
-    start(columns, delivered ? origin() : List.of()).finish();
+    start(columns, delivered ? origin : List.of()).finish();
   }
 
-  private RowSink start(Schema columns, List<String> origin) {
+  private RowSink start(Schema columns, List<String> leading) {
     if (sink == null) {
       shown = columns.names();
       List<Field> fields = new ArrayList<>();
-      for (String name : origin) {
+      for (String name : leading) {
         // The table may have a column of that name.
         boolean isTaken = shown.stream().anyMatch(name::equalsIgnoreCase);
         fields.add(

@@ -37,7 +37,7 @@ record Staleness(LakeView view, boolean followsClock) {
   static final String RUN = "Run: weir run";
   static final String UNBUILT = "It has not been built yet.";
 
-  /** Why a table is stale and what to do, each as a sentence. */
+  /** Says why a table is stale and what to do, each in a sentence. */
   record Reason(String why, String nextStep) {}
 
   /**

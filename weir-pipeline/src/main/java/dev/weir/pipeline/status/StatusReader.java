@@ -203,16 +203,15 @@ public final class StatusReader {
               + ".",
           "When the parents have come, run: weir run");
     }
-    return table != null && staleness != null
-        ? staleness
-            .ofDelivered(contract)
-            .map(stale -> new Standing(Condition.STALE, stale.why(), stale.nextStep()))
-            .orElse(Standing.PUBLISHED)
-        : Standing.waiting(
-            "Nothing has been published yet.",
-            source == null
-                ? RUN
-                : "Deliver a file at " + source.location() + ", then run: weir run");
+    if (table == null || staleness == null) {
+      String step =
+          source == null ? RUN : "Deliver a file at " + source.location() + ", then run: weir run";
+      return Standing.waiting("Nothing has been published yet.", step);
+    }
+    return staleness
+        .ofDelivered(contract)
+        .map(stale -> new Standing(Condition.STALE, stale.why(), stale.nextStep()))
+        .orElse(Standing.PUBLISHED);
   }
 
   private List<String> newFiles(String table, Source source) {

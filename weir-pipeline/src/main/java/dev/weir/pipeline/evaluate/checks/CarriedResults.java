@@ -73,7 +73,10 @@ final class CarriedResults {
       known = byVerdict(present, check, judged);
     } else if (extent == CheckExtent.ROWS && isAllNew) {
       known = present.withResult(Status.PASSED, "");
-    } else if (extent == CheckExtent.ROWS && known != null && holdsForOldRows(known)) {
+    } else if (extent == CheckExtent.ROWS
+        && known != null
+        && known.status() != Status.FAILED
+        && known.status() != Status.UNDECIDED) {
       known = known.withVersions(carried(check, known, present));
     }
     return known != null && judged != null && sawLessThanTheRelease(check, extent)
@@ -91,10 +94,6 @@ final class CarriedResults {
     InputFingerprint fingerprint =
         view.fingerprints().judged(present, check, judged.result(), moment);
     return moment.isAfter(now) ? fingerprint.validBetween(now, fingerprint.until()) : fingerprint;
-  }
-
-  private static boolean holdsForOldRows(InputFingerprint known) {
-    return known.status() != Status.FAILED && known.status() != Status.UNDECIDED;
   }
 
   /**

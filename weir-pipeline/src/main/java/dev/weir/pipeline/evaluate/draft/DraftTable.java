@@ -273,6 +273,9 @@ public final class DraftTable {
       since = quarantine.waitingSince().getOrDefault(delivery.id(), since);
     }
     Instant loadedAt = replayed != null ? replayed.loadedAt() : loads.nextLoadTime(view.clock());
+    // An aligned product reads a late or corrected delivery from its own watermark on. Snapshots
+    // are never loaded late.
+    Watermark from = stated != null && !strategy.isSnapshot() ? stated : versions.watermark();
     loads.put(
         new LoadRecord(
             delivery.id(),
@@ -280,19 +283,13 @@ public final class DraftTable {
             DeliveryState.PUBLISHED,
             release,
             ownRank,
-            watermarkOf(stated),
+            from,
             screened.delivered() - screened.rejected(),
             screened.rejected(),
             screened.waiting(),
             screened.placement().superseded(),
             since,
             loadedAt));
-  }
-
-  /** Returns the watermark from which an aligned product reads a delivery. */
-  private @Nullable Watermark watermarkOf(@Nullable Watermark stated) {
-    // A late or corrected delivery counts from its own watermark. Snapshots are never loaded late.
-    return stated != null && !strategy.isSnapshot() ? stated : versions.watermark();
   }
 
   public void build(ScreenedBatch screened, String newDefinition, @Nullable Watermark asOf) {

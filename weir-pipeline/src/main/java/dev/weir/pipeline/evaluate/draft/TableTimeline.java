@@ -65,7 +65,7 @@ public record TableTimeline(
 
   /** Returns each row in the version that it had at a watermark. */
   public Relation asOf(Watermark watermark) {
-    Relation then = LoadStrategy.of(load).asOf(new At(this, watermark));
+    Relation then = LoadStrategy.of(load).asOf(at(watermark));
     return then instanceof Relation.Empty
         ? new Relation.Empty(rows.schema())
         : then.columns(rows.schema().names());
@@ -77,14 +77,8 @@ public record TableTimeline(
         List.of(present(), superseded(Sql.column(Rank.UNTIL.name()).gt(Sql.literal(0)))));
   }
 
-  /** See {@link LoadStrategy#isObsolete}. */
-  Expr isObsolete(Watermark watermark) {
-    return LoadStrategy.of(load).isObsolete(new At(this, watermark));
-  }
-
-  /** See {@link LoadStrategy#isObsoleteWhileWaiting}. */
-  Expr isObsoleteWhileWaiting(Watermark watermark) {
-    return LoadStrategy.of(load).isObsoleteWhileWaiting(new At(this, watermark));
+  LoadStrategy.RowVersions at(Watermark watermark) {
+    return new At(this, watermark);
   }
 
   private Relation present() {

@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class VersionHistory {
   private final LakeView view;
-  private final Contract contract;
+  private final Load load;
+  private final LoadStrategy strategy;
   private final StagedTable history;
   private final List<String> aligning;
   private final List<String> following;
@@ -40,7 +41,8 @@ final class VersionHistory {
 
   VersionHistory(LakeView view, Contract contract, TableState before, StagedTable history) {
     this.view = view;
-    this.contract = contract;
+    this.load = contract.load();
+    this.strategy = LoadStrategy.of(load);
     this.history = history;
     this.aligning = view.dependencies().aligning(contract.table());
     this.following = view.dependencies().following(contract.table());
@@ -73,7 +75,7 @@ final class VersionHistory {
    * rows.
    */
   void advance(@Nullable Watermark stated, Dataset rows) {
-    Load load = contract.load();
+
     boolean isFirst = watermark == null;
     Watermark greatest = null;
     if (load.watermark() != null && rows.schema().find(load.watermark()).isPresent()) {
@@ -81,7 +83,7 @@ final class VersionHistory {
     }
     watermark = Watermark.greatest(watermark, stated != null ? stated : greatest);
     highest = Watermark.greatest(Watermark.greatest(highest, greatest), watermark);
-    if (isFirst && LoadStrategy.of(load).isSnapshot() && load.watermark() == null) {
+    if (isFirst && strategy.isSnapshot() && load.watermark() == null) {
       // Nothing tells what the table held before its first snapshot.
       horizon = watermark;
     }
@@ -90,7 +92,7 @@ final class VersionHistory {
   /** Takes the watermark from rows that were loaded before the contract named that column. */
   void begin(Dataset rows) {
     advance(null, rows);
-    if (LoadStrategy.of(contract).displacesRows()) {
+    if (strategy.displacesRows()) {
       horizon = watermark;
     }
   }
@@ -124,19 +126,19 @@ final class VersionHistory {
 
   /** Keeps appended rows that a redelivery replaces, unless they tell their own time. */
   void withdraw(Dataset rows, long count, long until, Schema schema) {
-    if (contract.load().watermark() == null && !aligning.isEmpty()) {
+    if (load.watermark() == null && !aligning.isEmpty()) {
       supersede(rows, count, Sql.literal(until), schema);
     }
   }
 
   Expr isObsoleteWhileWaiting(Supplier<TableTimeline> timeline) {
-    if (aligning.isEmpty() || !LoadStrategy.of(contract).displacesRows()) {
+    if (aligning.isEmpty() || !strategy.displacesRows()) {
       return Sql.TRUE;
     }
     List<Watermark> cutoffs = cutoffs(product -> Optional.ofNullable(view.states().get(product)));
     return cutoffs.size() < aligning.size()
         ? Sql.FALSE
-        : timeline.get().isObsoleteWhileWaiting(Collections.min(cutoffs));
+        : strategy.isObsoleteWhileWaiting(timeline.get().at(Collections.min(cutoffs)));
   }
 
   private List<Watermark> cutoffs(Function<String, Optional<TableState>> products) {
@@ -159,7 +161,7 @@ final class VersionHistory {
       return;
     }
     Watermark oldest = cutoffs.isEmpty() ? null : Collections.min(cutoffs);
-    Expr isObsolete = oldest == null ? Sql.TRUE : timeline.get().isObsolete(oldest);
+    Expr isObsolete = oldest == null ? Sql.TRUE : strategy.isObsolete(timeline.get().at(oldest));
     if (history.delete(isObsolete, view.session()) > 0) {
       Watermark lost = oldest == null ? Watermark.greatest(highest, watermark) : oldest;
       horizon = Watermark.greatest(horizon, lost);

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cutoff the lowest of their watermarks; null if it aligns none, or must wait
  * @param lagging the input that has that watermark, while another is ahead
- * @param marks for each input, the cutoff as its own watermark spells it
+ * @param cutoffs for each input, the cutoff as its own watermark spells it
  * @param obstacle why it must wait, as a sentence
  */
 public record InputAlignment(

@@ -33,15 +33,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Builds and checks the products that are out of date, from the tables as they would be published.
  */
-public final class ProductUpdater {
-  private final EvaluationContext evaluation;
-  private final LakeView view;
-  private final RunScope scope;
-
+public record ProductUpdater(EvaluationContext evaluation, LakeView view, RunScope scope) {
   public ProductUpdater(EvaluationContext evaluation) {
-    this.evaluation = evaluation;
-    this.view = evaluation.view();
-    this.scope = evaluation.scope();
+    this(evaluation, evaluation.view(), evaluation.scope());
   }
 
   /**
