@@ -165,9 +165,7 @@ public final class Pipeline {
   private Journal report(Project project, Consumer<Journal> reader) {
     Journal journal = journal(LakeView.of(project, lake, session));
     var unused = Disclosure.of(project, lake).remember(lease);
-    // The quick scan notes any damage in the lake's log, and the recheck then stops those tables.
-    var unusedFindings = DamagedTables.find(lake);
-    damaged.recheck();
+    damaged.search();
     reader.accept(journal);
     damaged.stop();
     lake.damage().requireNone();

@@ -3,6 +3,7 @@ package dev.weir.pipeline.collect;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
+import dev.weir.core.result.Verdict;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryStore;
@@ -65,17 +66,12 @@ public final class Collector {
           .of(delivery)
           .map(listing -> !listing.confirmed())
           .orElse(needsManifest)) {
-        String reason =
-            delivery.reason().isEmpty()
-                ? "It waits for a run to compare it with its manifest."
-                : delivery.reason();
+        String unchecked = "It waits for a run to compare it with its manifest.";
+        String reason = delivery.reason().isEmpty() ? unchecked : delivery.reason();
+        boolean isBlocked = delivery.state() == DeliveryState.BLOCKED;
+        Verdict verdict = isBlocked ? lake.history().verdict(delivery).orElse(null) : null;
         notReady.put(
-            delivery.id(),
-            lake.history()
-                .verdict(delivery)
-                .filter(verdict -> delivery.state() == DeliveryState.BLOCKED)
-                .map(NotReady::blocked)
-                .orElse(new NotReady(reason, null)));
+            delivery.id(), new NotReady(verdict == null ? reason : verdict.reason(), verdict));
       }
     }
     return new CollectResult(0, notReady, stalls, List.of());

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a delivery, and the files that came with it, with one manifest. */
@@ -216,15 +217,12 @@ public final class ManifestComparison {
 
   /** Returns the latest delivery at a path, in any table. */
   private @Nullable Delivery taken(String path) {
-    return taken
-        .computeIfAbsent(
-            path,
-            unused ->
-                context.project().contracts().values().stream()
-                    .filter(contract -> !contract.isProduct())
-                    .flatMap(contract -> latest(contract.table(), path).stream())
-                    .findFirst())
-        .orElse(null);
+    Stream<Contract> tables = context.project().contracts().values().stream();
+    Stream<Delivery> found =
+        tables
+            .filter(each -> !each.isProduct())
+            .flatMap(each -> latest(each.table(), path).stream());
+    return taken.computeIfAbsent(path, unused -> found.findFirst()).orElse(null);
   }
 
   Optional<Delivery> latest(String table, String path) {

@@ -14,7 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -61,16 +61,14 @@ final class ManifestFiles {
   /**
    * Returns the manifests that other tables expect in the folder of a delivery that declares none.
    */
-  List<String> pathsBeside(Delivery delivery, Source source) {
-    return source.refusesManifests() || source.manifestOf(delivery.path()).isPresent()
-        ? List.of()
-        : shared.entrySet().stream()
-            .flatMap(
-                table ->
-                    table.getValue().apply(delivery.path()).stream()
-                        .map(path -> spelled(table.getKey(), path)))
-            .distinct()
-            .toList();
+  Set<String> pathsBeside(Delivery delivery, Source source) {
+    Set<String> paths = new LinkedHashSet<>();
+    if (!source.refusesManifests() && source.manifestOf(delivery.path()).isEmpty()) {
+      shared.forEach(
+          (table, of) ->
+              of.apply(delivery.path()).ifPresent(its -> paths.add(spelled(table, its))));
+    }
+    return paths;
   }
 
   private String spelled(String table, String path) {

@@ -63,12 +63,10 @@ record Format1Fingerprints(
   }
 
   private Map<String, InputFingerprint> ofDelivered(Contract contract) {
+    Comparator<Delivery> byRelease = Comparator.comparing(each -> requireNonNull(each.release()));
     List<CheckResult> results =
         lake.deliveries().published(table.name()).stream()
-            .sorted(
-                Comparator.comparing((Delivery delivery) -> requireNonNull(delivery.release()))
-                    .thenComparing(Delivery::id)
-                    .reversed())
+            .sorted(byRelease.thenComparing(Delivery::id).reversed())
             .limit(RECENT)
             .flatMap(delivery -> lake.history().verdict(delivery).stream())
             .flatMap(verdict -> verdict.checks().stream())

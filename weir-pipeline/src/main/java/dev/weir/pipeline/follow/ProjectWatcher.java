@@ -2,6 +2,7 @@ package dev.weir.pipeline.follow;
 
 import dev.weir.core.Json;
 import dev.weir.core.WeirException;
+import dev.weir.core.contract.Contract;
 import dev.weir.core.project.Project;
 import java.time.Clock;
 import java.time.Duration;
@@ -70,11 +71,9 @@ final class ProjectWatcher {
 
   private static List<String> texts(Project project) {
     List<String> texts = new ArrayList<>(List.of(Json.compact(project.settings().file().plain())));
-    project
-        .contracts()
-        .forEach(
-            (table, contract) ->
-                texts.addAll(List.of(project.fileOf(table), contract.definition())));
+    for (Contract contract : project.contracts().values()) {
+      texts.addAll(List.of(project.fileOf(contract.table()), contract.definition()));
+    }
     return texts;
   }
 }

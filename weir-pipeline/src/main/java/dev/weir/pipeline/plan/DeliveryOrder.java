@@ -2,6 +2,7 @@ package dev.weir.pipeline.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.gate.Precedence;
 import dev.weir.core.origin.FileOrder;
 import dev.weir.core.origin.Load;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,11 +109,9 @@ public final class DeliveryOrder {
 
   /** Returns a delivery, and those that only brought its content again under other paths. */
   public List<Delivery> withCopies(Delivery delivery) {
-    return Stream.concat(
-            Stream.of(delivery),
-            copies.getOrDefault(delivery.id(), List.of()).stream()
-                .flatMap(copy -> withCopies(copy).stream()))
-        .toList();
+    List<Delivery> all = new ArrayList<>(List.of(delivery));
+    copies.getOrDefault(delivery.id(), List.of()).forEach(copy -> all.addAll(withCopies(copy)));
+    return all;
   }
 
   /** Takes an open delivery that will not be loaded out of the order. */
@@ -146,14 +146,9 @@ public final class DeliveryOrder {
     PathPosition own = spelled(delivery);
     if (!own.isStated() && copies.containsKey(delivery.id())) {
       // A dated copy of latest.csv tells its day, unless that is only the day of archiving.
-      own =
-          withCopies(delivery).stream()
-              .map(this::spelled)
-              .filter(
-                  copy ->
-                      copy.start().filter(day -> !isAhead(day, delivery, JUST_AHEAD)).isPresent())
-              .findFirst()
-              .orElse(own);
+      Predicate<PathPosition> isPast =
+          copy -> copy.start().filter(day -> !isAhead(day, delivery, JUST_AHEAD)).isPresent();
+      own = Lists.find(Lists.map(withCopies(delivery), this::spelled), isPast).orElse(own);
     }
     if (!own.dependsOnOrder()) {
       return own;
@@ -218,11 +213,8 @@ public final class DeliveryOrder {
   public RelativeOrder compare(Delivery one, Delivery other) {
     RelativeOrder byWatermark = byWatermark(one, other);
     RelativeOrder byPath = position(one).comparedTo(position(other));
-    RelativeOrder stated =
-        (byWatermark == RelativeOrder.UNRELATED
-                || (byWatermark == RelativeOrder.SAME && byPath != RelativeOrder.UNRELATED))
-            ? byPath
-            : byWatermark;
+    boolean isTie = byWatermark == RelativeOrder.SAME && byPath != RelativeOrder.UNRELATED;
+    RelativeOrder stated = isTie || byWatermark == RelativeOrder.UNRELATED ? byPath : byWatermark;
     return stated == RelativeOrder.SAME ? byRevision(one, other) : stated;
   }
 

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Finds the open deliveries whose content has come before. A file that was renamed, moved, copied
@@ -116,14 +117,12 @@ record DuplicateFinder(
   /** Settles an archive, which may only bundle files that have already come one by one. */
   private void settleArchive(Delivery archive, Map<String, List<Delivery>> byContent) {
     List<String> entries = inspector.entries(archive);
-    List<Delivery> known =
-        entries.stream()
-            .flatMap(
-                entry ->
-                    byContent.getOrDefault(entry, List.of()).stream()
-                        .filter(twin -> FileRules.isLoadedOrOpen(twin) && inspector.count(twin) > 0)
-                        .limit(1))
-            .toList();
+    Predicate<Delivery> counts =
+        twin -> FileRules.isLoadedOrOpen(twin) && inspector.count(twin) > 0;
+    List<Delivery> known = new ArrayList<>();
+    entries.forEach(
+        sha256 ->
+            Lists.find(byContent.getOrDefault(sha256, List.of()), counts).ifPresent(known::add));
     List<Delivery> loaded = new ArrayList<>();
     for (Delivery twin : known) {
       if (twin.awaitsFirstLoad() && inspector.isGone(twin)) {

@@ -74,12 +74,8 @@ abstract sealed class FileRules permits AppendRules, MergeRules, ReplaceRules {
   boolean isCopyUnderOtherName(Delivery delivery, Delivery twin) {
     return order.path(twin).isStated()
         || order.all().stream()
-            .noneMatch(
-                other ->
-                    other.id() > twin.id()
-                        && other.id() < delivery.id()
-                        && isLoadedOrOpen(other)
-                        && other.state() != DeliveryState.DUPLICATE);
+            .filter(other -> other.id() > twin.id() && other.id() < delivery.id())
+            .noneMatch(other -> isLoadedOrOpen(other) && other.state() != DeliveryState.DUPLICATE);
   }
 
   /** Settles a file that has the content of a twin and is not known to be its copy. */

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -140,11 +141,9 @@ public record LoadGroup(
   /** Returns the first of these deliveries that would publish without another of its drop. */
   private @Nullable Delivery torn(List<Delivery> deliveries) {
     Set<Delivery> all = Set.copyOf(deliveries);
-    return Lists.find(
-            deliveries,
-            delivery ->
-                drops.mates(delivery).stream()
-                    .anyMatch(mate -> !all.contains(mate) && !plan(mate.table()).isSettled(mate)))
+    Predicate<Delivery> isLeftOut =
+        mate -> !all.contains(mate) && !plan(mate.table()).isSettled(mate);
+    return Lists.find(deliveries, each -> drops.mates(each).stream().anyMatch(isLeftOut))
         .orElse(null);
   }
 

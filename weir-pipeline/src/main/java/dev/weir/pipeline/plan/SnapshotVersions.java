@@ -18,7 +18,6 @@ import java.util.Optional;
  */
 record SnapshotVersions(
     TablePlan plan, DeliveryInspector inspector, DeliveryOrder order, SnapshotGroups groups) {
-  private static final String RULE = "a replacement must be the whole table";
 
   /** Returns the files of a snapshot of which a delivery is a new version. */
   List<Delivery> endedBy(Delivery delivery, List<Delivery> files) {
@@ -148,11 +147,7 @@ record SnapshotVersions(
         .overlap(plan.files(first), next)
         .filter(overlap -> Math.min(overlap.earlier(), overlap.later()) >= (isCounted ? 3 : 1))
         .filter(
-            overlap ->
-                ((overlap.isKeyKnown() || path.isStated())
-                        ? overlap.recurring()
-                        : overlap.repeated())
-                    == 0)
+            its -> (its.isKeyKnown() || path.isStated() ? its.recurring() : its.repeated()) == 0)
         .isPresent();
   }
 
@@ -166,6 +161,7 @@ record SnapshotVersions(
   }
 
   private void doubt(Delivery delivery, Delivery other, String finding) {
-    plan.doubt(delivery, "loss", RULE, "this file and " + other + " " + finding);
+    String rule = "a replacement must be the whole table";
+    plan.doubt(delivery, "loss", rule, "this file and " + other + " " + finding);
   }
 }

@@ -136,10 +136,8 @@ public final class TablePlan {
   public boolean isBackfill(Delivery delivery) {
     return order.all().stream()
         .filter(other -> other.arrival() <= delivery.arrival())
-        .anyMatch(
-            other ->
-                order.compare(delivery, other) == RelativeOrder.EARLIER
-                    && !order.statesSameDrop(delivery, other));
+        .filter(other -> order.compare(delivery, other) == RelativeOrder.EARLIER)
+        .anyMatch(other -> !order.statesSameDrop(delivery, other));
   }
 
   /** Returns the earlier deliveries whose rows a delivery takes the place of. */
@@ -174,11 +172,9 @@ public final class TablePlan {
     outcomes.addAll(closed.values());
     String table = contract().table() + ": ";
     List<String> notices = new ArrayList<>();
-    closed.values().stream()
-        .limit(MOST_NOTICES)
-        .forEach(
-            outcome ->
-                notices.add(table + outcome.path() + " was not loaded. " + outcome.reason()));
+    for (Outcome outcome : closed.values().stream().limit(MOST_NOTICES).toList()) {
+      notices.add(table + outcome.path() + " was not loaded. " + outcome.reason());
+    }
     if (closed.size() > MOST_NOTICES) {
       notices.add(
           table

@@ -43,9 +43,8 @@ public final class Rollback {
     try (Lake lake = Lake.require(settings);
         Lease lease = lake.lock(settings.engine().progress())) {
       lake.history().requireKept(target);
-      Result result =
-          new Rollback(lake, target)
-              .publish(new Publisher(lake, lease, settings.engine().progress()));
+      Publisher publisher = new Publisher(lake, lease, settings.engine().progress());
+      Result result = new Rollback(lake, target).publish(publisher);
       new DamagedTables(lake, lease).afterRepair();
       return result;
     }

@@ -84,6 +84,12 @@ public final class DamagedTables {
     stop();
   }
 
+  /** Takes a quick look at all tables, and then stops those that are damaged. */
+  public void search() {
+    var unused = find(lake);
+    recheck();
+  }
+
   /** Looks again at the damage that a replay or a rollback may have left behind. */
   public void afterRepair() {
     Map<String, TableDamage> all = new TreeMap<>(recorded);

@@ -17,6 +17,7 @@ import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.plan.path.PathPosition;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -114,14 +115,10 @@ public final class DeliveryReader {
   private static Instant dateOf(Delivery delivery, Contract contract) {
     Instant arrived = Instant.parse(delivery.arrivedAt());
     Instant earliest = arrived.minus(Load.FAR_AHEAD).plus(3, ChronoUnit.DAYS);
-    return contract.load().watermark() == null
-        ? arrived
-        : PathPosition.of(delivery)
-            .day()
-            .map(day -> day.atStartOfDay(ZoneOffset.UTC).toInstant())
-            .filter(arrived::isAfter)
-            .map(day -> Collections.max(List.of(day, earliest)))
-            .orElse(arrived);
+    Optional<LocalDate> day =
+        contract.load().watermark() == null ? Optional.empty() : PathPosition.of(delivery).day();
+    Instant stated = day.map(its -> its.atStartOfDay(ZoneOffset.UTC).toInstant()).orElse(arrived);
+    return stated.isBefore(arrived) ? Collections.max(List.of(stated, earliest)) : arrived;
   }
 
   private SchemaBackfill backfill(Contract contract) {

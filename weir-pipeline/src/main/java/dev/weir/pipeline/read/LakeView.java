@@ -55,15 +55,10 @@ public record LakeView(
       Project written, TableDependencies dependencies, Lake lake, EngineSession session) {
     Project project = Disclosure.of(written, lake).project();
     Map<String, TableState> states = lake.history().tables();
+    var tracker = new FingerprintTracker(project, dependencies, session.engine(), lake, states);
+    Tables tables = ReleaseTables.of(lake, project);
     return new LakeView(
-        project,
-        dependencies,
-        lake,
-        session,
-        ReleaseTables.of(lake, project),
-        states,
-        lake.loads().holds(),
-        new FingerprintTracker(project, dependencies, session.engine(), lake, states));
+        project, dependencies, lake, session, tables, states, lake.loads().holds(), tracker);
   }
 
   /** Returns a view of the lake as it is now, for use after a release. */

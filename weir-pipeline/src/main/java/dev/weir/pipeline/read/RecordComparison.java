@@ -52,15 +52,19 @@ public final class RecordComparison {
             ? old
             : old.where(Sql.and(Sql.columns(key).stream().map(Expr::isNotNull)));
     long keyedCount = engine.count(keyed);
+    long recurring = engine.count(keyed.where(isIn(key, now)));
+    long repeated = engine.count(keyed.where(isIn(columns, now)));
+    long unread = oldCount - keyedCount;
+    boolean isKnown = isDeclared || (isFirstUnique && ID.matcher(first.get(0)).matches());
     return Optional.of(
         new RecordOverlap(
             keyedCount,
             newCount,
-            engine.count(keyed.where(isIn(key, now))),
-            engine.count(keyed.where(isIn(columns, now))),
-            oldCount - keyedCount,
+            recurring,
+            repeated,
+            unread,
             isDeclared,
-            isDeclared || (isFirstUnique && ID.matcher(first.get(0)).matches()),
+            isKnown,
             isIn(columns, old)));
   }
 

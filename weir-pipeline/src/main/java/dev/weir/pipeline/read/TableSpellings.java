@@ -55,10 +55,8 @@ public final class TableSpellings {
 
   private boolean isDeclared(String path) {
     return contract.columns().stream()
-        .anyMatch(
-            column ->
-                column.spelling() != null
-                    && path.matches("(?s)" + Pattern.quote(column.name()) + "([.\\[].*)?"));
+        .filter(column -> column.spelling() != null)
+        .anyMatch(column -> path.matches("(?s)" + Pattern.quote(column.name()) + "([.\\[].*)?"));
   }
 
   private boolean readsFiles() {

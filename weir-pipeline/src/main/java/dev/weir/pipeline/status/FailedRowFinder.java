@@ -212,11 +212,9 @@ public final class FailedRowFinder {
     }
     List<Delivery> checked = Lists.filter(published, each -> result(each).isPresent());
     if (check != null && checked.isEmpty() && !published.isEmpty()) {
-      notices.add(
-          name
-              + " has not judged any published delivery. To judge them: weir replay "
-              + contract.table()
-              + " --dry-run");
+      String notice =
+          "%s has not judged any published delivery. To judge them: weir replay %s --dry-run";
+      notices.add(notice.formatted(name, contract.table()));
     }
     return Lists.filter(checked, delivery -> result(delivery).orElseThrow().failedRows() > 0);
   }

@@ -39,12 +39,10 @@ public final class StoredSchemaCheck {
                 .formatted(field.name(), spelled.apply(before), spelled.apply(field.type())));
       }
     }
-    if (contract.listsAllColumns()) {
-      published.names().stream()
-          .filter(name -> contract.column(name).isEmpty())
-          .forEach(
-              name ->
-                  changes.add(name + " is published and cannot be removed or renamed in place"));
+    for (String name : published.names()) {
+      if (contract.listsAllColumns() && contract.column(name).isEmpty()) {
+        changes.add(name + " is published and cannot be removed or renamed in place");
+      }
     }
     if (!problems.isEmpty()) {
       String rule = "the contract must fit the stored table";

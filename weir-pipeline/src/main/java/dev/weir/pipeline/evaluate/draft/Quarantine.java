@@ -79,11 +79,11 @@ public final class Quarantine {
   }
 
   private static Relation records(Relation waitingRows, Schema columns) {
+    List<Select.Item> items =
+        Lists.map(columns.names(), name -> Sql.column(Position.RESERVED_PREFIX + name).as(name));
     return waitingRows instanceof Relation.Empty
         ? new Relation.Empty(columns)
-        : waitingRows.select(
-            Lists.map(
-                columns.names(), name -> Sql.column(Position.RESERVED_PREFIX + name).as(name)));
+        : waitingRows.select(items);
   }
 
   public Schema waitingSchema(Schema table) {

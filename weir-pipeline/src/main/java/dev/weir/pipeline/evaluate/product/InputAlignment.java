@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,15 +104,13 @@ public record InputAlignment(
   private static Map<String, WatermarkGrain> grainsIfCutByDay(
       LakeView view, List<TableState> tables, Tables rows) {
     // Tables that only have manifests, all of which name midnights, agree however they spell them.
-    boolean areAlike =
-        tables.size() == 1
-            || !watermarkOf(tables.get(0)).isTime()
-            || tables.stream()
-                .allMatch(
-                    table ->
-                        watermarkOf(table).isMidnight()
-                            && view.contract(table.name()).load().watermark() == null);
-    if (areAlike) {
+    Predicate<TableState> isManifestMidnight =
+        table ->
+            watermarkOf(table).isMidnight()
+                && view.contract(table.name()).load().watermark() == null;
+    if (tables.size() == 1
+        || !watermarkOf(tables.get(0)).isTime()
+        || tables.stream().allMatch(isManifestMidnight)) {
       return Map.of();
     }
     Map<String, WatermarkGrain> grains = new HashMap<>();

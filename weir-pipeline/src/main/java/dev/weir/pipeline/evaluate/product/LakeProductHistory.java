@@ -106,11 +106,8 @@ public record LakeProductHistory(
                 long rank = row.count(Rank.COLUMN);
                 times.add(rank, List.of(requireNonNull(byLastRank.ceilingEntry(rank)).getValue()));
               });
-      return times
-          .relation()
-          .select(
-              Position.VALUE.as(Rank.COLUMN),
-              Sql.column(LOADED_AT).cast(Type.TIMESTAMPTZ).as(LOADED_AT));
+      Expr time = Sql.column(LOADED_AT).cast(Type.TIMESTAMPTZ);
+      return times.relation().select(Position.VALUE.as(Rank.COLUMN), time.as(LOADED_AT));
     }
   }
 }

@@ -18,7 +18,6 @@ import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -280,11 +279,9 @@ public final class ProductBuild {
     }
     Expr balance = Sql.column("balance");
     Relation both = Sql.union(List.of(weighted(own, compared, 1), weighted(other, compared, -1)));
-    return engine.count(
-            both.select(Sql.aggregate(Agg.SUM, balance).as("balance"))
-                .groupBy(Sql.keyColumns(compared.size()))
-                .where(Sql.not(balance.eq(Sql.literal(0)))))
-        == 0;
+    Relation sums =
+        both.select(Sql.sum(balance).as("balance")).groupBy(Sql.keyColumns(compared.size()));
+    return engine.count(sums.where(Sql.not(balance.eq(Sql.literal(0))))) == 0;
   }
 
   private static Relation weighted(Dataset table, List<Expr> columns, long weight) {

@@ -158,10 +158,8 @@ public record ProductUpdater(EvaluationContext evaluation, LakeView view, RunSco
         .map(group -> Lists.map(group, Contract::table))
         .filter(group -> group.contains(input))
         .flatMap(List::stream)
-        .anyMatch(
-            table ->
-                changes.drafts().containsKey(table)
-                    && view.dependencies().upstream(table).contains(product));
+        .filter(changes.drafts()::containsKey)
+        .anyMatch(table -> view.dependencies().upstream(table).contains(product));
   }
 
   /** A product that {@code mayStay} is not published again if the build gives what it has. */
