@@ -93,6 +93,7 @@ public final class TopicConnections implements AutoCloseable {
         failure = null;
         asked = null;
       } catch (TimeoutException stillAsking) {
+        // The question stays open, and a later look takes its answer.
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw new WeirException(ExitCode.COULD_NOT_RUN, "Interrupted while waiting.", e);

@@ -244,7 +244,7 @@ public final class CorrectionFinder {
     Predicate<Delivery> isRival =
         other ->
             other.arrival() < delivery.arrival()
-                && !rules.namesOtherThing(other, delivery)
+                && !rules.namesOtherThing(delivery, other)
                 && isAlike.test(PathWords.ofName(other.path()));
     return Lists.find(
         sameDrop(delivery, isRival),

@@ -225,6 +225,7 @@ public record PathTimes(
           days.put(order, day);
         }
       } catch (DateTimeException otherDigits) {
+        // In this order the digits spell no date, so there is no such reading.
       }
     }
     return days;

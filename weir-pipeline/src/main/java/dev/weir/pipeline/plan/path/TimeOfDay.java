@@ -58,6 +58,7 @@ record TimeOfDay(Duration offset, int end) {
         try {
           return new TimeOfDay(offset(found), found.end());
         } catch (DateTimeException otherDigits) {
+          // These digits spell no time, so the next spelling is tried.
         }
       }
     }
