@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Finds the rows of a batch, and of its table, that lose a merge to a newer version. */
-public final class MergePlacer implements LoadStrategy.Placer {
+final class MergePlacer implements LoadStrategy.Placer {
   private static final String BETTER = Position.RESERVED_PREFIX + "better";
   private static final String RIVAL_MARK = Position.RESERVED_PREFIX + "rival_mark";
   private static final String RIVAL_RANK = Position.RESERVED_PREFIX + "rival_rank";
