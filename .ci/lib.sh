@@ -56,9 +56,10 @@ maven() {
   mvn --batch-mode --no-transfer-progress -Dstyle.color=never "-Dmaven.repo.local=$ci/repository" "$@"
 }
 
-# Builds and installs all modules, and notes the class path of each one's tests for `junit`.
+# Builds and installs all modules, and notes the class path of each one's tests for `junit`. That
+# goal comes first, because shading Spark's jar moves that module's base folder.
 install_modules() {
-  maven install dependency:build-classpath -Dmdep.outputFile=target/test.classpath -Dsilent "$@"
+  maven dependency:build-classpath install -Dmdep.outputFile=target/test.classpath -Dsilent "$@"
 }
 
 # A script that is run alone builds what it tests. Under .ci/run, that has been done.
@@ -104,7 +105,8 @@ junit() {
   local module=${source%/src/test/java/*} class=${source#*/src/test/java/} path reports
   class=${class%.java}
   class=${class//\//.}
-  path=$module/target/test-classes:$module/target/classes:$(cat "$module/target/test.classpath"):$(junit_jar)
+  path=$module/target/test-classes:$module/target/classes:$(cat "$module/target/test.classpath")
+  path=$path:$(junit_jar)
   reports=$(mktemp -d "$ci/reports.XXXXXX")
   (cd "$module" && java -ea "${quick[@]}" "${java[@]}" -Djqwik.database= -Djqwik.reporting.onlyfailures=true \
     -cp "$path${MORE_JARS:+:$MORE_JARS}" org.junit.platform.console.ConsoleLauncher execute --disable-banner \
