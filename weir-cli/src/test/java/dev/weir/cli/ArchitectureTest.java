@@ -206,6 +206,13 @@ class ArchitectureTest {
   @Test
   void publicClassesAreUsedByAnotherPackage() {
     Set<String> needed = new HashSet<>(CODE.namedElsewhere);
+    // Json reads a record's components from another package, so the records that are stored are
+    // public.
+    needed.addAll(
+        List.of(
+            "dev.weir.jdbc.postgres.CommitCursor",
+            "dev.weir.kafka.broker.TopicCursor",
+            "dev.weir.notify.Alert"));
     reachable(classes(type -> type.getName().matches(MANUALS_API)), ArchitectureTest::exposedTypes)
         .forEach(type -> needed.add(Codebase.topLevelName(type)));
     for (JavaClass user : CODE.classes) {

@@ -23,7 +23,7 @@ import java.util.stream.LongStream;
  * @param recovered the tables that were blocked and are no longer
  * @param memory what the channel knows once it has been told this
  */
-public record UnreportedEvents(
+record UnreportedEvents(
     List<Outcome> published, List<Outcome> blocked, List<String> recovered, Memory memory) {
   /** A channel that was out of {@code weir.yml} for long must not be flooded on its return. */
   private static final int MOST_RUNS = 20;

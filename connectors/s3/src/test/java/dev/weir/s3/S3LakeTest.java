@@ -315,8 +315,8 @@ class S3LakeTest {
     }
     Files.setLastModifiedTime(other, FileTime.from(Instant.now().plusSeconds(60)));
     project.replayDryRun("orders").exits(0);
-    try (EngineSession bench = settings.engine().open(Scratch::temporary)) {
-      assertThat(bench.engine().rows(orders.rows())).hasSize(1);
+    try (EngineSession session = settings.engine().open(Scratch::temporary)) {
+      assertThat(session.engine().rows(orders.rows())).hasSize(1);
     }
   }
 }

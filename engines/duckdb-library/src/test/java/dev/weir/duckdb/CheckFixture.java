@@ -34,7 +34,7 @@ import java.util.function.Function;
  * whose rows become a Parquet file.
  */
 final class CheckFixture implements AutoCloseable {
-  private final EngineSession bench = EngineSettings.DEFAULT.open(Scratch::temporary);
+  private final EngineSession session = EngineSettings.DEFAULT.open(Scratch::temporary);
 
   /** The result of one entry of {@code checks}; the table {@code other} is optional. */
   CheckResult check(String entry, String data, String... other) {
@@ -48,17 +48,17 @@ final class CheckFixture implements AutoCloseable {
   Verdict run(Contract contract, String data, String... other) {
     Map<String, String> files =
         other.length == 0 ? Map.of() : Map.of("other", save(other[0]).toString());
-    return run(contract, data, FileCheck.withFiles(bench, files, Tables.NONE));
+    return run(contract, data, FileCheck.withFiles(session, files, Tables.NONE));
   }
 
   Verdict run(Contract contract, String data, Tables others) {
-    return FileCheck.run(bench, save(data).toString(), contract, others);
+    return FileCheck.run(session, save(data).toString(), contract, others);
   }
 
   /** Judges a delivery to a table that has rows already. */
   Verdict after(String published, String contract, String data) {
     Contract read = CsvCheckFixture.read(contract);
-    Gate gate = new Gate(bench, read);
+    Gate gate = new Gate(session, read);
     return gate.conclude(
         gate.screen(batch(read, data), batch(read, published).data(), Tables.NONE),
         Tables.NONE,
@@ -71,15 +71,15 @@ final class CheckFixture implements AutoCloseable {
 
   private Batch batch(Contract contract, String data) {
     Path file = save(data);
-    return new BatchReader(bench, contract).read(List.of(new DataFile(file, file.toString())));
+    return new BatchReader(session, contract).read(List.of(new DataFile(file, file.toString())));
   }
 
   private Path save(String data) {
     if (data.startsWith("select ")) {
-      return bench.writer().writeWorkingFile(new Relation.UserQuery(data)).path();
+      return session.writer().writeWorkingFile(new Relation.UserQuery(data)).path();
     }
     try {
-      return Files.writeString(bench.scratch().newFile(".csv"), data.replace(';', '\n') + "\n");
+      return Files.writeString(session.scratch().newFile(".csv"), data.replace(';', '\n') + "\n");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -139,6 +139,6 @@ final class CheckFixture implements AutoCloseable {
 
   @Override
   public void close() {
-    bench.close();
+    session.close();
   }
 }

@@ -16,7 +16,7 @@ import java.util.Map;
 
 /** Runs one check on CSV text, as {@code weir check} would. */
 final class CsvCheckFixture implements AutoCloseable {
-  private final EngineSession bench = EngineSettings.DEFAULT.open(Scratch::temporary);
+  private final EngineSession session = EngineSettings.DEFAULT.open(Scratch::temporary);
 
   /** The text of a contract that has this one entry in its top-level {@code checks}. */
   static String contractOf(String entry) {
@@ -31,12 +31,12 @@ final class CsvCheckFixture implements AutoCloseable {
   Verdict run(Contract contract, String csv, String other) {
     Map<String, String> files = other.isEmpty() ? Map.of() : Map.of("other", save(other));
     return FileCheck.run(
-        bench, save(csv), contract, FileCheck.withFiles(bench, files, Tables.NONE));
+        session, save(csv), contract, FileCheck.withFiles(session, files, Tables.NONE));
   }
 
   private String save(String csv) {
     try {
-      return Files.writeString(bench.scratch().newFile(".csv"), csv + "\n").toString();
+      return Files.writeString(session.scratch().newFile(".csv"), csv + "\n").toString();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -44,6 +44,6 @@ final class CsvCheckFixture implements AutoCloseable {
 
   @Override
   public void close() {
-    bench.close();
+    session.close();
   }
 }

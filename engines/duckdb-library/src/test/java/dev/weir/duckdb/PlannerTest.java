@@ -67,12 +67,12 @@ class PlannerTest {
       - max: {column: price, min: 0}
       """;
 
-  private final EngineFixture bench = new EngineFixture();
+  private final EngineFixture session = new EngineFixture();
   private final List<String> steps = new ArrayList<>();
 
   @AfterProperty
   void close() {
-    bench.close();
+    session.close();
   }
 
   private String data(int seed, int rows, int values, int nullPercent) {
@@ -98,7 +98,7 @@ class PlannerTest {
   private List<String> results(PlannerSettings planning, String data, String contract) {
     Verdict verdict =
         FileCheck.run(
-            bench.work.with(planning.explainedTo(steps::add)),
+            session.work.with(planning.explainedTo(steps::add)),
             data,
             CsvCheckFixture.read(contract),
             Tables.NONE);
@@ -140,7 +140,7 @@ class PlannerTest {
       @ForAll boolean footers,
       @ForAll boolean spills) {
     steps.clear();
-    Path file = bench.parquet(data(seed, rows, values, nullPercent));
+    Path file = session.parquet(data(seed, rows, values, nullPercent));
     assertSameAsPlain(
         (footers ? rewritten(file) : file).toString(), low, high, spills ? 512 : 1 << 20);
     if (!footers) {
@@ -151,11 +151,11 @@ class PlannerTest {
   @Property(tries = 4, seed = "5", shrinking = ShrinkingMode.OFF)
   void falseStatisticsChangeNoResult(@ForAll int seed) throws IOException {
     Random random = new Random(seed);
-    Path file = bench.parquet(data(seed, 5_000, 40, 5));
+    Path file = session.parquet(data(seed, 5_000, 40, 5));
     // Those of a few other rows, which have narrow bounds and either no nulls or only nulls.
-    Path other = bench.parquet(data(seed, 2, 1, random.nextInt(4) == 0 ? 100 : 0));
+    Path other = session.parquet(data(seed, 2, 1, random.nextInt(4) == 0 ? 100 : 0));
     Path lying =
-        FalseFooters.withStatisticsOf(other, file, bench.work.scratch().newFile("lying.parquet"));
+        FalseFooters.withStatisticsOf(other, file, session.work.scratch().newFile("lying.parquet"));
     String contract =
         CHECKS.replace("LOW", "0").replace("HIGH", "20")
             + "- sql: select * from data where small > 30 or word is null\n"
@@ -170,10 +170,10 @@ class PlannerTest {
   void falseRowCountRefusesTheFile() throws IOException {
     Path lying =
         FalseFooters.withOneRowLess(
-            bench.parquet(data(1, 10, 5, 0)), bench.work.scratch().newFile("short.parquet"));
+            session.parquet(data(1, 10, 5, 0)), session.work.scratch().newFile("short.parquet"));
     Verdict verdict =
         FileCheck.run(
-            bench.work,
+            session.work,
             lying.toString(),
             CsvCheckFixture.read("checks: [{not_null: small}]"),
             Tables.NONE);
@@ -185,7 +185,8 @@ class PlannerTest {
 
   @Example
   void eachShortcutIsTakenWhereItPays() {
-    assertSameAsPlain(rewritten(bench.parquet(data(1, 5_000, 10, 5))).toString(), -6, 31, 1 << 20);
+    assertSameAsPlain(
+        rewritten(session.parquet(data(1, 5_000, 10, 5))).toString(), -6, 31, 1 << 20);
 
     assertThat(String.join("\n", steps))
         .containsPattern("read from the footers: .*small.*wide.*day")
@@ -200,10 +201,10 @@ class PlannerTest {
 
   @Example
   void filesThatLackAColumnOrHaveAWiderTypeAreNotTakenAtTheirFooters() throws IOException {
-    Path folder = Files.createDirectory(bench.work.scratch().newFile("parts"));
-    Files.move(bench.parquet(data(1, 3_000, 10, 0)), folder.resolve("a.parquet"));
+    Path folder = Files.createDirectory(session.work.scratch().newFile("parts"));
+    Files.move(session.parquet(data(1, 3_000, 10, 0)), folder.resolve("a.parquet"));
     Files.move(
-        bench.parquet(
+        session.parquet(
             "SELECT * EXCLUDE (wide) REPLACE (small + 0.5 AS small, day + INTERVAL 1 HOUR AS day)"
                 + " FROM ("
                 + data(2, 100, 40, 0)
@@ -226,8 +227,8 @@ class PlannerTest {
   /** Weir joins many small files into one of its own, whose footer it believes. */
   private Path rewritten(Path file) {
     try {
-      Path folder = Files.createDirectory(bench.work.scratch().newFile("parts"));
-      Path empty = bench.parquet("FROM '" + file + "' LIMIT 0");
+      Path folder = Files.createDirectory(session.work.scratch().newFile("parts"));
+      Path empty = session.parquet("FROM '" + file + "' LIMIT 0");
       for (int part = 0; part < 16; part++) {
         Files.copy(part == 0 ? file : empty, folder.resolve(part + ".parquet"));
       }

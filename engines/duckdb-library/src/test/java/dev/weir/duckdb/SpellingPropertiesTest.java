@@ -30,16 +30,16 @@ import net.jqwik.api.lifecycle.BeforeContainer;
 /** A table's spelling, against senders whose values are known. */
 class SpellingPropertiesTest {
   private static final String AMOUNT = "{type: 'decimal(12,3)'}";
-  private static EngineFixture bench;
+  private static EngineFixture session;
 
   @BeforeContainer
   static void open() {
-    bench = new EngineFixture();
+    session = new EngineFixture();
   }
 
   @AfterContainer
   static void close() {
-    bench.close();
+    session.close();
   }
 
   @Property(tries = 12, seed = "1", shrinking = ShrinkingMode.OFF)
@@ -53,7 +53,7 @@ class SpellingPropertiesTest {
       List<BigDecimal> amounts = some(random, unused -> amount(random));
       Batch batch = csv(AMOUNT, memory, amounts.stream().map(one -> spell(one, comma)).toList());
       assertThat(batch.findings()).isEmpty();
-      assertThat(bench.values(batch))
+      assertThat(session.values(batch))
           .isEqualTo(amounts.stream().map(BigDecimal::toString).toList());
       memory = batch.spellings();
     }
@@ -66,7 +66,7 @@ class SpellingPropertiesTest {
     // A file that cannot be mistaken is loaded, and the table then knows two spellings.
     Batch clear = csv(AMOUNT, memory, changed.subList(0, 1));
     assertThat(clear.findings()).isEmpty();
-    assertThat(bench.values(clear)).containsExactly("12.500");
+    assertThat(session.values(clear)).containsExactly("12.500");
     memory =
         csv(AMOUNT, clear.spellings(), List.of(spell(new BigDecimal("1234.5"), comma))).spellings();
     assertThat(csv(AMOUNT, memory, List.of("1.500")).findings())
@@ -93,7 +93,7 @@ class SpellingPropertiesTest {
         some(random, unused -> LocalDate.of(2026, 1 + random.nextInt(12), 1 + random.nextInt(13)));
     Batch batch = csv("{type: date}", memory, days.stream().map(own::format).toList());
     assertThat(batch.findings()).isEmpty();
-    assertThat(bench.values(batch)).isEqualTo(days.stream().map(LocalDate::toString).toList());
+    assertThat(session.values(batch)).isEqualTo(days.stream().map(LocalDate::toString).toList());
     // One value in the other order must not turn all the others round.
     List<String> typo =
         List.of(
@@ -124,13 +124,13 @@ class SpellingPropertiesTest {
         load(
             random.nextBoolean() ? AMOUNT : "{type: 'decimal(12,3)', parse: '1.234,56'}",
             memory,
-            bench.save("a.jsonl", json));
+            session.save("a.jsonl", json));
     if (written.stream().anyMatch(one -> one.matches("[1-9]\\d{0,2}[.]\\d{3}"))
         && written.stream().anyMatch(one -> one.matches("\"\\d{1,3}[.]\\d{3}\""))) {
       assertThat(batch.findings()).singleElement().asString().contains("both numbers");
     } else {
       assertThat(batch.findings()).isEmpty();
-      assertThat(bench.values(batch))
+      assertThat(session.values(batch))
           .isEqualTo(amounts.stream().map(BigDecimal::toString).toList());
     }
   }
@@ -179,7 +179,7 @@ class SpellingPropertiesTest {
         batch.invalid(),
         batch.findings().size(),
         batch.spellings().columns().values().stream().map(SpellingMemory.Entry::label).toList(),
-        bench.values(batch).stream().distinct().sorted().toList());
+        session.values(batch).stream().distinct().sorted().toList());
   }
 
   private static <T> List<T> some(Random random, IntFunction<T> value) {
@@ -203,12 +203,12 @@ class SpellingPropertiesTest {
         values.stream()
             .map(one -> "1,\"" + one + "\"\n")
             .collect(Collectors.joining("", "id,v\n", ""));
-    return load(declared, memory, bench.save("a.csv", text));
+    return load(declared, memory, session.save("a.csv", text));
   }
 
   private static Batch load(String declared, SpellingMemory memory, Path file) {
     return new BatchReader(
-            bench.work,
+            session.work,
             CsvCheckFixture.read("extra_columns: keep\ncolumns:\n  v: " + declared),
             null,
             memory)

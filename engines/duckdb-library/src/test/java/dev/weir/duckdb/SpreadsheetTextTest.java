@@ -20,7 +20,7 @@ class SpreadsheetTextTest {
     assertThat(FORMULAS).allMatch(text -> SpreadsheetText.escape(text).equals("'" + text));
     assertThat(HARMLESS).allMatch(text -> SpreadsheetText.escape(text).equals(text));
     List<String> all = Stream.concat(FORMULAS.stream(), HARMLESS.stream()).toList();
-    try (EngineFixture bench = new EngineFixture()) {
+    try (EngineFixture session = new EngineFixture()) {
       Relation read =
           new Relation.UserQuery("SELECT 1")
               .select(
@@ -31,7 +31,7 @@ class SpreadsheetTextTest {
                                   SpreadsheetText.unescape(
                                       Sql.literal(SpreadsheetText.escape(text))))
                           .toList()));
-      assertThat(bench.work.engine().rows(read).get(0).values()).isEqualTo(all);
+      assertThat(session.work.engine().rows(read).get(0).values()).isEqualTo(all);
     }
   }
 }

@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TypingTest {
   private static EngineFixture shared;
 
-  private static EngineFixture bench() {
+  private static EngineFixture session() {
     if (shared == null) {
       shared = new EngineFixture();
     }
@@ -56,7 +56,7 @@ class TypingTest {
   }
 
   private static List<String> typed(String type, String values) {
-    return bench().values(bench().read("{type: '" + type + "'}", split(values)));
+    return session().values(session().read("{type: '" + type + "'}", split(values)));
   }
 
   @ParameterizedTest
@@ -110,14 +110,14 @@ class TypingTest {
           """)
   void rejectsWhatWouldChange(String type, String good, String bad) {
     Batch batch =
-        bench()
+        session()
             .read("{type: '" + type + "'}", Sql.concat(Collections.nCopies(20, good), split(bad)));
 
     assertThat(batch.findings()).extracting(CheckResult::name).containsExactly("records");
     assertThat(batch.findings().get(0).samples())
         .extracting(sample -> sample.values().get("v"))
         .isEqualTo(split(bad));
-    assertThat(bench().values(batch)).hasSize(20).containsOnly(typed(type, good).get(0));
+    assertThat(session().values(batch)).hasSize(20).containsOnly(typed(type, good).get(0));
   }
 
   @ParameterizedTest
@@ -132,14 +132,15 @@ class TypingTest {
           """)
   void anAmbiguousColumnFailsUntilParseSettlesIt(
       String type, String values, String parse, String expected) {
-    CheckResult doubt = bench().read("{type: '" + type + "'}", split(values)).findings().get(0);
+    CheckResult doubt = session().read("{type: '" + type + "'}", split(values)).findings().get(0);
 
     assertThat(doubt.status()).isEqualTo(Status.FAILED);
     assertThat(doubt.finding()).startsWith("v can be read as").contains("parse: '" + parse + "'");
     assertThat(
-            bench()
+            session()
                 .values(
-                    bench().read("{type: '" + type + "', parse: '" + parse + "'}", split(values))))
+                    session()
+                        .read("{type: '" + type + "', parse: '" + parse + "'}", split(values))))
         .isEqualTo(split(expected));
   }
 
@@ -169,7 +170,7 @@ class TypingTest {
           NA~1                          | text
           """)
   void infersWithoutLoss(String values, String type) {
-    Batch batch = bench().read("", split(values));
+    Batch batch = session().read("", split(values));
 
     assertThat(batch.data().schema().find("v").orElseThrow().type()).hasToString(type);
     assertThat(batch.invalid()).isZero();
@@ -192,9 +193,9 @@ class TypingTest {
   void aLateValueHasItsSay(
       String declaration, String early, String late, String first, String last) {
     List<String> values =
-        bench()
+        session()
             .values(
-                bench()
+                session()
                     .read(
                         declaration == null ? "" : declaration,
                         Sql.concat(Collections.nCopies(5_000, early), List.of(late))));
@@ -222,12 +223,12 @@ class TypingTest {
           """)
   void parquetValuesConvertWithoutLossOrNotAtAll(String type, String values, String expected) {
     assertThat(
-            bench()
+            session()
                 .values(
-                    bench()
+                    session()
                         .read(
                             "{type: '" + type + "'}",
-                            bench().parquet("SELECT unnest(" + values + ") AS v"))))
+                            session().parquet("SELECT unnest(" + values + ") AS v"))))
         .containsExactly(expected);
   }
 
@@ -244,11 +245,12 @@ class TypingTest {
                             : i % 313 == 0 ? "я,bad" + i : i + ",5")
             .toList();
     Batch batch =
-        bench()
-            .read("{type: int}", bench().save("data.csv", "id,v\r\n" + String.join("\r\n", lines)));
+        session()
+            .read(
+                "{type: int}", session().save("data.csv", "id,v\r\n" + String.join("\r\n", lines)));
     Relation raw = batch.records().rawText().of(batch.rejects().columns(List.of(Position.COLUMN)));
 
-    assertThat(bench().work.engine().rows(Select.from(raw).orderBy(List.of(Position.VALUE))))
+    assertThat(session().work.engine().rows(Select.from(raw).orderBy(List.of(Position.VALUE))))
         .extracting(row -> row.get(Records.RAW))
         .isEqualTo(
             lines.stream().filter(line -> line.contains(",x") || line.contains("bad")).toList());
@@ -264,18 +266,18 @@ class TypingTest {
                 + "', '1"
                 + "0".repeat(38)
                 + "']::HUGEINT[]) AS v");
-    Dataset product = new Dataset(sums, bench().work.engine().describe(sums), Set.of());
-    Batch batch = new BatchReader(bench().work, Contract.of("sums", List.of())).build(product);
+    Dataset product = new Dataset(sums, session().work.engine().describe(sums), Set.of());
+    Batch batch = new BatchReader(session().work, Contract.of("sums", List.of())).build(product);
 
     assertThat(batch.data().schema()).isEqualTo(product.schema());
-    assertThat(bench().values(batch)).containsExactly("-7", "null", greatest);
+    assertThat(session().values(batch)).containsExactly("-7", "null", greatest);
     assertThat(batch.invalid()).isEqualTo(1);
   }
 
   @Property(tries = 40, seed = "1")
   void aValueLoadsAsTheNumberThatItSpellsOrIsRejected(
       @ForAll @Size(min = 1, max = 40) List<@net.jqwik.api.From("numberLike") String> texts) {
-    Batch batch = bench().read("{type: 'decimal(6,2)', parse: '1234.56'}", texts);
+    Batch batch = session().read("{type: 'decimal(6,2)', parse: '1234.56'}", texts);
     List<String> expected =
         texts.stream()
             .filter(text -> text.matches("[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)"))
@@ -287,7 +289,7 @@ class TypingTest {
             .map(number -> number.setScale(2, RoundingMode.UNNECESSARY).toPlainString())
             .toList();
 
-    assertThat(bench().values(batch)).isEqualTo(expected);
+    assertThat(session().values(batch)).isEqualTo(expected);
     assertThat(batch.invalid()).isEqualTo(texts.size() - expected.size());
   }
 
@@ -299,9 +301,9 @@ class TypingTest {
     List<String> texts = Sql.concat(random, List.of("5", "31.01.2026"));
     List<String> padded = texts.stream().map(text -> " " + text).toList();
 
-    assertThat(bench().values(bench().read(declaration, texts)))
+    assertThat(session().values(session().read(declaration, texts)))
         .isNotEmpty()
-        .isEqualTo(bench().values(bench().read(declaration, padded)));
+        .isEqualTo(session().values(session().read(declaration, padded)));
   }
 
   @Provide
@@ -331,10 +333,10 @@ class TypingTest {
     List<String> sorted =
         Sql.concat(Collections.nCopies(5_000, "01/01/2026"), List.of("01/02/2026"));
 
-    assertThat(bench().read("{type: date}", sorted).findings())
+    assertThat(session().read("{type: date}", sorted).findings())
         .singleElement()
         .satisfies(doubt -> assertThat(doubt.finding()).startsWith("v can be read as"));
-    assertThat(bench().values(bench().read("", sorted))).endsWith("01/02/2026");
+    assertThat(session().values(session().read("", sorted))).endsWith("01/02/2026");
   }
 
   @Provide
@@ -356,9 +358,9 @@ class TypingTest {
   void numbersAreTimesSince1970InTheUnitThatParseNames(
       String type, String unit, String good, String expected, String bad) {
     Batch batch =
-        bench().read("{type: " + type + ", parse: epoch_" + unit + "}", split(good + "~" + bad));
+        session().read("{type: " + type + ", parse: epoch_" + unit + "}", split(good + "~" + bad));
 
-    assertThat(bench().values(batch)).isEqualTo(split(expected));
+    assertThat(session().values(batch)).isEqualTo(split(expected));
     assertThat(batch.findings().get(0).samples())
         .extracting(sample -> sample.values().get("v"))
         .isEqualTo(split(bad));

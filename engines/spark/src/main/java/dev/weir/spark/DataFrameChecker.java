@@ -101,14 +101,14 @@ final class DataFrameChecker implements AutoCloseable {
           new BatchReader(session, contract)
               .read(Records.typed(data.rows(), data.schema(), engine.count(data.rows())));
       Gate gate = new Gate(session, contract);
-      ScreenedBatch sifting = gate.screen(batch, null, others);
+      ScreenedBatch screened = gate.screen(batch, null, others);
       Relation rejects =
           batch.rejects().isKnownEmpty()
               ? RecordErrors.NONE
               : batch.rejects().columns(List.of(Position.COLUMN, RecordErrors.COLUMN));
       return new Judged(
-          new Validation(contract.table(), gate.conclude(sifting, others, check -> true)),
-          Sql.union(rejects, sifting.failures(), sifting.waits()));
+          new Validation(contract.table(), gate.conclude(screened, others, check -> true)),
+          Sql.union(rejects, screened.failures(), screened.waits()));
     } catch (WeirException e) {
       if (e.exitCode() == ExitCode.INVALID && !(e instanceof EngineException)) {
         throw e;

@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Resolves records into entities, and reports their ids, golden records and doubtful pairs. */
 public final class EntityResolution {
-  public static final List<String> COLUMNS = List.of("id", "entity_id");
+  static final List<String> COLUMNS = List.of("id", "entity_id");
   static final String ENTITY_ID = "entity_id";
   static final String SOURCE = "source";
   private static final String HIDDEN = "(hidden)";
@@ -223,7 +223,7 @@ public final class EntityResolution {
   }
 
   /** Lists each entity with its values, and then with the record that each value came from. */
-  public ResultRows golden() {
+  ResultRows golden() {
     List<GoldenValuePicker> pickers = pickers();
     List<String> names = Sql.concat(List.of(ENTITY_ID), goldenColumns(List.of(ENTITY_ID)));
     return new ResultRows(names, Arrays.stream(members).map(records -> golden(records, pickers)));
@@ -243,7 +243,7 @@ public final class EntityResolution {
   }
 
   /** Lists the merges and splits since the previous result. */
-  public ResultRows changes(Instant now) {
+  ResultRows changes(Instant now) {
     String time = now.truncatedTo(ChronoUnit.SECONDS).toString();
     return new ResultRows(
         List.of("changed_at", "change", "from_entity_id", "to_entity_id", "records"),
@@ -252,7 +252,7 @@ public final class EntityResolution {
   }
 
   /** Lists the doubtful pairs in the form of {@link UserDecisions}, with empty decisions. */
-  public ResultRows doubts() {
+  ResultRows doubts() {
     return doubts(pool::reference);
   }
 

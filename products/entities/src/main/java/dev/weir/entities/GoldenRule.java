@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param operands for {@code LATEST} the column to go by, for {@code SOURCE} the best sources first
  */
-public record GoldenRule(Choice choice, List<Node> operands) {
+record GoldenRule(Choice choice, List<Node> operands) {
   static final GoldenRule DEFAULT = new GoldenRule(Choice.MOST_FREQUENT, List.of());
 
   /** A contract names the rule by one of these. */

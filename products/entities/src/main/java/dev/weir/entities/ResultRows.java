@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds rows that a resolution reports, with the names of their columns. */
-public record ResultRows(List<String> columns, Stream<List<@Nullable Object>> rows) {
+record ResultRows(List<String> columns, Stream<List<@Nullable Object>> rows) {
   static List<@Nullable Object> row(@Nullable Object... values) {
     return Arrays.asList(values);
   }

@@ -97,7 +97,7 @@ public final class Profiler {
     this.rows = requireNonNull(whole(Sql.COUNT_ROWS));
   }
 
-  public static Profile of(Engine engine, Dataset data) {
+  static Profile of(Engine engine, Dataset data) {
     List<Subject> subjects = new ArrayList<>();
     for (Field field : data.schema().fields()) {
       String name = field.name();

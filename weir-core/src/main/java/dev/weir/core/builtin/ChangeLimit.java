@@ -9,7 +9,7 @@ public record ChangeLimit(double amount, boolean isPercent, String text) {
   private static final Pattern FORM = Pattern.compile("([0-9]{1,30}(?:\\.[0-9]{1,30})?) ?(%?)");
   private static final double ROUNDING = 1e-9;
 
-  public static ChangeLimit of(Node node) {
+  static ChangeLimit of(Node node) {
     Matcher parts = FORM.matcher(node.text());
     if (!parts.matches()) {
       throw node.expected("an amount such as 100, or a percentage such as 20%");

@@ -127,7 +127,7 @@ public final class HistoryChecks {
           .says(args -> subject(args) + " must be in line with its history")
           .overTime(HistoryChecks::measure);
 
-  public static final CheckType CHANGE =
+  static final CheckType CHANGE =
       CheckType.builtIn(
               "change",
               "A metric stays close to that of the delivery before, or with `season: week` to that"

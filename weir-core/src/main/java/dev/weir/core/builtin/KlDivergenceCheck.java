@@ -201,12 +201,12 @@ final class KlDivergenceCheck {
     Relation sizes =
         KeyFrequencies.of(others, Sql.concat(List.of(KeyFrequencies.COPIES), on.groupsAfter(1)));
     Expr pair = Sql.call(Fn.LIST, Sql.column(Sql.keyName(0)), KeyFrequencies.COPIES);
-    Metric tally = new Metric(sizes, on.groupsAfter(1), Sql.aggregate(Agg.CONCAT_LISTS, pair));
+    Metric counts = new Metric(sizes, on.groupsAfter(1), Sql.aggregate(Agg.CONCAT_LISTS, pair));
     return new Rule.Measure(
-        Sql.concat(listed, List.of(tally)),
+        Sql.concat(listed, List.of(counts)),
         measured -> {
           List<Double> pairs =
-              measured.value(tally) instanceof List<?> numbers
+              measured.value(counts) instanceof List<?> numbers
                   ? numbers.stream().map(number -> ((Number) number).doubleValue()).toList()
                   : List.of();
           double distinct =

@@ -181,7 +181,7 @@ public record Batch(
    * Returns the text columns that may hold a value of another column, because fields may be out of
    * place.
    */
-  public List<String> shiftedColumns() {
+  List<String> shiftedColumns() {
     return !records.mayBeShifted()
         ? List.of()
         : data.schema().fields().stream()

@@ -126,7 +126,7 @@ public record FailedRows(Relation rows, Schema schema, boolean positioned) {
   }
 
   /** Adds the rows of a further round of the same check. */
-  public FailedRows plus(FailedRows more) {
+  FailedRows plus(FailedRows more) {
     return new FailedRows(Sql.union(rows, more.rows), schema, positioned);
   }
 

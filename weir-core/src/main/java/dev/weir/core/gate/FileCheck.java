@@ -67,7 +67,7 @@ public final class FileCheck {
     return withFiles(session, files, Contract.of("", List.of()), others);
   }
 
-  public static Tables withFiles(
+  static Tables withFiles(
       EngineSession session, Map<String, String> files, Contract suite, Tables others) {
     return others.with(
         Tables.lazy(

@@ -45,7 +45,7 @@ public record MessageRecords(Records records, Relation tombstones, Locator locat
   }
 
   /** Returns a verdict with a partition and an offset in place of each sample's line. */
-  public Verdict located(Verdict verdict) {
+  Verdict located(Verdict verdict) {
     Set<Long> lines =
         verdict.checks().stream()
             .flatMap(check -> check.samples().stream())

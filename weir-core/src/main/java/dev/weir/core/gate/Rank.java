@@ -19,7 +19,7 @@ public final class Rank {
   public static final Expr VALUE = Sql.column(COLUMN);
 
   /** The rank of a batch that follows all that the table has. */
-  public static final Expr LAST = Sql.literal(Long.MAX_VALUE);
+  static final Expr LAST = Sql.literal(Long.MAX_VALUE);
 
   /** The rank of the delivery that follows a row's own. */
   public static final Expr NEXT = VALUE.plus(Sql.literal(1));

@@ -15,7 +15,7 @@ import java.util.List;
  * @param rows the key and the {@link Position} of each
  */
 public record Tombstones(List<String> key, Relation rows, long count) {
-  public static final Tombstones NONE = new Tombstones(List.of(), Position.NONE, 0);
+  static final Tombstones NONE = new Tombstones(List.of(), Position.NONE, 0);
 
   private static final String LAST = Position.RESERVED_PREFIX + "deleted_at";
 

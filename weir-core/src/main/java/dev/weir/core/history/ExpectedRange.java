@@ -5,8 +5,8 @@ package dev.weir.core.history;
  *
  * @param basis completes "expected 90 to 110 ..."
  */
-public record ExpectedRange(double low, double high, String basis) {
-  public boolean contains(double value) {
+record ExpectedRange(double low, double high, String basis) {
+  boolean contains(double value) {
     return value >= low && value <= high;
   }
 }

@@ -23,7 +23,7 @@ import java.util.stream.LongStream;
  * Predicts a metric's next value as trend + weekday + recent level, each a median, and takes the
  * range from how far such predictions were off in the past. docs/checks.md has the method.
  */
-public final class Forecast {
+final class Forecast {
   private static final int WEEK = 7;
   private static final int LEVEL = 5;
   private static final int USUAL_WINDOW = 12 * WEEK;
@@ -84,7 +84,7 @@ public final class Forecast {
    * Predicts from four or more values, the oldest first. It gives no range if they span less than a
    * week and none is of this weekday.
    */
-  public static Optional<ExpectedRange> of(List<MetricPoint> past, LocalDate day, Options options) {
+  static Optional<ExpectedRange> of(List<MetricPoint> past, LocalDate day, Options options) {
     long recent =
         past.stream().filter(point -> !point.day().isBefore(day.minusDays(SETTLED_DAYS))).count();
     int window =

@@ -3,4 +3,4 @@ package dev.weir.core.history;
 import java.time.LocalDate;
 
 /** Holds one earlier value of a metric. */
-public record MetricPoint(LocalDate day, double value) {}
+record MetricPoint(LocalDate day, double value) {}

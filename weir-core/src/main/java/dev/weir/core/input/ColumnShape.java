@@ -186,7 +186,7 @@ public final class ColumnShape implements Serializable {
     return c <= ' ' || c == '\u00A0';
   }
 
-  public boolean mayBeShifted() {
+  boolean mayBeShifted() {
     return mayBeShifted;
   }
 

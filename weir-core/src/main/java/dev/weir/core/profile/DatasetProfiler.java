@@ -15,13 +15,13 @@ public interface DatasetProfiler {
   Profile profile(Engine engine, Dataset data);
 
   /** Reads only the first rows, so that its cost does not grow with the data. */
-  default Profile quick(EngineSession bench, Dataset data, long totalRows) {
+  default Profile quick(EngineSession session, Dataset data, long totalRows) {
     if (totalRows <= QUICK_ROWS) {
-      return profile(bench.engine(), data);
+      return profile(session.engine(), data);
     }
     Dataset first =
-        data.with(bench.materialize(Select.from(data.visible()).first(QUICK_ROWS)).rows());
-    Profile found = profile(bench.engine(), first);
+        data.with(session.materialize(Select.from(data.visible()).first(QUICK_ROWS)).rows());
+    Profile found = profile(session.engine(), first);
     return new Profile(totalRows, found.examined(), found.columns());
   }
 

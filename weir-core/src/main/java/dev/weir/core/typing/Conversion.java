@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param expectation completes "the value is not ..."
  * @param note how the column is spelled, if not in the plain way
  */
-public record Conversion(
+record Conversion(
     Type type,
     Expr source,
     Expr attempt,
@@ -30,13 +30,13 @@ public record Conversion(
     String expectation,
     @Nullable String note) {
   /** Returns a conversion that cannot fail. */
-  public static Conversion total(Type type, Expr source, Expr value) {
+  static Conversion total(Type type, Expr source, Expr value) {
     return new Conversion(
         type, source, value, UnaryOperator.identity(), false, type.toString(), null);
   }
 
   /** Converts within a family of types. A value converts if converting it back restores it. */
-  public static Conversion between(Expr source, Type from, Type to) {
+  static Conversion between(Expr source, Type from, Type to) {
     if (from.kind() == Type.Kind.FLOAT && to.kind() == Type.Kind.DOUBLE) {
       // By its digits, or 0.1 would become 0.10000000149.
       return total(to, source, source.cast(Type.TEXT).cast(to));
@@ -50,7 +50,7 @@ public record Conversion(
   }
 
   /** Reads text by its spelling. */
-  public static Conversion spelled(Expr text, Spelling spelling, Type type) {
+  static Conversion spelled(Expr text, Spelling spelling, Type type) {
     return spelled(text, spelling, type, Sql.TRUE);
   }
 
@@ -107,12 +107,12 @@ public record Conversion(
         : new Conversion(type, source, known, orRest, true, expectation, null);
   }
 
-  public Conversion noted(String text) {
+  Conversion noted(String text) {
     return new Conversion(type, source, attempt, value, fallible, expectation, text);
   }
 
   /** Tests that a source value is present and gave no typed value. Spaces alone are missing. */
-  public Expr failed(Expr typed) {
+  Expr failed(Expr typed) {
     return !fallible
         ? Sql.FALSE
         : Sql.ifElse(

@@ -24,7 +24,7 @@ final class NestedColumnTyper {
 
   private NestedColumnTyper() {}
 
-  static TypingDecision decide(EngineSession bench, Relation rows, TargetColumn column) {
+  static TypingDecision decide(EngineSession session, Relation rows, TargetColumn column) {
     NestedPart root = NestedPartResolver.of(column);
     if (root instanceof NestedPart.Leaf) {
       return TypingDecision.TEXT;
@@ -50,9 +50,9 @@ final class NestedColumnTyper {
               column.memory()));
     }
     Relation texts =
-        bench.materialize(rows.select(texts(root, column, column.text()).as(TEXTS))).rows();
+        session.materialize(rows.select(texts(root, column, column.text()).as(TEXTS))).rows();
     Map<String, TypingDecision> decisions =
-        TypingDecision.of(new TextValueCounter(bench.engine(), texts, true), wanted);
+        TypingDecision.of(new TextValueCounter(session.engine(), texts, true), wanted);
     Map<NestedPart.Leaf, TextConverter> converters = new HashMap<>();
     Map<String, Shown> shown = new HashMap<>();
     StringJoiner spellings = new StringJoiner(", ");

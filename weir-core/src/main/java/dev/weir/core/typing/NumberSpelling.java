@@ -7,7 +7,7 @@ import dev.weir.core.sql.Type;
 import java.util.Optional;
 
 /** Reads numbers with a given decimal mark and digit groups. */
-public enum NumberSpelling implements Spelling {
+enum NumberSpelling implements Spelling {
   PLAIN("1234.56", '.', ""),
   POINT("1,234.56", '.', ", '\u00A0\u202F"),
   COMMA("1 234,56", ',', " '\u00A0\u202F"),

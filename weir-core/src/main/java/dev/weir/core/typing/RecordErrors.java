@@ -22,8 +22,8 @@ public final class RecordErrors {
       new Relation.Empty(Schema.of(Position.FIELD, new Field(COLUMN, TYPE)));
 
   private static final Expr ERROR = Sql.column("error");
-  public static final Expr FAILED_COLUMN = Sql.field(ERROR, "column");
-  public static final Expr VALUE = Sql.field(ERROR, "value");
+  static final Expr FAILED_COLUMN = Sql.field(ERROR, "column");
+  static final Expr VALUE = Sql.field(ERROR, "value");
 
   private RecordErrors() {}
 

@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 public final class RecordTyper {
   private static final int FIRST_ROWS = 2_000;
 
-  private final EngineSession bench;
+  private final EngineSession session;
   private final Records records;
   private final List<TargetColumn> columns;
   private final Map<String, Conversion> conversions = new HashMap<>();
@@ -69,16 +69,17 @@ public final class RecordTyper {
     }
   }
 
-  private RecordTyper(EngineSession bench, Records records, List<TargetColumn> columns) {
-    this.bench = bench;
+  private RecordTyper(EngineSession session, Records records, List<TargetColumn> columns) {
+    this.session = session;
     this.records = records;
     this.columns = columns;
   }
 
   /** Types the columns. Each extra item is a column's source, kept unless it stays text. */
   public static Typed type(
-      EngineSession bench, Records records, List<TargetColumn> columns, List<Select.Item> extra) {
-    return new RecordTyper(bench, records, columns).type(Sql.concat(List.of(Position.ITEM), extra));
+      EngineSession session, Records records, List<TargetColumn> columns, List<Select.Item> extra) {
+    return new RecordTyper(session, records, columns)
+        .type(Sql.concat(List.of(Position.ITEM), extra));
   }
 
   private Typed type(List<Select.Item> carried) {
@@ -99,7 +100,7 @@ public final class RecordTyper {
       decide(open, records.rows());
       return convert(carried);
     }
-    decide(open, bench.materialize(Select.from(records.rows()).first(FIRST_ROWS)).rows());
+    decide(open, session.materialize(Select.from(records.rows()).first(FIRST_ROWS)).rows());
     List<TargetColumn> fromAll = new ArrayList<>();
     for (TargetColumn column : open) {
       if (unsettled.contains(column.name()) && !inferFromLongerFractions(column)) {
@@ -134,7 +135,7 @@ public final class RecordTyper {
     Relation rest = records.rows().where(Sql.column(plain.column().name()).isNull());
     TypingDecision decision =
         requireNonNull(
-            TypingDecision.of(new TextValueCounter(bench.engine(), rest), List.of(column))
+            TypingDecision.of(new TextValueCounter(session.engine(), rest), List.of(column))
                 .get(column.name()));
     Conversion found = decision.converter().of(column.text());
     if (found.note() != null || found.type().kind() != Type.Kind.DECIMAL) {
@@ -151,7 +152,7 @@ public final class RecordTyper {
     }
     Expr value = wider.get().value().apply(wider.get().attempt());
     // Once those few convert, no second copy of the rows is needed to hold errors.
-    if (bench.engine().count(rest.where(wider.get().failed(value))) > 0) {
+    if (session.engine().count(rest.where(wider.get().failed(value))) > 0) {
       return false;
     }
     take(column, decision);
@@ -163,12 +164,12 @@ public final class RecordTyper {
   private void decide(List<TargetColumn> open, Relation rows) {
     Map<String, TypingDecision> flat =
         TypingDecision.of(
-            new TextValueCounter(bench.engine(), rows),
+            new TextValueCounter(session.engine(), rows),
             open.stream().filter(column -> !column.isNested()).toList());
     for (TargetColumn column : open) {
       TypingDecision decision =
           column.isNested()
-              ? NestedColumnTyper.decide(bench, rows, column)
+              ? NestedColumnTyper.decide(session, rows, column)
               : requireNonNull(flat.get(column.name()));
       take(column, decision);
     }
@@ -189,8 +190,8 @@ public final class RecordTyper {
     Set<Object> rejected = new HashSet<>();
     Expr failed = RecordErrors.FAILED_COLUMN;
     Select names = errors.select(failed.as("name")).groupBy(List.of(failed));
-    bench.engine().rows(names).forEach(row -> rejected.add(row.get("name")));
-    TextValueCounter counter = new TextValueCounter(bench.engine(), errors);
+    session.engine().rows(names).forEach(row -> rejected.add(row.get("name")));
+    TextValueCounter counter = new TextValueCounter(session.engine(), errors);
     return open.stream()
         .filter(each -> rejected.contains(each.name()))
         .filter(
@@ -249,7 +250,7 @@ public final class RecordTyper {
       Relation rows = isUnchanged ? records.rows() : records.rows().select(direct);
       return new Typed(rows, schema, RecordErrors.NONE, 0, notes, ambiguous, spellings);
     }
-    Materialized staged = bench.materialize(withErrors(chosen, carried));
+    Materialized staged = session.materialize(withErrors(chosen, carried));
     if (staged.count() != records.count()) {
       String read = Plural.of(staged.count(), "record") + " of " + Plural.number(records.count());
       String advice = "This is a fault in Weir; please report it.";
@@ -258,7 +259,7 @@ public final class RecordTyper {
     }
     Expr clean = RecordErrors.LIST.isNull();
     Relation rejects = staged.rows().where(Sql.not(clean));
-    long rejected = bench.engine().count(rejects);
+    long rejected = session.engine().count(rejects);
     Relation rows =
         (rejected == 0 ? staged.rows() : staged.rows().where(clean))
             .columns(direct.stream().map(Select.Item::name).toList());

@@ -25,7 +25,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Runs checks together. One that is broken is reported as such, and does not sink the others. */
-public record Validator(EngineSession bench) {
+public record Validator(EngineSession session) {
 
   /**
    * Pairs a check with its result.
@@ -36,12 +36,12 @@ public record Validator(EngineSession bench) {
 
   /** Returns one result for each check, in their order. */
   public List<Judged> judge(List<Check> checks, CheckScope scope) {
-    Engine engine = bench.engine();
-    Instant now = bench.now();
+    Engine engine = session.engine();
+    Instant now = session.now();
     if (checks.stream().anyMatch(Check::mayReadClockInSql)) {
-      bench.at(now).setSqlClock();
+      session.at(now).setSqlClock();
     }
-    MetricPlanner planner = new MetricPlanner(bench, scope.base());
+    MetricPlanner planner = new MetricPlanner(session, scope.base());
     Map<String, Judged> judged = new HashMap<>();
     List<CheckEvaluator> assessments = new ArrayList<>();
     for (Check written : checks) {
@@ -91,7 +91,7 @@ public record Validator(EngineSession bench) {
     try {
       return new Judged(
           assessment.check,
-          assessment.binding.sources().label(assessment.judge(measured, bench.engine())),
+          assessment.binding.sources().label(assessment.judge(measured, session.engine())),
           assessment instanceof RowCheckEvaluator rows ? rows.rule : null);
     } catch (RuntimeException e) {
       return broken(assessment.check, e, assessment.binding.sources());

@@ -12,7 +12,7 @@ import java.util.List;
  */
 public record ExportedContract(String text, List<String> notes) {
   /** The command line uses these names for the formats. */
-  public static final List<String> FORMATS = List.of("avro", "json-schema", "odcs");
+  static final List<String> FORMATS = List.of("avro", "json-schema", "odcs");
 
   public static ExportedContract of(Contract contract, String format) {
     return switch (format) {

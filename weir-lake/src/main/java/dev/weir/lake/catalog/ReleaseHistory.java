@@ -35,7 +35,7 @@ public record ReleaseHistory(CatalogDatabase database) {
   }
 
   /** Returns the first release that has not expired, or 0 if there is none. */
-  public long oldestRelease() {
+  long oldestRelease() {
     return database.number("SELECT min(release) FROM weir_releases WHERE expired_at IS NULL");
   }
 

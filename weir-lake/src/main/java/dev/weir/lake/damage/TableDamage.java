@@ -9,7 +9,7 @@ package dev.weir.lake.damage;
  * @param repair how to settle it, as a sentence
  */
 public record TableDamage(String table, String path, String finding, String repair) {
-  public String message() {
+  String message() {
     return finding + " " + repair;
   }
 }

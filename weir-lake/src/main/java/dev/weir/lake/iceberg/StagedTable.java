@@ -83,7 +83,7 @@ public final class StagedTable {
     return transaction != null;
   }
 
-  public boolean isChanged() {
+  boolean isChanged() {
     return isReshaped || files.isChanged();
   }
 

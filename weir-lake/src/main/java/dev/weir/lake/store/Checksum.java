@@ -17,7 +17,7 @@ import java.util.zip.CRC32C;
  * @param blocks eight hexadecimal digits for each block
  */
 public record Checksum(long bytes, String blocks) {
-  public static final int BLOCK_BYTES = 1 << 18;
+  static final int BLOCK_BYTES = 1 << 18;
 
   private static final int DIGITS = 8;
 

@@ -32,6 +32,6 @@ public record DeliveryLog(
     manifests = Map.copyOf(manifests);
   }
 
-  public static final DeliveryLog EMPTY =
+  static final DeliveryLog EMPTY =
       new DeliveryLog(List.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of());
 }

@@ -79,7 +79,7 @@ public final class DeliveryOrder {
     return copy;
   }
 
-  public Collection<Delivery> all() {
+  Collection<Delivery> all() {
     return Collections.unmodifiableCollection(deliveries.values());
   }
 
@@ -88,7 +88,7 @@ public final class DeliveryOrder {
   }
 
   /** Returns when its file was last written, or nothing if that is not known. */
-  public Optional<Instant> modified(Delivery delivery) {
+  Optional<Instant> modified(Delivery delivery) {
     return Optional.ofNullable(log.modified().get(delivery.id()));
   }
 
@@ -108,7 +108,7 @@ public final class DeliveryOrder {
   }
 
   /** Returns a delivery, and those that only brought its content again under other paths. */
-  public List<Delivery> withCopies(Delivery delivery) {
+  List<Delivery> withCopies(Delivery delivery) {
     List<Delivery> all = new ArrayList<>(List.of(delivery));
     copies.getOrDefault(delivery.id(), List.of()).forEach(copy -> all.addAll(withCopies(copy)));
     return all;
@@ -131,7 +131,7 @@ public final class DeliveryOrder {
   }
 
   /** Returns the delivery at the start of a chain of corrections. */
-  public Delivery original(Delivery delivery) {
+  Delivery original(Delivery delivery) {
     long id = delivery.id();
     while (corrected.containsKey(id)) {
       id = corrected.get(id);
@@ -166,7 +166,7 @@ public final class DeliveryOrder {
   }
 
   /** Returns what the path of a file states that is no delivery yet. */
-  public PathPosition position(String path, String variable, Instant arrived) {
+  PathPosition position(String path, String variable, Instant arrived) {
     PathPosition position = PathPosition.of(path, variable, arrived);
     return declared == FileOrder.ARRIVAL ? position.unordered() : position;
   }
@@ -227,7 +227,7 @@ public final class DeliveryOrder {
         : RelativeOrder.SAME;
   }
 
-  public PathWords words(Delivery delivery) {
+  PathWords words(Delivery delivery) {
     return words.computeIfAbsent(delivery.id(), unused -> PathWords.of(delivery.path()));
   }
 
@@ -247,7 +247,7 @@ public final class DeliveryOrder {
   }
 
   /** Tells whether both state that they are from one day or drop, whatever else their paths add. */
-  public boolean statesSameDrop(Delivery one, Delivery other) {
+  boolean statesSameDrop(Delivery one, Delivery other) {
     RelativeOrder byWatermark = byWatermark(one, other);
     if (byWatermark != RelativeOrder.UNRELATED && byWatermark != RelativeOrder.SAME) {
       return false;
@@ -273,7 +273,7 @@ public final class DeliveryOrder {
   }
 
   /** Returns the first date or number of its path, or nothing if it has none. */
-  public String drop(Delivery delivery) {
+  String drop(Delivery delivery) {
     PathPosition path = path(delivery);
     return path.earliest()
         .map(Instant::toString)
@@ -281,7 +281,7 @@ public final class DeliveryOrder {
   }
 
   /** Tells whether both state a position, and these differ. */
-  public boolean statesOtherPosition(Delivery one, Delivery other) {
+  boolean statesOtherPosition(Delivery one, Delivery other) {
     RelativeOrder byWatermark = byWatermark(one, other);
     boolean isOtherPath =
         path(one).isStated()
@@ -316,7 +316,7 @@ public final class DeliveryOrder {
    */
   public record Sorted(Map<Long, Integer> places, Map<Delivery, String> doubts)
       implements Comparator<Delivery> {
-    public int place(long delivery) {
+    int place(long delivery) {
       return places.getOrDefault(delivery, -1);
     }
 
@@ -327,7 +327,7 @@ public final class DeliveryOrder {
   }
 
   /** Returns the moment that its manifest states, or else its path. */
-  public Optional<Instant> time(Delivery delivery) {
+  Optional<Instant> time(Delivery delivery) {
     return watermark(delivery)
         .filter(Watermark::isTime)
         .map(Watermark::instant)
@@ -335,7 +335,7 @@ public final class DeliveryOrder {
   }
 
   /** Returns why the moment that it states must be mistyped, if it is far ahead of its arrival. */
-  public Optional<String> doubtAboutFuture(Delivery delivery) {
+  Optional<String> doubtAboutFuture(Delivery delivery) {
     String source = watermark(delivery).filter(Watermark::isTime).isPresent() ? "manifest" : "path";
     String doubt =
         "its %s dates it %s, more than %s days after it came, so it would outrank all that follows."

@@ -65,7 +65,7 @@ public final class Drops {
   }
 
   /** Returns the deliveries that must publish together with one. */
-  public List<Delivery> mates(Delivery delivery) {
+  List<Delivery> mates(Delivery delivery) {
     ManifestStore.Kept own = manifests.get(delivery);
     if (own == null) {
       return fed.getOrDefault(delivery, List.of());
@@ -88,7 +88,7 @@ public final class Drops {
    * Returns the delivered tables, in groups that checks, manifests or feeds link, with parents
    * first.
    */
-  public List<List<Contract>> groups() {
+  List<List<Contract>> groups() {
     List<List<Contract>> groups = new ArrayList<>(dependencies.linkedSources());
     List<Set<String>> together = new ArrayList<>(feeds);
     for (List<Delivery> drop : byPath.values()) {

@@ -22,7 +22,7 @@ public final class TablesWithoutContract {
         .toList();
   }
 
-  public static List<String> notices(Project project, Collection<TableState> published) {
+  static List<String> notices(Project project, Collection<TableState> published) {
     return Lists.map(
         of(project, published),
         table -> table.table() + " is stale. " + table.reason() + " " + table.nextStep());

@@ -70,18 +70,17 @@ public final class DataDocs {
   }
 
   /** Returns false after a contract has changed, or a run has stopped before its pages. */
-  public boolean isCurrent() {
+  boolean isCurrent() {
     return state.is(SiteState.BASIS, basis()) && keepsSecrets() && Files.exists(index(folder));
   }
 
   /** Returns false if the pages were written before the last change to {@code sensitive}. */
-  public boolean keepsSecrets() {
+  boolean keepsSecrets() {
     return !Files.exists(folder) || state.is(SiteState.SECRECY, journal.secrecy());
   }
 
   /** Removes a site's pages, and those of its copies, if they may show what is now hidden. */
-  public static void withdraw(
-      Path folder, String secrecy, Settings settings, Consumer<String> warn) {
+  static void withdraw(Path folder, String secrecy, Settings settings, Consumer<String> warn) {
     if (!pages(folder).isEmpty() && !SiteState.in(folder).is(SiteState.SECRECY, secrecy)) {
       removePages(folder);
       warn.accept(
@@ -229,7 +228,7 @@ public final class DataDocs {
   }
 
   /** Brings the copy that the project keeps up to date. What fails is sent the next time. */
-  public void keepPublished(SitePublisher copy) {
+  void keepPublished(SitePublisher copy) {
     boolean isKnown = state.is(SiteState.COPY, copy.id());
     if (!isKnown || !state.unpublished().isEmpty()) {
       if (isKnown) {

@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Copies a site to a folder or an {@code s3://} prefix. It touches nothing there but pages. */
-public final class SitePublisher {
+final class SitePublisher {
   /** This file shows that the pages at a destination are Weir's to replace. */
   private static final String MARK = "weir-docs.txt";
 
@@ -30,7 +30,7 @@ public final class SitePublisher {
   }
 
   /** Returns the publisher that {@code docs} in {@code weir.yml} asks for. */
-  public static Optional<SitePublisher> of(Settings settings) {
+  static Optional<SitePublisher> of(Settings settings) {
     Optional<Node> docs =
         settings.file().get("docs").map(node -> node.allowing(List.of("publish", "url")));
     Node url = docs.flatMap(node -> node.get("url")).orElse(null);
@@ -43,7 +43,7 @@ public final class SitePublisher {
   }
 
   /** Returns the publisher for a place. A folder is relative to {@code base}. */
-  public static SitePublisher to(Node place, Path base, Settings settings) {
+  static SitePublisher to(Node place, Path base, Settings settings) {
     String text = settings.environment().resolve(place);
     if (ObjectStore.isWellFormed(text)) {
       return new SitePublisher(text, settings);
@@ -62,7 +62,7 @@ public final class SitePublisher {
   }
 
   /** Returns where the published overview is. */
-  public String index() {
+  String index() {
     return location + DataDocs.INDEX;
   }
 
@@ -85,7 +85,7 @@ public final class SitePublisher {
   }
 
   /** Sends all pages, and removes those that the site no longer has. */
-  public void mirror(Path site) {
+  void mirror(Path site) {
     List<String> there = isRemote() ? remotePages() : DataDocs.pages(Path.of(location));
     if (!isMarked()) {
       if (!there.isEmpty()) {

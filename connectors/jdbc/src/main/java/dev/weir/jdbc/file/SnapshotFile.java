@@ -77,7 +77,7 @@ public record SnapshotFile(
         .toList();
   }
 
-  public Expr text(String column) {
+  Expr text(String column) {
     return text(columns.stream().map(SnapshotColumn::name).toList().indexOf(column));
   }
 

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ends the end of each partition, or the first offset of a transaction that is still open
  */
-record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List<Long> ends)
+record TopicOffsets(KafkaConnection connection, String topicId, List<Long> starts, List<Long> ends)
     implements Topic.Extent {
   private static final long MOST_BYTES = 128 << 20;
   private static final String REPLACED =
@@ -62,7 +62,7 @@ record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List
   private TopicCursor cursor(@Nullable String text) {
     return text != null
         ? TopicCursor.read(text)
-        : at(tap.topic().startsLatest() ? ends : starts, 0);
+        : at(connection.topic().startsLatest() ? ends : starts, 0);
   }
 
   private TopicCursor at(List<Long> offsets, long ranges) {
@@ -73,16 +73,16 @@ record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List
   @Override
   public Topic.Range take(@Nullable String text, OutputStream out) throws IOException {
     TopicCursor from = cursor(text);
-    RawCopyWriter copy = new RawCopyWriter(out, tap.topic(), tap.registry());
+    RawCopyWriter copy = new RawCopyWriter(out, connection.topic(), connection.registry());
     // Another run may have gone past these ends since they were asked for.
     TopicOffsets now =
         from.topicId().equals(topicId) && hasPartitionsOf(from) && losses(from).isEmpty()
             ? this
-            : tap.look();
+            : connection.look();
     if (from.topicId().equals(now.topicId) && !now.hasPartitionsOf(from)) {
       // Going on would forget how far the others were read.
       throw WeirException.couldNotRun(
-          "The broker does not know all partitions of " + tap.topic().name() + " yet.");
+          "The broker does not know all partitions of " + connection.topic().name() + " yet.");
     }
     Topic.Range range =
         !from.topicId().equals(now.topicId)
@@ -99,7 +99,7 @@ record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List
   }
 
   private Topic.Range restart(TopicCursor from, RawCopyWriter copy) throws IOException {
-    String name = tap.topic().name();
+    String name = connection.topic().name();
     copy.loss(REPLACED.formatted(name, topicId, from.topicId()));
     String id = Fingerprint.of(List.of(from.text(), topicId)).substring(0, 8);
     String path = name + "/" + Topic.RESTART + id + "." + Topic.EXTENSION;
@@ -140,7 +140,7 @@ record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List
     }
     copy.loss(
         "in the topic "
-            + tap.topic().name()
+            + connection.topic().name()
             + ", "
             + found
             + ". Skipping this delivery accepts that, and later messages are kept meanwhile");
@@ -151,20 +151,23 @@ record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List
   private long divergence(TopicCursor from, int partition) {
     try {
       return PartitionMerger.divergence(
-          tap.consumer(topicId, ends.size()), tap.topic().name(), partition, from.of(partition));
+          connection.consumer(topicId, ends.size()),
+          connection.topic().name(),
+          partition,
+          from.of(partition));
     } catch (KafkaException e) {
-      throw tap.failure(e);
+      throw connection.failure(e);
     } finally {
-      tap.dropConsumer();
+      connection.dropConsumer();
     }
   }
 
   private Topic.Range read(TopicCursor from, RawCopyWriter copy) throws IOException {
-    KafkaTopic topic = tap.topic();
+    KafkaTopic topic = connection.topic();
     List<TopicCursor.Point> reached;
     try {
       PartitionMerger messages =
-          new PartitionMerger(() -> tap.consumer(topicId, ends.size()), topic, from, ends);
+          new PartitionMerger(() -> connection.consumer(topicId, ends.size()), topic, from, ends);
       while (copy.messages() < topic.maxMessages() && copy.bytes() < MOST_BYTES) {
         ConsumerRecord<byte[], byte[]> message = messages.next();
         if (message == null) {
@@ -174,7 +177,7 @@ record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List
       }
       reached = messages.finish();
     } catch (LogTruncationException e) {
-      tap.dropConsumer();
+      connection.dropConsumer();
       Map<Integer, Long> resumes = new TreeMap<>();
       e.divergentOffsets()
           .forEach((partition, kept) -> resumes.put(partition.partition(), kept.offset()));
@@ -185,12 +188,12 @@ record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List
     } catch (OffsetOutOfRangeException e) {
       throw changed();
     } catch (KafkaException | IllegalArgumentException e) {
-      throw tap.failure(e);
+      throw connection.failure(e);
     } catch (WeirException | IOException e) {
-      tap.dropConsumer();
+      connection.dropConsumer();
       throw e;
     }
-    if (!tap.topicId().equals(topicId)) {
+    if (!connection.topicId().equals(topicId)) {
       throw changed();
     }
     if (from.ranges() == 0) {
@@ -200,17 +203,17 @@ record TopicOffsets(KafkaConnection tap, String topicId, List<Long> starts, List
   }
 
   private WeirException changed() {
-    tap.dropConsumer();
+    connection.dropConsumer();
     return WeirException.couldNotRun(
         "Messages left the topic %s while it was being read. The next run says which.",
-        tap.topic().name());
+        connection.topic().name());
   }
 
   private Topic.Range range(Topic.Kind kind, TopicCursor from, List<TopicCursor.Point> reached) {
     long number = from.ranges() + (kind == Topic.Kind.NOTHING ? 0 : 1);
     return new Topic.Range(
         kind,
-        tap.topic().name() + "/" + number + "." + Topic.EXTENSION,
+        connection.topic().name() + "/" + number + "." + Topic.EXTENSION,
         new TopicCursor(topicId, number, reached).text());
   }
 }

@@ -9,7 +9,7 @@ import java.util.List;
  * Scores pairs by Fellegi and Sunter's model. Agreement weighs more for rare values, and each
  * {@link PairRelation} is a rival explanation of it. {@link ModelTrainer} sets the numbers.
  */
-public final class MatchModel implements Serializable {
+final class MatchModel implements Serializable {
   private static final double SUREST = 1e200;
   private static final double LEAST_RISE = 2;
 

@@ -29,7 +29,7 @@ public record EncodedColumn(String name, int[] codes, String[] values) implement
     return builder.build(name);
   }
 
-  public int size() {
+  int size() {
     return codes.length;
   }
 

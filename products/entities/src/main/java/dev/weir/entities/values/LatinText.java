@@ -28,7 +28,7 @@ public final class LatinText {
   private LatinText() {}
 
   /** Returns lower-case words of letters and digits, with one space between them. */
-  public static String words(String text) {
+  static String words(String text) {
     String lower = withoutEntities(text).toLowerCase(Locale.ROOT);
     StringBuilder out = new StringBuilder(lower.length());
     String letters = isAscii(lower) ? lower : romanise(lower);
@@ -44,7 +44,7 @@ public final class LatinText {
   }
 
   /** Returns words that are equal if they sound alike, as Юрий, Yuriy, Iurii and Jurij do. */
-  public static String sounds(String text) {
+  static String sounds(String text) {
     String folded = (" " + words(text)).replace(" ye", " e");
     for (int i = 0; i < SOUNDS.length; i += 2) {
       folded = folded.replace(SOUNDS[i], SOUNDS[i + 1]);
@@ -71,7 +71,7 @@ public final class LatinText {
   }
 
   /** Keeps only letters and digits. A Cyrillic letter stands for the Latin one it looks like. */
-  public static String code(String text) {
+  static String code(String text) {
     return words(swap(text.toLowerCase(Locale.ROOT), CYRILLIC_TWINS, LATIN_TWINS)).replace(" ", "");
   }
 

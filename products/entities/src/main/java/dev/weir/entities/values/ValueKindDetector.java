@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells what a column holds, from its name and a sample of its values. */
-public final class ValueKindDetector {
+final class ValueKindDetector {
   private static final int SAMPLE = 500;
   private static final Pattern CAMEL_CASE = Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})");
   static final Pattern PHONE =
@@ -96,8 +96,7 @@ public final class ValueKindDetector {
   }
 
   /** Returns the kind of each column, in their order. Those in {@code chosen} stay as they are. */
-  public static Map<String, ValueKind> kinds(
-      List<EncodedColumn> columns, Map<String, ValueKind> chosen) {
+  static Map<String, ValueKind> kinds(List<EncodedColumn> columns, Map<String, ValueKind> chosen) {
     Map<String, ValueKind> kinds = new LinkedHashMap<>();
     for (EncodedColumn column : columns) {
       ValueKind kind = chosen.get(column.name());

@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Writes each kind of value in one way, and placeholders as missing. */
-public final class ValueNormaliser {
+final class ValueNormaliser {
   static final Pattern EMAIL = Pattern.compile("([^\\s@,;<>:]+?)(?:\\+[^\\s@]*)?@([^\\s@,;<>]+)");
   static final Pattern WEB_PREFIX = Pattern.compile("(?i)^(?:https?://(?:www\\.)?|www\\.)");
 
@@ -33,7 +33,7 @@ public final class ValueNormaliser {
 
   private ValueNormaliser() {}
 
-  public static EncodedColumn normalise(EncodedColumn column, ValueKind kind) {
+  static EncodedColumn normalise(EncodedColumn column, ValueKind kind) {
     boolean isDate = kind == ValueKind.DATE || kind == ValueKind.BIRTH_DATE;
     return normalise(column, kind, isDate && DateNormaliser.isMonthFirst(column.values()));
   }

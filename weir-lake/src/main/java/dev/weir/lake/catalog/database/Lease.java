@@ -97,7 +97,7 @@ public final class Lease implements AutoCloseable {
   }
 
   /** Proves that nobody else has had the lake since it was taken. */
-  public void requireHeld() {
+  void requireHeld() {
     if (database.update(renewal(), holder) != 1) {
       throw lost();
     }

@@ -129,7 +129,7 @@ public record PendingChanges(
   }
 
   /** Returns the outcomes alone, if these changes publish nothing and close no delivery. */
-  public Optional<PendingChanges> ifOnlyBlocks() {
+  Optional<PendingChanges> ifOnlyBlocks() {
     boolean areOpen = outcomes.stream().allMatch(outcome -> outcome.state().isOpen());
     return areOpen && drafts.isEmpty() && fingerprints.isEmpty()
         ? Optional.of(NONE.withOutcomes(outcomes))
