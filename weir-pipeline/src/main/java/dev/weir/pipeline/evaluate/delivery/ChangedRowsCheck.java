@@ -42,7 +42,7 @@ record ChangedRowsCheck(LakeView view, Contract contract) {
     long changed = view.engine().count(batch.rows().where(isLoaded));
     String found =
         ("%s of the source changed after being loaded. In the contract, set 'load: merge' and 'key:"
-             + " [%s]' to keep the latest version of each, or 'redelivery: append' to keep all")
+                + " [%s]' to keep the latest version of each, or 'redelivery: append' to keep all")
             .formatted(Plural.of(changed, "row"), String.join(", ", key));
     return changed == 0
         ? List.of()
