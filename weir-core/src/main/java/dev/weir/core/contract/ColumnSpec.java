@@ -1,17 +1,29 @@
 package dev.weir.core.contract;
 
+import dev.weir.core.config.Node;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.Spelling;
+import dev.weir.core.typing.ValueAdjustment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Holds what a contract says of one column. What the contract leaves out is null.
  *
  * @param type null to use the published table's, or else the delivery's own
+ * @param aliases other names under which a file may have it
+ * @param optional whether a file may lack it
+ * @param missing the texts that stand for null in this column, beside those of the table
+ * @param compute the SQL expression that gives its value
  */
 public record ColumnSpec(
     String name,
     @Nullable String description,
     @Nullable Type type,
     @Nullable Spelling spelling,
-    @Nullable Boolean sensitive) {}
+    @Nullable Boolean sensitive,
+    List<String> aliases,
+    boolean optional,
+    List<String> missing,
+    ValueAdjustment adjustment,
+    @Nullable Node compute) {}

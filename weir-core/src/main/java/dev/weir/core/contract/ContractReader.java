@@ -1,5 +1,6 @@
 package dev.weir.core.contract;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.builtin.HistoryChecks;
@@ -22,6 +23,7 @@ import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.Spelling;
+import dev.weir.core.typing.ValueAdjustment;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,7 +53,18 @@ public final class ContractReader {
           "columns",
           "checks");
   public static final List<String> COLUMN_KEYS =
-      List.of("type", "description", "parse", "sensitive", "checks");
+      List.of(
+          "type",
+          "description",
+          "aliases",
+          "optional",
+          "parse",
+          "zone",
+          "round",
+          "missing",
+          "compute",
+          "sensitive",
+          "checks");
 
   private ContractReader() {}
 
@@ -133,9 +146,7 @@ public final class ContractReader {
             load,
             columns,
             root.choice("extra_columns", isProduct ? ExtraColumns.KEEP : ExtraColumns.BLOCK),
-            root.get("missing")
-                .map(node -> node.oneOrMore().stream().map(Node::spelling).toList())
-                .orElse(List.of()),
+            missing(root),
             root.get("max_invalid").map(Margin::of).orElse(isTopic ? Margin.ALL : Margin.NONE),
             root.choice(
                 "redelivery",
@@ -222,7 +233,17 @@ public final class ContractReader {
 
   private static ColumnSpec column(Node name, Node spec) {
     if (spec.kind() == Node.Kind.TEXT) {
-      return new ColumnSpec(name.text(), null, TypeReader.read(spec), null, null);
+      return new ColumnSpec(
+          name.text(),
+          null,
+          TypeReader.read(spec),
+          null,
+          null,
+          List.of(),
+          false,
+          List.of(),
+          ValueAdjustment.NONE,
+          null);
     }
     // Before the keys, because an unquoted struct type inside braces leaves stray ones.
     Type type = spec.get("type").map(TypeReader::read).orElse(null);
@@ -236,6 +257,15 @@ public final class ContractReader {
         spec.get("description").map(Node::text).orElse(null),
         type,
         parse == null || type == null ? null : Spelling.declared(parse, type),
-        spec.get("sensitive").map(Node::bool).orElse(null));
+        spec.get("sensitive").map(Node::bool).orElse(null),
+        Lists.map(spec.oneOrMore("aliases"), Node::text),
+        spec.bool("optional", false),
+        missing(spec),
+        ValueAdjustment.read(spec),
+        spec.get("compute").orElse(null));
+  }
+
+  private static List<String> missing(Node map) {
+    return Lists.map(map.oneOrMore("missing"), Node::spelling);
   }
 }

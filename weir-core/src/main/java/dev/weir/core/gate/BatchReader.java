@@ -12,6 +12,8 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.ExpectedColumn;
+import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
@@ -33,6 +35,7 @@ import dev.weir.core.typing.RecordTyper;
 import dev.weir.core.typing.Spelling;
 import dev.weir.core.typing.SpellingMemory;
 import dev.weir.core.typing.TargetColumn;
+import dev.weir.core.typing.ValueAdjustment;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -131,15 +134,27 @@ public final class BatchReader {
         .noting(notes);
   }
 
-  /** Returns the date columns that have no {@code parse} to say how a number spells a date. */
-  private List<String> dateColumns() {
-    List<String> names = new ArrayList<>();
-    for (ColumnSpec column : contract.columns()) {
-      if (column.type() != null && column.type().isTime() && column.spelling() == null) {
-        names.add(column.name());
-      }
-    }
-    return names;
+  private ExpectedColumns describe(List<String> names) {
+    return new ExpectedColumns(
+        Lists.map(names, this::describe),
+        contract.listsAllColumns() && contract.extraColumns() == Contract.ExtraColumns.IGNORE,
+        contract.missing());
+  }
+
+  private ExpectedColumn describe(String name) {
+    return contract
+        .column(name)
+        .map(
+            column ->
+                new ExpectedColumn(
+                    name,
+                    column.aliases(),
+                    column.optional(),
+                    column.type(),
+                    column.spelling() != null,
+                    Sql.concat(contract.missing(), column.missing())))
+        .orElseGet(
+            () -> new ExpectedColumn(name, List.of(), false, null, false, contract.missing()));
   }
 
   private List<String> expected(Schema known) {
@@ -165,8 +180,7 @@ public final class BatchReader {
         .step(
             "Reading "
                 + (files.size() == 1 ? files.get(0).name() : Plural.of(files.size(), "file")));
-    Records records =
-        format.read(files, options.expecting(hints).withDates(dateColumns()), session);
+    Records records = format.read(files, options.expecting(describe(hints)), session);
     return type(
         backfill == null ? records : backfill.fit(records, contract, expected),
         expected,
@@ -269,6 +283,7 @@ public final class BatchReader {
                       type,
                       spec.map(ColumnSpec::spelling)
                           .orElse(messages == null ? null : plainSpelling(type)),
+                      spec.map(ColumnSpec::adjustment).orElse(ValueAdjustment.NONE),
                       shape,
                       missing,
                       name,

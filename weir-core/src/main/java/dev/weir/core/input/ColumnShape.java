@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.weir.core.sql.Type;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -54,6 +55,7 @@ public final class ColumnShape implements Serializable {
   private boolean hasTextLikeThousands;
   private @Nullable Type type;
   private @Nullable PlainValues plain;
+  private final BitSet filesWithout = new BitSet();
 
   private ColumnShape(boolean markup, @Nullable ColumnShape column) {
     this.markup = markup;
@@ -192,6 +194,19 @@ public final class ColumnShape implements Serializable {
 
   public void setMayBeShifted() {
     mayBeShifted = true;
+  }
+
+  /**
+   * Takes note that a file of the batch, counted from 0, lacks the column. Its rows have null
+   * there.
+   */
+  public void addFileWithout(int file) {
+    filesWithout.set(file);
+  }
+
+  /** Returns the files of the batch that lack the column. */
+  public BitSet filesWithout() {
+    return (BitSet) filesWithout.clone();
   }
 
   public boolean isMarkup() {

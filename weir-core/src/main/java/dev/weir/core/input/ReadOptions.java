@@ -3,6 +3,7 @@ package dev.weir.core.input;
 import dev.weir.core.Names;
 import dev.weir.core.config.Node;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -13,21 +14,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings of a contract for reading its files. The reader works out those that are null.
  *
- * @param expectedColumns the names that help to find a header below title rows; may be empty
- * @param dateColumns those declared as dates or times, for formats that keep these as numbers
  * @param record the names that lead to the records in JSON or XML; none for the top of the file
  * @param totalsAreData whether rows that look like totals are loaded as any other
  */
 public record ReadOptions(
     @Nullable Character delimiter,
     @Nullable Charset encoding,
-    List<String> expectedColumns,
+    ExpectedColumns expected,
     @Nullable String sheet,
-    List<String> dateColumns,
     @Nullable List<String> record,
     boolean totalsAreData) {
   public static final ReadOptions NONE =
-      new ReadOptions(null, null, List.of(), null, List.of(), null, false);
+      new ReadOptions(null, null, ExpectedColumns.NONE, null, null, false);
 
   private static final Set<String> KEYS =
       Set.of("delimiter", "encoding", "record", "sheet", "totals");
@@ -55,13 +53,21 @@ public record ReadOptions(
         : names.replaceFirst(",(?=[^,]*$)", " and").replaceAll(" files(?=.* files)", "");
   }
 
-  public ReadOptions withDates(List<String> columns) {
-    return new ReadOptions(
-        delimiter, encoding, expectedColumns, sheet, columns, record, totalsAreData);
+  public List<String> expectedColumns() {
+    return expected.names();
+  }
+
+  /** Returns the options for reading the CSV that a sheet has been written as. */
+  public ReadOptions forSheetText() {
+    return new ReadOptions(',', StandardCharsets.UTF_8, expected, null, null, totalsAreData);
+  }
+
+  public ReadOptions expecting(ExpectedColumns columns) {
+    return new ReadOptions(delimiter, encoding, columns, sheet, record, totalsAreData);
   }
 
   public ReadOptions expecting(List<String> columns) {
-    return new ReadOptions(delimiter, encoding, columns, sheet, dateColumns, record, totalsAreData);
+    return expecting(ExpectedColumns.named(columns));
   }
 
   /** Returns these options, overridden by the keys of a contract's {@code from}. */
@@ -69,9 +75,8 @@ public record ReadOptions(
     return new ReadOptions(
         keys.apply("delimiter").map(ReadOptions::separator).orElse(delimiter),
         keys.apply("encoding").map(ReadOptions::charset).orElse(encoding),
-        expectedColumns,
+        expected,
         keys.apply("sheet").map(Node::text).orElse(sheet),
-        dateColumns,
         keys.apply("record").map(ReadOptions::recordPath).orElse(record),
         keys.apply("totals").map(ReadOptions::isData).orElse(totalsAreData));
   }

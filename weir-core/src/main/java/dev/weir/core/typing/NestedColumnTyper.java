@@ -44,6 +44,7 @@ final class NestedColumnTyper {
               Type.TEXT,
               leaf.declared(),
               isParsed ? parse : null,
+              column.adjustment(),
               leaf.shape(),
               List.of(),
               leaf.path(),

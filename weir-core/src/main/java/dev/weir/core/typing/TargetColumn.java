@@ -28,6 +28,7 @@ public record TargetColumn(
     Type sourceType,
     @Nullable Type type,
     @Nullable Spelling spelling,
+    ValueAdjustment adjustment,
     ColumnShape shape,
     List<String> missing,
     String path,

@@ -99,8 +99,29 @@ final class ContractKeys {
             type("string")),
         new ContractKey("description", "What the column holds.", TEXT),
         new ContractKey(
+            "aliases", "Other names under which a delivery may have the column.", TEXTS),
+        new ContractKey(
+            "optional", "Whether a delivery may lack the column, which is then null.", FLAG),
+        new ContractKey(
             "parse",
-            "How the source spells its values, such as `dd.MM.yyyy`. It needs a `type`.",
+            "How the source spells its values, such as `dd.MM.yyyy`, or a list of spellings. It"
+                + " needs a `type`.",
+            TEXTS),
+        new ContractKey(
+            "zone", "The time zone of values that have no offset, such as `Europe/Berlin`.", TEXT),
+        new ContractKey(
+            "round",
+            "Whether to round a value that has more digits than the type holds, half away from"
+                + " zero. Otherwise such a value is invalid.",
+            FLAG),
+        new ContractKey(
+            "missing",
+            "Texts that stand for a missing value in this column, beside those of the table.",
+            anyOf(List.of(TEXT, type("null"), VALUES))),
+        new ContractKey(
+            "compute",
+            "A SQL expression over the row's columns that gives the value. The column's own name"
+                + " stands for its delivered value.",
             TEXT),
         new ContractKey(
             "sensitive", "Whether to keep its values out of reports, logs and results.", FLAG),

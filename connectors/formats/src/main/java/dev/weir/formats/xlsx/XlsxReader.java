@@ -1,13 +1,12 @@
 package dev.weir.formats.xlsx;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.ExpectedColumn;
 import dev.weir.core.input.FileHead;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
@@ -48,9 +47,7 @@ final class XlsxReader implements Serializable {
 
   XlsxReader(ReadOptions options, EngineSession session) {
     this.options = options;
-    this.asCsv =
-        new ReadOptions(
-            ',', UTF_8, options.expectedColumns(), null, List.of(), null, options.totalsAreData());
+    this.asCsv = options.forSheetText();
     this.session = session;
   }
 
@@ -143,7 +140,12 @@ final class XlsxReader implements Serializable {
   /** Finds the columns that are declared as dates, under the header that the CSV reader finds. */
   private BitSet dateColumns(DataFile file, SheetHead head) {
     BitSet columns = new BitSet();
-    if (options.dateColumns().isEmpty()) {
+    List<String> declared =
+        options.expected().all().stream()
+            .filter(column -> column.type() != null && column.type().isTime() && !column.hasParse())
+            .map(ExpectedColumn::name)
+            .toList();
+    if (declared.isEmpty()) {
       return columns;
     }
     Path top = session.scratch().newFile("head.csv");
@@ -152,15 +154,13 @@ final class XlsxReader implements Serializable {
     }
     Records found = new CsvFormat().read(List.of(new DataFile(top, file.name())), asCsv, session);
     List<String> header = head.rowMostLike(found.schema().names());
-    List<String> dates = options.dateColumns().stream().map(Names::loose).toList();
+    List<String> dates = declared.stream().map(Names::loose).toList();
     for (int column = 0; column < header.size(); column++) {
       // Names such as "paid" and "paid %" are loosely equal, so an exact one goes first.
       String name = header.get(column).strip();
       int date = dates.indexOf(Names.loose(name));
       columns.set(
-          column,
-          options.dateColumns().contains(name)
-              || (date >= 0 && !header.contains(options.dateColumns().get(date))));
+          column, declared.contains(name) || (date >= 0 && !header.contains(declared.get(date))));
     }
     return columns;
   }

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.ReadOptions;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -141,12 +142,12 @@ class CsvDialectTest {
   }
 
   private static ReadOptions delimitedBy(char delimiter) {
-    return new ReadOptions(delimiter, null, List.of(), null, List.of(), null, false);
+    return new ReadOptions(delimiter, null, ExpectedColumns.NONE, null, null, false);
   }
 
   private static CsvReading decode(String text, Charset actual, Charset declared) {
     return CsvReading.of(
-        new ReadOptions(null, declared, List.of(), null, List.of(), null, false),
+        new ReadOptions(null, declared, ExpectedColumns.NONE, null, null, false),
         List.of(text.getBytes(actual)));
   }
 }

@@ -3,8 +3,8 @@ package dev.weir.formats.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.ReadOptions;
-import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -155,7 +155,7 @@ class CsvFaultsTest {
 
   @Test
   void totalsCanBeData() {
-    ReadOptions options = new ReadOptions(null, null, List.of(), null, List.of(), null, true);
+    ReadOptions options = new ReadOptions(null, null, ExpectedColumns.NONE, null, null, true);
     assertThat(CsvReading.of(options, HEADER + "a,1,5\nb,2,6\nTotal,3,11").rows()).hasSize(3);
   }
 }

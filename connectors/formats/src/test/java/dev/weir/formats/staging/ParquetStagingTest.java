@@ -20,6 +20,7 @@ import dev.weir.core.typing.RecordTyper;
 import dev.weir.core.typing.Spelling;
 import dev.weir.core.typing.SpellingMemory;
 import dev.weir.core.typing.TargetColumn;
+import dev.weir.core.typing.ValueAdjustment;
 import dev.weir.formats.fixture.LoadedFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -137,6 +138,7 @@ class ParquetStagingTest {
               Type.TEXT,
               null,
               null,
+              ValueAdjustment.NONE,
               ColumnShape.empty(false),
               List.of(),
               "v",

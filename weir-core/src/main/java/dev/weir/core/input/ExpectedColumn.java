@@ -1,0 +1,30 @@
+package dev.weir.core.input;
+
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a format what the contract says of one delivered column.
+ *
+ * @param type null if it is not declared
+ * @param hasParse whether the contract says how its values are spelled
+ * @param missing the texts that stand for null in it
+ */
+public record ExpectedColumn(
+    String name,
+    List<String> aliases,
+    boolean optional,
+    @Nullable Type type,
+    boolean hasParse,
+    List<String> missing) {
+  static ExpectedColumn named(String name) {
+    return new ExpectedColumn(name, List.of(), false, null, false, List.of());
+  }
+
+  /** Returns its name and then its aliases. */
+  public List<String> allNames() {
+    return Sql.concat(List.of(name), aliases);
+  }
+}

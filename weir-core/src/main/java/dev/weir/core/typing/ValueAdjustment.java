@@ -1,0 +1,22 @@
+package dev.weir.core.typing;
+
+import dev.weir.core.config.Node;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the changes that a contract allows while a value is converted to its column's type.
+ *
+ * @param zone the zone of times that are delivered without an offset
+ * @param rounds whether a value with more digits than its type holds is rounded, and not invalid
+ */
+public record ValueAdjustment(@Nullable ZoneId zone, boolean rounds) {
+  public static final ValueAdjustment NONE = new ValueAdjustment(null, false);
+
+  /** Reads the keys {@code zone} and {@code round} of a column. */
+  public static ValueAdjustment read(Node column) {
+    return new ValueAdjustment(
+        column.get("zone").map(zone -> ZoneId.of(zone.text())).orElse(null),
+        column.bool("round", false));
+  }
+}
