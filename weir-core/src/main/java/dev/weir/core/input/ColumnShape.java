@@ -50,6 +50,7 @@ public final class ColumnShape implements Serializable {
   private int membersOfColumn;
   private boolean unbounded;
   private boolean mayBeShifted;
+  private boolean allNull;
   private boolean hasNumbers;
   private boolean hasNumberLikeThousands;
   private boolean hasTextLikeThousands;
@@ -207,6 +208,16 @@ public final class ColumnShape implements Serializable {
   /** Returns the files of the batch that lack the column. */
   public BitSet filesWithout() {
     return (BitSet) filesWithout.clone();
+  }
+
+  /** Takes note that the column is null in every record, and that no file gives it a type. */
+  public void setAllNull() {
+    allNull = true;
+  }
+
+  /** Whether the column has no value and no type of its own, so that it suits any type. */
+  public boolean isAllNull() {
+    return allNull;
   }
 
   public boolean isMarkup() {

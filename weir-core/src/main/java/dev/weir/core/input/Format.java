@@ -68,6 +68,14 @@ public interface Format {
     return false;
   }
 
+  /**
+   * Whether writers commonly leave out a null with its name, as in JSON and XML. A column that no
+   * record names may then be null throughout, and need not be missing.
+   */
+  default boolean omitsNulls() {
+    return false;
+  }
+
   /** Returns the registered formats. Each is loaded only when the stream reaches it. */
   static Stream<Format> all() {
     return ServiceLoader.load(Format.class, Format.class.getClassLoader()).stream()

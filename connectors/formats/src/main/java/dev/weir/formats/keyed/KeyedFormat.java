@@ -53,6 +53,11 @@ public abstract class KeyedFormat implements Format, Serializable {
   }
 
   @Override
+  public final boolean omitsNulls() {
+    return true;
+  }
+
+  @Override
   public final Records read(List<DataFile> files, ReadOptions options, EngineSession session) {
 
     return session.runOnWorker(unused -> stage(files, options, session));
@@ -78,6 +83,9 @@ public abstract class KeyedFormat implements Format, Serializable {
         throw WeirException.badData(files.get(0).name() + ": the records are all empty.");
       }
       names.forEach(name -> shapes.putIfAbsent(name, ColumnShape.empty(isMarkup())));
+      shapes.values().stream()
+          .filter(shape -> shape.kinds().isEmpty())
+          .forEach(ColumnShape::setAllNull);
       return new Records(
           out.finish(names, shapes),
           Records.textColumns(names),
@@ -135,6 +143,7 @@ public abstract class KeyedFormat implements Format, Serializable {
           return true;
         }
         notes.addAll(reader.notes());
+        row.endFile(index);
         close();
       }
 

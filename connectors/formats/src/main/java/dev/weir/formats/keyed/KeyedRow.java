@@ -11,6 +11,7 @@ import dev.weir.formats.staging.RecordStaging;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,6 +55,9 @@ public final class KeyedRow {
   private int likelyNext;
   private int width;
   private long record;
+  private long lastWritten = -1;
+  private long firstOfFile;
+  private final BitSet filesWithRecords = new BitSet();
 
   private boolean tooWide;
   private @Nullable String fault;
@@ -64,6 +68,7 @@ public final class KeyedRow {
     final int index;
     final ColumnShape shape;
     long record = -1;
+    long written = -1;
     int start;
     int end;
     ColumnShape.@Nullable Kind kind;
@@ -270,7 +275,10 @@ public final class KeyedRow {
 
   /** Writes the record, which has no fault, with no field after its last value. */
   void write(long position, RecordStaging out) throws IOException {
-    keptColumns = columns.size();
+    for (; keptColumns < columns.size(); keptColumns++) {
+      filesWithRecords.stream().forEach(columns.get(keptColumns).shape::addFileWithout);
+    }
+    lastWritten = record;
     reserve(2 * size + POSITION_DIGITS + width + 1);
     int first = POSITION_DIGITS;
     for (long rest = position; rest > 0; rest /= 10) {
@@ -284,6 +292,7 @@ public final class KeyedRow {
       if (column.record == record) {
         System.arraycopy(values, column.start, values, at, column.end - column.start);
         at += column.end - column.start;
+        column.written = record;
         noteShape(column);
       }
     }
@@ -320,6 +329,17 @@ public final class KeyedRow {
     boolean isNew = column.outline == 0 || column.knownOutlines[slot] != column.outline;
     column.knownOutlines[slot] = column.outline;
     return isNew;
+  }
+
+  /** Notes the columns that no record of this file had. A file with no records lacks none. */
+  void endFile(int file) {
+    if (lastWritten >= firstOfFile) {
+      filesWithRecords.set(file);
+      columns.stream()
+          .filter(column -> column.written < firstOfFile)
+          .forEach(column -> column.shape.addFileWithout(file));
+    }
+    firstOfFile = record;
   }
 
   /** Returns the columns of the written records, in the order in which they first came. */
