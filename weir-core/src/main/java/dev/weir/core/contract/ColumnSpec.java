@@ -1,6 +1,8 @@
 package dev.weir.core.contract;
 
 import dev.weir.core.config.Node;
+import dev.weir.core.input.ExpectedColumn;
+import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.Spelling;
 import dev.weir.core.typing.ValueAdjustment;
@@ -26,4 +28,16 @@ public record ColumnSpec(
     boolean optional,
     List<String> missing,
     ValueAdjustment adjustment,
-    @Nullable Node compute) {}
+    @Nullable Node compute) {
+
+  /** Returns a column of which the contract gives at most the type. */
+  static ColumnSpec of(String name, @Nullable Type type) {
+    return new ColumnSpec(
+        name, null, type, null, null, List.of(), false, List.of(), ValueAdjustment.NONE, null);
+  }
+
+  ExpectedColumn expected(List<String> missingInTable) {
+    return new ExpectedColumn(
+        name, aliases, optional, type, spelling != null, Sql.concat(missingInTable, missing));
+  }
+}

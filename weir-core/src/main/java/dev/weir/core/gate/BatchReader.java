@@ -3,17 +3,13 @@ package dev.weir.core.gate;
 import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
-import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.check.Ref;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.DeliveredColumns;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.WrittenFile;
-import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
-import dev.weir.core.input.ExpectedColumn;
-import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
@@ -23,27 +19,19 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.Status;
 import dev.weir.core.settings.Settings;
-import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
-import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
-import dev.weir.core.typing.JsonNumberSpelling;
 import dev.weir.core.typing.RecordTyper;
-import dev.weir.core.typing.Spelling;
 import dev.weir.core.typing.SpellingMemory;
-import dev.weir.core.typing.TargetColumn;
-import dev.weir.core.typing.ValueAdjustment;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns files, or a product's rows, into a typed batch under a contract. */
@@ -134,29 +122,6 @@ public final class BatchReader {
         .noting(notes);
   }
 
-  private ExpectedColumns describe(List<String> names) {
-    return new ExpectedColumns(
-        Lists.map(names, this::describe),
-        contract.listsAllColumns() && contract.extraColumns() == Contract.ExtraColumns.IGNORE,
-        contract.missing());
-  }
-
-  private ExpectedColumn describe(String name) {
-    return contract
-        .column(name)
-        .map(
-            column ->
-                new ExpectedColumn(
-                    name,
-                    column.aliases(),
-                    column.optional(),
-                    column.type(),
-                    column.spelling() != null,
-                    Sql.concat(contract.missing(), column.missing())))
-        .orElseGet(
-            () -> new ExpectedColumn(name, List.of(), false, null, false, contract.missing()));
-  }
-
   private List<String> expected(Schema known) {
     List<String> declared = Lists.map(contract.columns(), ColumnSpec::name);
     return contract.listsAllColumns()
@@ -180,7 +145,9 @@ public final class BatchReader {
         .step(
             "Reading "
                 + (files.size() == 1 ? files.get(0).name() : Plural.of(files.size(), "file")));
-    Records records = format.read(files, options.expecting(describe(hints)), session);
+    Records records =
+        format.read(
+            files, options.expecting(new DeliveredColumns(contract).describe(hints)), session);
     return type(
         backfill == null ? records : backfill.fit(records, contract, expected),
         expected,
@@ -251,54 +218,10 @@ public final class BatchReader {
       List<String> files,
       @Nullable MessageRecords messages) {
     ColumnMatch match = new ColumnMatch(contract, expected, records);
-    PandasReading pandas = PandasReading.of(session.engine(), contract, records);
-    Set<String> readAsText =
-        contract.checks().stream()
-            .flatMap(check -> check.refs(Ref.Column.class).stream())
-            .filter(Ref.Column::asText)
-            .map(Ref.Column::name)
-            .collect(Collectors.toSet());
-    List<TargetColumn> wanted = new ArrayList<>();
-    List<Select.Item> texts = new ArrayList<>();
-    Set<String> spelled = new HashSet<>();
-    match
-        .pairs()
-        .forEach(
-            (matched, source) -> {
-              String name = pandas.name(matched);
-              List<String> missing = pandas.missingIn(source.name(), contract.missing());
-              Optional<ColumnSpec> spec = contract.column(name);
-              ColumnShape shape = records.shape(source.name());
-              Type type =
-                  spec.map(ColumnSpec::type)
-                      .or(() -> known.find(name).map(Field::type))
-                      .or(() -> shape.type().map(undeclared))
-                      .orElse(records.untyped() ? null : undeclared.apply(source.type()));
-              Expr value = pandas.unpadded(source.name(), present(source, missing));
-              wanted.add(
-                  new TargetColumn(
-                      name,
-                      value,
-                      source.type(),
-                      type,
-                      spec.map(ColumnSpec::spelling)
-                          .orElse(messages == null ? null : plainSpelling(type)),
-                      spec.map(ColumnSpec::adjustment).orElse(ValueAdjustment.NONE),
-                      shape,
-                      missing,
-                      name,
-                      memory));
-              if (records.untyped()
-                  && readAsText.contains(name)
-                  && spec.map(ColumnSpec::type).isEmpty()) {
-                spelled.add(name);
-                texts.add(value.as(CheckScope.textColumn(name)));
-              }
-            });
-    RecordTyper.Typed typed = RecordTyper.type(session, records, wanted, texts);
-    typed.schema().fields().stream()
-        .filter(field -> field.type().isText())
-        .forEach(field -> spelled.remove(field.name()));
+    TargetColumns targets =
+        new TargetColumns(session, contract, records, known, undeclared, memory, messages != null);
+    match.pairs().forEach(targets::add);
+    RecordTyper.Typed typed = targets.type();
     List<CheckResult> findings = new ArrayList<>(match.failure().stream().toList());
     if (!typed.doubts().isEmpty()) {
       findings.add(
@@ -312,7 +235,7 @@ public final class BatchReader {
         Sql.concat(
             records.notes(),
             match.notes(),
-            pandas.notes(),
+            targets.notes(),
             Lists.map(
                 typed.readAs().entrySet(), each -> each.getKey() + " read as " + each.getValue()));
     Batch batch =
@@ -323,7 +246,8 @@ public final class BatchReader {
             typed.rejected() + records.malformedCount(),
             notes,
             findings,
-            new Batch.Reading(files, spelled, typed.readAs(), typed.after(memory)),
+            new Batch.Reading(
+                files, targets.spelled(typed.schema()), typed.readAs(), typed.after(memory)),
             null,
             Tombstones.NONE,
             null);
@@ -337,22 +261,5 @@ public final class BatchReader {
     return batch.invalid() == 0
         ? batch
         : batch.with(List.of(new InvalidRecords(session.engine(), contract, batch).result()));
-  }
-
-  /**
-   * Messages always get the plain spelling, because one found in the data would depend on which
-   * messages share a batch.
-   */
-  private static @Nullable Spelling plainSpelling(@Nullable Type type) {
-    return type == null || type.isText() || type.isNested()
-        ? null
-        : type.isExact() ? new JsonNumberSpelling() : Spelling.plain(type);
-  }
-
-  private static Expr present(Field source, List<String> missing) {
-    Expr value = Sql.column(source.name());
-    return !source.type().isText() || missing.isEmpty()
-        ? value
-        : value.onlyIf(Sql.not(Sql.in(value, Lists.map(missing, Sql::literal))));
   }
 }

@@ -2,23 +2,53 @@ package dev.weir.core.input;
 
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
- * Lists the columns that a file is expected to have. They help a format to find the header or the
- * records.
- *
- * @param all in the contract's order; empty if any columns will do
- * @param ignoresOthers whether a column that is not among them is left out
- * @param missing the texts that stand for null in every column
+ * Lists the columns that a file is expected to have, and says which of them a header names. They
+ * also help a format to find the header or the records.
  */
-public record ExpectedColumns(
-    List<ExpectedColumn> all, boolean ignoresOthers, List<String> missing) {
+public final class ExpectedColumns {
   public static final ExpectedColumns NONE = named(List.of());
+
+  private final List<ExpectedColumn> all;
+  private final boolean ignoresOthers;
+  private final List<String> missing;
+  private final Map<String, ExpectedColumn> byName = new HashMap<>();
+  private final Map<String, ExpectedColumn> byLooseName = new HashMap<>();
+
+  public ExpectedColumns(List<ExpectedColumn> all, boolean ignoresOthers, List<String> missing) {
+    this.all = all;
+    this.ignoresOthers = ignoresOthers;
+    this.missing = missing;
+    for (ExpectedColumn column : all) {
+      for (String name : column.allNames()) {
+        byName.putIfAbsent(name, column);
+        byLooseName.putIfAbsent(Names.loose(name), column);
+      }
+    }
+  }
 
   public static ExpectedColumns named(List<String> names) {
     return new ExpectedColumns(Lists.map(names, ExpectedColumn::named), false, List.of());
+  }
+
+  /** Returns the columns in the contract's order, or none if any columns will do. */
+  public List<ExpectedColumn> all() {
+    return all;
+  }
+
+  /** Tells whether a column that is not among them is left out. */
+  public boolean ignoresOthers() {
+    return ignoresOthers;
+  }
+
+  /** Returns the texts that stand for null in every column. */
+  public List<String> missing() {
+    return missing;
   }
 
   public List<String> names() {
@@ -27,13 +57,7 @@ public record ExpectedColumns(
 
   /** Returns the column that takes a delivered column of this name. */
   public Optional<ExpectedColumn> find(String delivered) {
-    String loose = Names.loose(delivered);
-    return Lists.find(all, column -> column.allNames().contains(delivered))
-        .or(
-            () ->
-                Lists.find(
-                    all,
-                    column ->
-                        column.allNames().stream().map(Names::loose).anyMatch(loose::equals)));
+    return Optional.ofNullable(byName.get(delivered))
+        .or(() -> Optional.ofNullable(byLooseName.get(Names.loose(delivered))));
   }
 }
