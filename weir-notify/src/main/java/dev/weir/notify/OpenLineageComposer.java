@@ -2,6 +2,7 @@ package dev.weir.notify;
 
 import dev.weir.core.Json;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.input.Placeholders;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.Source;
@@ -80,7 +81,7 @@ record OpenLineageComposer(String namespace) implements NotificationChannel.Comp
       return List.of(Map.of("namespace", server, "name", named.name()));
     }
     if (origin instanceof Source source) {
-      return List.of(dataset(source.location(), settings));
+      return List.of(dataset(Placeholders.asWildcards(source.location()), settings));
     }
     return journal.status().tables().stream()
         .filter(table -> table.table().equals(outcome.table()))

@@ -8,9 +8,11 @@ import dev.weir.core.check.Check;
 import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Margin;
+import dev.weir.core.input.PathColumns;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.Load;
 import dev.weir.core.origin.Origin;
+import dev.weir.core.origin.Source;
 import dev.weir.core.result.HidingReason;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
@@ -133,6 +135,13 @@ public record Contract(
 
   public Optional<ColumnSpec> column(String name) {
     return Lists.find(columns, column -> column.name().equals(name));
+  }
+
+  /** Returns the columns that the paths of its files may fill. */
+  public PathColumns pathColumns() {
+    return new PathColumns(
+        origin.asSource().map(Source::location).orElse(""),
+        Lists.map(columns, its -> new PathColumns.Column(its.name(), its.aliases(), its.type())));
   }
 
   public boolean listsAllColumns() {

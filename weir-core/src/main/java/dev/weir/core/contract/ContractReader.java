@@ -160,6 +160,7 @@ public final class ContractReader {
             definition + suite.text(),
             ContractFingerprint.of(root),
             Map.of());
+    requireDeclaredPlaceholders(contract, root);
     if (contract.listsAllColumns()) {
       List<String> names = columns.stream().map(ColumnSpec::name).toList();
       contract.checks().stream()
@@ -178,6 +179,22 @@ public final class ContractReader {
       refuseForProduct(contract);
     }
     return contract;
+  }
+
+  private static void requireDeclaredPlaceholders(Contract contract, Node root) {
+    List<String> names = Lists.map(contract.columns(), ColumnSpec::name);
+    for (String name : contract.pathColumns().placeholders()) {
+      if (!names.contains(name)) {
+        throw root.require("from")
+            .require("files")
+            .error(
+                "{%s} fills a column from the path, and 'columns' declares none of that name. %s",
+                name,
+                Names.nearest(name, names)
+                    .map(near -> "Did you mean {" + near + "}?")
+                    .orElse("Declare it, or write * in its place."));
+      }
+    }
   }
 
   /** A batch may be one message, so no default share of it is a sensible limit. */

@@ -9,21 +9,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name what the user calls it, for messages and for its extension
  * @param format an extension to go by instead of the name's, or {@link #BY_CONTENT}
+ * @param deliveredAs the path that fills columns; for an entry of an archive, that of the archive
  */
-public record DataFile(Path path, String name, @Nullable String format, InputHints hints) {
+public record DataFile(
+    Path path, String name, @Nullable String format, InputHints hints, String deliveredAs) {
   /** This format means that the file's first bytes must tell what it is. */
   public static final String BY_CONTENT = "";
 
   public DataFile(Path path, String name) {
-    this(path, name, null, InputHints.NONE);
+    this(path, name, null, InputHints.NONE, name);
   }
 
   public DataFile as(String otherFormat) {
-    return new DataFile(path, name, otherFormat, hints);
+    return new DataFile(path, name, otherFormat, hints, deliveredAs);
+  }
+
+  public DataFile deliveredAs(String otherPath) {
+    return new DataFile(path, name, format, hints, otherPath);
   }
 
   public DataFile with(InputHints given) {
-    return new DataFile(path, name, given.format() == null ? format : given.format(), given);
+    return new DataFile(
+        path, name, given.format() == null ? format : given.format(), given, deliveredAs);
   }
 
   /** Returns the extension that decides its format, in lower case and without the dot. */

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the files of a path, a folder or a glob, on this machine or in S3. Wildcards ignore letter
- * case, and never find unfinished files.
+ * case, and never find unfinished files. {@link Placeholders} match like {@code *}.
  */
 public final class FilePattern {
   private static final Pattern WILDCARDS = Pattern.compile("[*?\\[{](?:.*[*?\\]}])?");
@@ -47,7 +47,7 @@ public final class FilePattern {
   public List<DataFile> find(Path root, @Nullable Path excluded) {
     Optional<Path> literal = FileNames.path(pattern).map(root::resolve);
     if (literal.filter(Files::isRegularFile).isPresent()) {
-      return List.of(new DataFile(literal.get(), FileNames.of(Path.of(pattern).normalize())));
+      return List.of(found(literal.get(), Path.of(pattern)));
     }
     int cut = literal.filter(Files::isDirectory).isPresent() ? pattern.length() : globStart();
     try {
@@ -55,6 +55,12 @@ public final class FilePattern {
     } catch (IOException e) {
       throw WeirException.cannot("list " + pattern, e);
     }
+  }
+
+  /** The folders above the current one may fill columns too. */
+  private static DataFile found(Path file, Path named) {
+    return new DataFile(file, FileNames.of(named.normalize()))
+        .deliveredAs(FileNames.of(file.toAbsolutePath().normalize()));
   }
 
   /**
@@ -148,7 +154,11 @@ public final class FilePattern {
     try {
       // To Java, "**/" is at least one folder; to a shell it may be none.
       return FileSystems.getDefault()
-          .getPathMatcher("glob:" + glob.toLowerCase(Locale.ROOT).replace("**/", "{**/,}"));
+          .getPathMatcher(
+              "glob:"
+                  + Placeholders.asWildcards(glob)
+                      .toLowerCase(Locale.ROOT)
+                      .replace("**/", "{**/,}"));
     } catch (PatternSyntaxException e) {
       throw WeirException.invalid(
           "'" + pattern + "' is not a valid file pattern: " + e.getDescription() + ".");
@@ -192,7 +202,7 @@ public final class FilePattern {
             if (attributes.isRegularFile()
                 && !isUnfinished(file)
                 && matcher.matches(Path.of(relative.toString().toLowerCase(Locale.ROOT)))) {
-              found.add(new DataFile(file, FileNames.of(base.resolve(relative).normalize())));
+              found.add(found(file, base.resolve(relative)));
             }
             return FileVisitResult.CONTINUE;
           }

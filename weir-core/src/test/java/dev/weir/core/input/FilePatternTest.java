@@ -46,6 +46,8 @@ class FilePatternTest {
           in/2              | in/2/ORDERS.CSV
           in/g[1].csv       | in/g[1].csv
           out/*.csv         | ''
+          in/{n}/{a}{b}.csv | in/1/orders.csv in/2/ORDERS.CSV
+          in/{a}{b}.csv     | in/g[1].csv in/orders.csv
           """)
   void findsFinishedFilesOutsideTheLake(String pattern, String names) {
     assertThat(

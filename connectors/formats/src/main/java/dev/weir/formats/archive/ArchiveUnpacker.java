@@ -129,10 +129,11 @@ public final class ArchiveUnpacker implements Unpacker {
               + " holds another archive, which Weir does not open. Have the data files"
               + " compressed once, with gzip, zstd or zip.");
     }
+    DataFile entry = plain.deliveredAs(archive.deliveredAs());
     if (hasGivenFormat(archive)) {
-      return plain.as(archive.extension());
+      return entry.as(archive.extension());
     }
-    return plain.as(Format.allExtensions().contains(extension) ? extension : content);
+    return entry.as(Format.allExtensions().contains(extension) ? extension : content);
   }
 
   /** Returns the extension of the format whose file this zip is, or "zip" if it is an archive. */
