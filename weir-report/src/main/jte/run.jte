@@ -18,9 +18,12 @@
   <article class="card alert bad" data-item="bad">
     <div class="title"><h2>@template.link(site, block.table())</h2>@template.badge(Badge.of(block))@if(block.path() != null)<span class="path">${DisplayText.prose(block.path())}</span>@endif</div>
     <p>${DisplayText.prose(OutcomeWording.reason(block))}@if(!OutcomeWording.isUndone(block)) Nothing of it was loaded.@endif</p>
+    @template.edits(block.verdict(), view.contractFile(block))
     <p class="next"><b>Next step.</b> ${view.nextStep(block)}</p>
   </article>
 @endfor
+@elseif(!view.batches.get(0).verdict().edits().isEmpty())
+  <article class="card">@template.edits(view.batches.get(0).verdict(), view.contractFile(view.batches.get(0)))</article>
 @endif
 @if(view.isCounted())
 <dl class="card sum">

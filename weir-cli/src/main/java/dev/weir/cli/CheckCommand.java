@@ -165,7 +165,7 @@ final class CheckCommand implements Subcommand {
       }
       weir.print(
           () -> GxValidationJson.of(label, contract, verdict, Clock.systemUTC()),
-          style -> CheckText.of(label, verdict, style));
+          style -> CheckText.of(label, verdict, suite.toString(), style));
       weir.save(html, () -> DataDocs.page(label, contract, verdict, Clock.systemUTC()));
       weir.save(junit, () -> JunitXml.of(label, verdict, Clock.systemUTC()));
       return verdict.exitCode();

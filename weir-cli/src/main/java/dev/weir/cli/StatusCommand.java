@@ -36,9 +36,10 @@ final class StatusCommand implements Subcommand {
 
   @Override
   public ExitCode run(WeirCommand weir) {
-    ProjectStatus all = StatusReader.of(Project.read(weir.settings()));
+    Project project = Project.read(weir.settings());
+    ProjectStatus all = StatusReader.of(project);
     ProjectStatus status = tables.isEmpty() ? all : all.of(tables);
-    weir.print(() -> status, style -> StatusText.of(status, weir.command(), style));
+    weir.print(() -> status, style -> StatusText.of(project, status, weir.command(), style));
     return ready ? status.readiness() : status.exitCode();
   }
 }

@@ -47,6 +47,11 @@ public final class Json {
         }
       };
 
+  /** A record whose JSON has further keys, which follow from its components. */
+  public interface Derived {
+    Map<String, Object> derivedFields();
+  }
+
   private Json() {}
 
   public static String compact(@Nullable Object value) {
@@ -130,6 +135,9 @@ public final class Json {
       } catch (ReflectiveOperationException e) {
         throw new IllegalArgumentException("Not a public record: " + record.getClass(), e);
       }
+    }
+    if (record instanceof Derived derived) {
+      fields.putAll(derived.derivedFields());
     }
     return fields;
   }

@@ -4,7 +4,9 @@ import com.google.errorprone.annotations.FormatMethod;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reports an error to the user. Its message says where, what was found and what to do. */
@@ -13,6 +15,7 @@ public class WeirException extends RuntimeException {
   private final boolean mayQuoteData;
   private final @Nullable WeirException plain;
   private String location = "";
+  private List<ContractEdit> edits = List.of();
 
   public WeirException(ExitCode exitCode, String message, @Nullable Throwable cause) {
     this(exitCode, message, cause, false, null);
@@ -98,17 +101,36 @@ public class WeirException extends RuntimeException {
       return this;
     }
     WeirException second = plain == null ? null : plain.reworded(change);
-    return new WeirException(exitCode, message, null, mayQuoteData(), second).at(location);
+    return new WeirException(exitCode, message, null, mayQuoteData(), second)
+        .at(location)
+        .suggesting(edits);
   }
 
   /** Marks the message as quoting names that may be data, and adds a wording without them. */
   public WeirException orWithoutData(WeirException plain) {
-    return new WeirException(exitCode, getMessage(), getCause(), true, plain);
+    return new WeirException(exitCode, getMessage(), getCause(), true, plain).suggesting(edits);
   }
 
   /** Returns the wording for a table with hidden columns: the second one, if there is one. */
   public WeirException withoutData() {
     return plain == null ? this : plain;
+  }
+
+  /**
+   * Adds edits of the contract that would accept the file, and returns this error. They are hidden
+   * whenever its message is.
+   */
+  public WeirException suggesting(List<ContractEdit> more) {
+    edits = Stream.concat(edits.stream(), more.stream()).toList();
+    return this;
+  }
+
+  public WeirException suggesting(ContractEdit edit) {
+    return suggesting(List.of(edit));
+  }
+
+  public List<ContractEdit> edits() {
+    return edits;
   }
 
   public boolean mayQuoteData() {

@@ -66,6 +66,19 @@ public final class SuiteReader {
         ContractReader.tableOf(file), root, text, types, new Finder(file, parameters));
   }
 
+  /**
+   * Tells whether a contract was written with Weir's own keys, and not in another tool's format.
+   */
+  public static boolean isOwn(Contract contract) {
+    try {
+      return !contract.terms().isEmpty()
+          && SuiteFormat.of(parse(contract.definition(), "")).isEmpty();
+    } catch (WeirException twoDocuments) {
+      // Only one of Weir's own has the text of an included suite after its own.
+      return true;
+    }
+  }
+
   /** Holds the suite that a contract applies as well. Its checks have no names yet. */
   record Included(List<Check> checks, String text) {
     static final Included NONE = new Included(List.of(), "");

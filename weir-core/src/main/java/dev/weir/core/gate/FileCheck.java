@@ -9,6 +9,7 @@ import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.SuiteReader;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
@@ -17,6 +18,7 @@ import dev.weir.core.input.Format;
 import dev.weir.core.input.InputHints;
 import dev.weir.core.input.PipedInput;
 import dev.weir.core.input.S3Downloads;
+import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.store.ObjectStore;
 import java.nio.file.Path;
@@ -39,7 +41,11 @@ public final class FileCheck {
       EngineSession session, String data, InputHints hints, Contract contract, Tables others) {
     requireChecks(contract);
     List<DataFile> files = find(session, data, hints);
-    return DamagedPages.judge(session, contract, files, judge(session, files, contract, others));
+    Verdict verdict =
+        DamagedPages.judge(session, contract, files, judge(session, files, contract, others));
+    return verdict.edits().isEmpty() || SuiteReader.isOwn(contract)
+        ? verdict
+        : verdict.map(CheckResult::withoutEdits);
   }
 
   private static Verdict judge(

@@ -149,7 +149,8 @@ public record Gate(EngineSession session, Contract contract, FailureListener lis
     WeirException shown =
         tables.stream().allMatch(table -> table.hidden().isEmpty()) ? cause : cause.withoutData();
     return quoting(
-        Verdict.stopped(Status.of(shown.exitCode()), shown.finding()),
+        Verdict.stopped(Status.of(shown.exitCode()), shown.finding())
+            .map(check -> check.suggesting(shown.edits())),
         shown.mayQuoteData() ? tables : List.of());
   }
 

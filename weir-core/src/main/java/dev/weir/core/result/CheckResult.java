@@ -1,5 +1,7 @@
 package dev.weir.core.result;
 
+import dev.weir.core.ContractEdit;
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.sql.Sql;
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  *     or under {@link #OBSERVED}, {@link #FINDING} or {@link #REASON}. Null in a result that format
  *     1 of the lake stored.
  * @param hidden why values are hidden, under the same keys
+ * @param edits changes to the contract under which it would pass
  */
 public record CheckResult(
     String name,
@@ -48,11 +51,12 @@ public record CheckResult(
     @Nullable String version,
     @Nullable Trend violations,
     @Nullable Map<String, List<ColumnName>> sources,
-    Map<String, String> hidden) {
+    Map<String, String> hidden,
+    List<ContractEdit> edits) {
   /** This key stands for the measured value, and for that of each group. */
   public static final String OBSERVED = "(observed)";
 
-  public static final String FINDING = "(finding)";
+  public static final String FINDING = ContractEdit.FINDING;
 
   /** This key stands for the reasons of samples. */
   public static final String REASON = "(reason)";
@@ -61,8 +65,9 @@ public record CheckResult(
   public static final String LABELS = "(labels)";
 
   public CheckResult {
-    // Format 1 of the lake did not store this component.
+    // Format 1 of the lake did not store these components.
     hidden = Objects.requireNonNullElse(hidden, Map.of());
+    edits = Objects.requireNonNullElse(edits, List.of());
   }
 
   /** Creates the result of a check that ran to its end. */
@@ -94,7 +99,8 @@ public record CheckResult(
         null,
         null,
         Map.of(),
-        Map.of());
+        Map.of(),
+        List.of());
   }
 
   /** A result lists at most this many groups. */
@@ -183,6 +189,18 @@ public record CheckResult(
     return copy.build().from(other.knownSources());
   }
 
+  public CheckResult suggesting(List<ContractEdit> more) {
+    Copy copy = new Copy();
+    copy.edits = Sql.concat(edits, Lists.filter(more, edit -> !hidden.containsKey(edit.source())));
+    return copy.build();
+  }
+
+  public CheckResult withoutEdits() {
+    Copy copy = new Copy();
+    copy.edits = List.of();
+    return copy.build();
+  }
+
   public CheckResult withGroups(List<GroupResult> others) {
     Copy copy = new Copy();
     copy.groups = others;
@@ -202,6 +220,7 @@ public record CheckResult(
     copy.observed = Sample.unlessHidden(observed, reasons.containsKey(OBSERVED));
     copy.samples = samples.stream().map(sample -> sample.hiding(reasons.keySet())).toList();
     copy.groups = groups.stream().map(group -> group.hiding(reasons.keySet())).toList();
+    copy.edits = Lists.filter(edits, edit -> !reasons.containsKey(edit.source()));
     copy.hidden = new LinkedHashMap<>(reasons);
     copy.hidden.putAll(hidden);
     return copy.build();
@@ -280,6 +299,8 @@ public record CheckResult(
     @Nullable Map<String, List<ColumnName>> sources = sources();
     Map<String, String> hidden = new LinkedHashMap<>(hidden());
 
+    List<ContractEdit> edits = edits();
+
     CheckResult build() {
       return new CheckResult(
           name,
@@ -297,7 +318,8 @@ public record CheckResult(
           version,
           violations,
           sources,
-          hidden);
+          hidden,
+          edits);
     }
   }
 }

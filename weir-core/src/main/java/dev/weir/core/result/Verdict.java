@@ -1,10 +1,13 @@
 package dev.weir.core.result;
 
+import dev.weir.core.ContractEdit;
 import dev.weir.core.ExitCode;
+import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.sql.Sql;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -25,7 +28,8 @@ public record Verdict(
     long waiting,
     long superseded,
     List<String> notes,
-    List<CheckResult> checks) {
+    List<CheckResult> checks)
+    implements Json.Derived {
   public static final String MANIFEST = "manifest";
   public static final String MAX_WAIT = "max_wait";
   public static final String COLUMNS_CHANGED = "columns_changed";
@@ -120,5 +124,20 @@ public record Verdict(
 
   public List<CheckResult> blockers() {
     return checks.stream().filter(result -> result.status().blocks()).toList();
+  }
+
+  /** Returns the edits that its blocking checks suggest. */
+  public List<ContractEdit> edits() {
+    return blockers().stream().flatMap(result -> result.edits().stream()).toList();
+  }
+
+  /** Returns the {@link #edits} as lines of a contract, or an empty text. */
+  public String suggestedYaml() {
+    return SuggestedYaml.of(edits());
+  }
+
+  @Override
+  public Map<String, Object> derivedFields() {
+    return edits().isEmpty() ? Map.of() : Map.of("suggested_yaml", suggestedYaml());
   }
 }

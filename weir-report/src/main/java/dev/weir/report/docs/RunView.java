@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,7 @@ final class RunView {
 
   final List<Section> sections;
   private final Map<String, Contract> contracts;
+  private final UnaryOperator<String> files;
   private final Function<Outcome, String> advice;
   private final Function<String, List<VerdictSummary>> history;
   private final Set<Outcome> detailed = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -76,12 +78,14 @@ final class RunView {
       long number,
       RunResult run,
       Map<String, Contract> contracts,
+      UnaryOperator<String> files,
       Function<Outcome, String> advice,
       Function<String, List<VerdictSummary>> history) {
     this.site = site;
     this.number = number;
     this.run = run;
     this.contracts = contracts;
+    this.files = files;
     this.advice = advice;
     this.history = history;
     this.batches =
@@ -110,6 +114,7 @@ final class RunView {
         number,
         run,
         journal.project().contracts(),
+        journal.project()::fileOf,
         block -> BlockAdvice.nextStep(block, journal.project()),
         table -> read.computeIfAbsent(table, unused -> journal.digests(table, number, TREND)));
   }
@@ -131,8 +136,13 @@ final class RunView {
         0,
         new RunResult(null, 0, List.of(outcome), List.of()),
         Map.of(contract.table(), contract),
+        table -> "the contract",
         block -> "",
         table -> List.of());
+  }
+
+  String contractFile(Outcome outcome) {
+    return files.apply(outcome.table());
   }
 
   String nextStep(Outcome block) {

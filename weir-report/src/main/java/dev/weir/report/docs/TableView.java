@@ -27,6 +27,7 @@ final class TableView {
   final SiteLinks site;
   final TableStatus table;
   final Contract contract;
+  final String contractFile;
   final Optional<TableStatistics> survey;
   final List<String> readers;
 
@@ -45,6 +46,7 @@ final class TableView {
     this.site = site;
     this.table = table;
     this.contract = journal.project().contract(table.table());
+    this.contractFile = journal.project().fileOf(table.table());
     this.survey = journal.survey(table.table());
     this.updated = journal.publishedAt(table);
     this.readers = readers(table, journal);

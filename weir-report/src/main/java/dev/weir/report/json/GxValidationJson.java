@@ -59,6 +59,7 @@ public final class GxValidationJson {
             "accepted", verdict.accepted(),
             "rejected", verdict.rejected(),
             "notes", verdict.notes());
+    own.putAll(verdict.derivedFields());
     var meta =
         object("batch_spec", object("path", data), "validation_time", Outcome.timestamp(clock));
     return object(

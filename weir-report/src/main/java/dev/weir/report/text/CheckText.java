@@ -16,6 +16,11 @@ public final class CheckText {
   private CheckText() {}
 
   public static String of(String data, Verdict verdict, TerminalStyle style) {
+    return of(data, verdict, "the contract", style);
+  }
+
+  /** Names the contract's file beside the edits that the verdict suggests. */
+  public static String of(String data, Verdict verdict, String contractFile, TerminalStyle style) {
     StringBuilder out = new StringBuilder();
     String word =
         switch (verdict.exitCode()) {
@@ -32,7 +37,9 @@ public final class CheckText {
           .append('\n');
     }
     StringBuilder details = new StringBuilder();
-    new VerdictText(style, details, "").write(verdict);
+    VerdictText text = new VerdictText(style, details, "");
+    text.write(verdict);
+    text.edits(verdict, contractFile);
     return (details.isEmpty() ? out : out.append('\n').append(details)).toString();
   }
 

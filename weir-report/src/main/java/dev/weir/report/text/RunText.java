@@ -180,6 +180,7 @@ public final class RunText {
     out.append("\n" + style.bad("BLOCKED") + " " + style.bold(subject(outcome)));
     line(isCounted ? "  " + counts + ", none loaded" : "");
     new VerdictText(style, out, "  ").of(outcome, command).write(verdict);
+    new VerdictText(style, out, "  ").edits(verdict, project.fileOf(outcome.table()));
     line("  Next: " + Printable.of(ShellCommands.addressed(nextStep(outcome), command)));
   }
 

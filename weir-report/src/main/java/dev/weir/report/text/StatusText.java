@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Plural;
 import dev.weir.core.Printable;
+import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.ProjectStatus;
@@ -21,7 +22,8 @@ public final class StatusText {
   private StatusText() {}
 
   /** Words the status. The {@code command} is as for {@link RunText#of}. */
-  public static String of(ProjectStatus status, String command, TerminalStyle style) {
+  public static String of(
+      Project project, ProjectStatus status, String command, TerminalStyle style) {
     List<TableStatus> tables =
         status.tables().stream()
             .sorted(Comparator.comparing(TableStatus::condition).reversed())
@@ -68,9 +70,10 @@ public final class StatusText {
         for (Outcome outcome : table.outcomes()) {
           if (outcome.state() == DeliveryState.BLOCKED
               && shown.add(requireNonNull(outcome.verdict()))) {
-            new VerdictText(style, out, "  ")
-                .of(outcome, command)
-                .write(requireNonNull(outcome.verdict()));
+            Verdict verdict = requireNonNull(outcome.verdict());
+            VerdictText text = new VerdictText(style, out, "  ").of(outcome, command);
+            text.write(verdict);
+            text.edits(verdict, project.fileOf(table.table()));
           }
         }
         if (!table.nextStep().isEmpty()) {

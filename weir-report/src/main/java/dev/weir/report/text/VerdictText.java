@@ -68,6 +68,14 @@ record VerdictText(
     notes(verdict.notes());
   }
 
+  /** Writes the lines of YAML that would accept what is blocked, if any are known. */
+  void edits(Verdict verdict, String contractFile) {
+    if (!verdict.edits().isEmpty()) {
+      line("If the data is right, set this in " + Printable.of(contractFile) + ":");
+      verdict.suggestedYaml().lines().forEach(text -> line("    " + Printable.of(text)));
+    }
+  }
+
   void notes(List<String> notes) {
     if (!notes.isEmpty()) {
       line(style.dim("read with: " + Printable.of(String.join("; ", notes))));
