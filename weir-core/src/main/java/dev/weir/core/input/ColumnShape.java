@@ -52,6 +52,8 @@ public final class ColumnShape implements Serializable {
   private boolean mayBeShifted;
   private boolean allNull;
   private boolean hasNumbers;
+  private boolean hasTimes;
+  private boolean hasBooleans;
   private boolean hasNumberLikeThousands;
   private boolean hasTextLikeThousands;
   private @Nullable Type type;
@@ -101,8 +103,31 @@ public final class ColumnShape implements Serializable {
     hasTextLikeThousands = hasTextLikeThousands || isLikeThousands(text);
   }
 
-  /** Takes over what another shape has noted of numbers and text. */
-  public void addNumbersOf(ColumnShape other) {
+  /** Takes note of a value that is a date or a time in its file, and is handed over in ISO 8601. */
+  public void addTime() {
+    hasTimes = true;
+  }
+
+  /** Takes note of a value that is a boolean in its file, and is handed over as true or false. */
+  public void addBoolean() {
+    hasBooleans = true;
+  }
+
+  /** Whether some value is a date or a time in its file, and so has no spelling. */
+  public boolean hasTimes() {
+    return hasTimes;
+  }
+
+  /** Whether some value is a boolean in its file, and so has no spelling. */
+  public boolean hasBooleans() {
+    return hasBooleans || kinds.contains(Kind.BOOLEAN);
+  }
+
+  /** Takes over what another shape has noted of the types of its scalars. */
+  public void addScalarsOf(ColumnShape other) {
+    kinds.addAll(other.kinds);
+    hasTimes |= other.hasTimes;
+    hasBooleans |= other.hasBooleans;
     hasNumbers |= other.hasNumbers;
     hasNumberLikeThousands |= other.hasNumberLikeThousands;
     hasTextLikeThousands |= other.hasTextLikeThousands;

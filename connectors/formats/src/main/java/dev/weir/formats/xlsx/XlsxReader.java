@@ -90,7 +90,7 @@ final class XlsxReader implements Serializable {
           title.isBlank() ? "column " + (column + 1) : title.replaceAll(" *[\r\n]+ *", " ").strip();
       numbers
           .computeIfAbsent(name, unused -> ColumnShape.empty(false))
-          .addNumbersOf(cells.getValue());
+          .addScalarsOf(cells.getValue());
     }
   }
 
@@ -190,7 +190,7 @@ final class XlsxReader implements Serializable {
       String column = hasBreaks ? SheetCsvWriter.name(name) : name;
       columns.add(column);
       ColumnShape shape = hasBreaks ? ColumnShape.empty(false) : records.shape(name);
-      shape.addNumbersOf(numbers.getOrDefault(column, ColumnShape.empty(false)));
+      shape.addScalarsOf(numbers.getOrDefault(column, ColumnShape.empty(false)));
       shapes.put(column, shape);
     }
     if (columns.stream().map(it -> it.toLowerCase(Locale.ROOT)).distinct().count() < names.size()) {
