@@ -1,11 +1,17 @@
 package dev.weir.formats.csv;
 
-import dev.weir.core.Names;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
+import dev.weir.core.input.ColumnShape;
+import dev.weir.core.input.ExpectedColumns;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -13,119 +19,134 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Holds the columns of a batch of CSV files, which are the first file's, and matches the other
- * files' headers to them.
+ * Collects the columns of a batch of CSV files: each name that any header has, in the order in
+ * which they first come. Whether the files may differ is for the gate to say.
  */
 final class CsvBatchColumns {
   static final int ABSENT = -1;
 
-  private final String firstFile;
-  private final CsvHeader first;
-  private final boolean[] hasValue;
+  private static final class Column {
+    /** This is empty for a column without a name, which is known by its place. */
+    final String name;
 
-  CsvBatchColumns(String firstFile, CsvHeader first) {
-    this.firstFile = firstFile;
-    this.first = first;
-    hasValue = new boolean[first.width()];
+    final int place;
+    final BitSet files = new BitSet();
+    boolean isKept;
+
+    Column(String name, int place) {
+      this.name = name;
+      this.place = place;
+      isKept = !name.isEmpty();
+    }
   }
 
-  /** Returns each column's field in this file, or {@link #ABSENT} for an unnamed one it lacks. */
-  int[] fieldsIn(String file, CsvHeader header) {
-    int[] fields = new int[first.width()];
+  private final ExpectedColumns expected;
+  private final List<Column> columns = new ArrayList<>();
+  private final Map<String, Integer> byLowerCase = new HashMap<>();
+  private final Map<Integer, Integer> unnamedByPlace = new HashMap<>();
+  private int files;
+
+  CsvBatchColumns(ExpectedColumns expected) {
+    this.expected = expected;
+  }
+
+  /** Adds the next file, and returns each column's field in it, or {@link #ABSENT}. */
+  int[] add(String file, CsvHeader header) {
+    List<String> names = header.names();
+    int[] fields = new int[columns.size() + names.size()];
     Arrays.fill(fields, ABSENT);
-    boolean[] taken = new boolean[header.width()];
-    // Names such as "price $" and "price %" are loosely equal, so exact ones are paired first.
-    pair(first.names(), header.names(), fields, taken);
-    if (!first.names().equals(header.names())) {
-      pair(loose(first), loose(header), fields, taken);
-    }
-    List<Integer> missing = new ArrayList<>();
-    for (int column = 0; column < fields.length; column++) {
-      if (fields[column] == ABSENT && !first.names().get(column).isEmpty()) {
-        missing.add(column);
-      } else if (fields[column] == ABSENT && isUnnamed(header, column)) {
-        fields[column] = column;
-      }
-    }
-    List<Integer> extra =
-        IntStream.range(0, taken.length)
-            .filter(at -> !taken[at] && !isUnnamed(header, at))
-            .boxed()
-            .toList();
-    if (!missing.isEmpty() || !extra.isEmpty()) {
-      throw differ(file, header, missing, extra);
-    }
-    return fields;
-  }
-
-  private static boolean isUnnamed(CsvHeader header, int field) {
-    return field < header.width() && header.names().get(field).isEmpty();
-  }
-
-  private static List<String> loose(CsvHeader header) {
-    return header.names().stream().map(Names::loose).toList();
-  }
-
-  private static void pair(List<String> wanted, List<String> found, int[] fields, boolean[] taken) {
-    Map<String, Integer> free = new HashMap<>();
-    for (int field = 0; field < taken.length; field++) {
-      if (!taken[field] && !found.get(field).isEmpty()) {
-        free.putIfAbsent(found.get(field), field);
-      }
-    }
-    for (int column = 0; column < fields.length; column++) {
-      Integer field = fields[column] == ABSENT ? free.remove(wanted.get(column)) : null;
-      if (field != null) {
+    List<Integer> unpaired = new ArrayList<>();
+    for (int field = 0; field < names.size(); field++) {
+      String name = names.get(field);
+      Integer column = name.isEmpty() ? unnamedByPlace.get(field) : byLowerCase.get(lower(name));
+      if (column == null) {
+        unpaired.add(field);
+      } else {
         fields[column] = field;
-        taken[field] = true;
       }
     }
-  }
-
-  /** Keeps an unnamed field of this file, in which a value was found. */
-  void keep(String file, CsvHeader header, int field) {
-    if (!isUnnamed(first, field)) {
-      throw differ(file, header, List.of(), List.of(field));
+    int known = columns.size();
+    for (int field : unpaired) {
+      int column = spelledOtherwise(names.get(field), fields, known);
+      fields[column == ABSENT ? append(names.get(field), field) : column] = field;
     }
-    hasValue[field] = true;
+    if (columns.size() > CsvFile.MAX_COLUMNS) {
+      throw WeirException.badData(
+          "%s brings the files to %s, and the limit is %s. Read them apart.",
+          file, Plural.of(columns.size(), "column"), Plural.number(CsvFile.MAX_COLUMNS));
+    }
+    for (int column = 0; column < columns.size(); column++) {
+      columns.get(column).files.set(files, fields[column] != ABSENT);
+    }
+    files++;
+    return Arrays.copyOf(fields, columns.size());
   }
 
-  private WeirException differ(
-      String file, CsvHeader header, List<Integer> missing, List<Integer> extra) {
-    String only =
-        (missing.isEmpty()
-                ? ""
-                : " Only " + firstFile + " has " + first.nameInMessage(missing) + ".")
-            + (extra.isEmpty()
-                ? ""
-                : " Only " + file + " has " + header.nameInMessage(extra) + ".");
-    return WeirException.badData(
-        "%s and %s have different columns.%s Give them the same header, or read them apart."
-            .formatted(file, firstFile, only));
+  /** Finds a column of earlier files that is still free and means the same as a name. */
+  private int spelledOtherwise(String name, int[] fields, int known) {
+    ExpectedColumns wanted = ExpectedColumns.named(List.of(name));
+    for (int column = 0; column < known && !name.isEmpty(); column++) {
+      String other = columns.get(column).name;
+      if (fields[column] == ABSENT
+          && !other.isEmpty()
+          && wanted.find(other).isPresent()
+          && expected.find(name).equals(expected.find(other))) {
+        return column;
+      }
+    }
+    return ABSENT;
+  }
+
+  private int append(String name, int field) {
+    if (name.isEmpty()) {
+      unnamedByPlace.put(field, columns.size());
+    } else {
+      byLowerCase.put(lower(name), columns.size());
+    }
+    columns.add(new Column(name, field));
+    return columns.size() - 1;
+  }
+
+  private static String lower(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  /** Keeps an unnamed field, in which a value was found. */
+  void keep(int field) {
+    columns.get(requireNonNull(unnamedByPlace.get(field))).isKept = true;
   }
 
   /** Returns a name for each column of the staging file. */
   List<String> staged() {
-    Set<String> used = new HashSet<>();
-    first.names().forEach(name -> used.add(name.toLowerCase(Locale.ROOT)));
-    List<String> names = new ArrayList<>(first.names());
-    for (int column = 0; column < first.width(); column++) {
-      if (isUnnamed(first, column)) {
-        String name = "column " + (column + 1);
+    Set<String> used = new HashSet<>(byLowerCase.keySet());
+    List<String> names = new ArrayList<>();
+    for (Column column : columns) {
+      String name = column.name;
+      if (name.isEmpty()) {
+        name = CsvHeader.nameByPlace(column.place);
         while (!used.add(name)) {
           name += " (unnamed)";
         }
-        names.set(column, name);
       }
+      names.add(name);
     }
     return names;
   }
 
-  /** Returns the names of all columns but the unnamed ones that have no values. */
-  List<String> kept() {
-    return IntStream.range(0, first.width())
-        .filter(at -> hasValue[at] || !isUnnamed(first, at))
-        .mapToObj(staged()::get)
-        .toList();
+  /** Describes all columns, in order, but the unnamed ones that have no values. */
+  Map<String, ColumnShape> shapes() {
+    Map<String, ColumnShape> shapes = new LinkedHashMap<>();
+    List<String> names = staged();
+    for (int at = 0; at < names.size(); at++) {
+      Column column = columns.get(at);
+      if (column.isKept) {
+        ColumnShape shape = ColumnShape.empty(false);
+        IntStream.range(0, files)
+            .filter(file -> !column.files.get(file))
+            .forEach(shape::addFileWithout);
+        shapes.put(names.get(at), shape);
+      }
+    }
+    return shapes;
   }
 }

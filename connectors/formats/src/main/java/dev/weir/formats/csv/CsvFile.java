@@ -2,19 +2,17 @@ package dev.weir.formats.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
+import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.sql.Position;
 import dev.weir.formats.csv.CsvDialect.Padding;
 import dev.weir.formats.text.Utf8Input;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -77,8 +75,7 @@ record CsvFile(
   }
 
   private static HeaderFinder readHead(CsvReadBuffer buffer, char hinted, ReadOptions options) {
-    Set<String> expected =
-        new HashSet<>(options.expectedColumns().stream().map(Names::loose).toList());
+    ExpectedColumns expected = options.expected();
     Character declared = options.delimiter();
     if (hinted != 0) {
       int start = buffer.afterBreak(buffer.lineEnd(0));

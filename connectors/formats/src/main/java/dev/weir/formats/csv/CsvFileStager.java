@@ -57,7 +57,8 @@ final class CsvFileStager {
     this.rows = rows;
     this.malformed = malformed;
     repeatedHeader = new RepeatedHeader(header, file.dialect());
-    order = columns.fieldsIn(name(), header);
+    order = columns.add(name(), header);
+    rows.widen(order.length);
     boolean inOrder = true;
     for (int column = 0; column < order.length; column++) {
       inOrder &= order[column] == (column < header.width() ? column : CsvBatchColumns.ABSENT);
@@ -154,7 +155,7 @@ final class CsvFileStager {
       if (fields.isBlank(unused[at])) {
         unused[still++] = unused[at];
       } else {
-        columns.keep(name(), header, unused[at]);
+        columns.keep(unused[at]);
       }
     }
     unusedCount = still;

@@ -1,7 +1,5 @@
 package dev.weir.formats.csv;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
@@ -77,7 +75,7 @@ public final class CsvFormat implements Format, Serializable {
     AtomicLong bytesRead = Utf8Input.track(files, session.progress());
     CsvNotes notes = new CsvNotes();
     RecordOffsetIndex offsets = new RecordOffsetIndex();
-    CsvBatchColumns columns = null;
+    CsvBatchColumns columns = new CsvBatchColumns(options.expected());
     boolean isUneven = false;
     ReadOptions later = options;
     try (RecordStaging staging = stagings.apply(session.scratch());
@@ -86,10 +84,12 @@ public final class CsvFormat implements Format, Serializable {
       for (int index = 0; index < files.size(); index++) {
         try (Utf8Input input = new Utf8Input(files.get(index), options.encoding(), bytesRead)) {
           CsvFile file = CsvFile.open(input, later);
-          if (columns == null) {
-            columns = new CsvBatchColumns(input.file().name(), file.header());
-            rows.start(file.dialect().stagingDelimiter(), file.header().width());
-            later = options.expecting(file.header().named());
+          if (index == 0) {
+            rows.start(file.dialect().stagingDelimiter());
+            later =
+                options.expected().all().isEmpty()
+                    ? options.expecting(file.header().named())
+                    : options;
           }
           CsvFileStager stager =
               new CsvFileStager(
@@ -105,16 +105,14 @@ public final class CsvFormat implements Format, Serializable {
       if (!found.isEmpty()) {
         return split(files, options, session, found);
       }
-      List<String> kept = requireNonNull(columns, "A batch has at least one file").kept();
-      Map<String, ColumnShape> shapes = new HashMap<>();
-      kept.forEach(name -> shapes.put(name, ColumnShape.empty(false)));
+      Map<String, ColumnShape> shapes = columns.shapes();
       if (isUneven) {
         shapes.values().forEach(ColumnShape::setMayBeShifted);
       }
       rows.flush();
       return new Records(
           staging.finish(columns.staged(), shapes),
-          Records.textColumns(kept),
+          Records.textColumns(List.copyOf(shapes.keySet())),
           rows.count(),
           malformed.relation(),
           malformed.count(),

@@ -31,8 +31,12 @@ record CsvHeader(List<String> names, int reach, boolean certain, boolean multili
     List<String> labels = new ArrayList<>();
     for (int column : columns) {
       boolean byName = certain && !names.get(column).isEmpty();
-      labels.add(byName ? "'" + names.get(column) + "'" : "column " + (column + 1));
+      labels.add(byName ? "'" + names.get(column) + "'" : nameByPlace(column));
     }
     return Names.list(labels);
+  }
+
+  static String nameByPlace(int field) {
+    return "column " + (field + 1);
   }
 }

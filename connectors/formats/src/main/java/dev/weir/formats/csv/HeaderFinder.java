@@ -1,6 +1,6 @@
 package dev.weir.formats.csv;
 
-import dev.weir.core.Names;
+import dev.weir.core.input.ExpectedColumns;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -31,10 +31,10 @@ final class HeaderFinder {
   private final CsvFields fields;
   private final int expectedCount;
 
-  /** The expected names are in the form of {@link Names#loose}. */
-  HeaderFinder(CsvReadBuffer buffer, char separator, int start, long line, Set<String> expected) {
+  HeaderFinder(
+      CsvReadBuffer buffer, char separator, int start, long line, ExpectedColumns expected) {
     this.buffer = buffer;
-    this.expectedCount = expected.size();
+    this.expectedCount = expected.all().size();
     this.separator = separator;
     CsvDialect dialect = new CsvDialect(separator);
     fields = new CsvFields(dialect);
@@ -50,7 +50,7 @@ final class HeaderFinder {
     if (!lines.isEmpty()) {
       List<Integer> table = linesOfUsualWidth();
       index = preferHeaderAbove(firstFullLine(table));
-      if (!expected.isEmpty()) {
+      if (expectedCount > 0) {
         preferExpected(expected, table);
       }
     }
@@ -187,10 +187,10 @@ final class HeaderFinder {
         && rows.stream().allMatch(LineProfile::hasNumbers);
   }
 
-  private void preferExpected(Set<String> expected, List<Integer> table) {
+  private void preferExpected(ExpectedColumns expected, List<Integer> table) {
     int byWidth = index;
     matches = countMatches(header(), expected);
-    for (int at = 0; at < lines.size() && (matches < expected.size() || at < index); at++) {
+    for (int at = 0; at < lines.size() && (matches < expectedCount || at < index); at++) {
       int count = at == byWidth ? 0 : countMatches(lines.get(at), expected);
       boolean better = count > matches || (count == matches && count > 1 && at < index);
       if (better && (count > 1 || isHeaderByOneName(at, byWidth, table.indexOf(at)))) {
@@ -212,13 +212,14 @@ final class HeaderFinder {
     return placeInTable >= 0 && (line.afterBlank() || line.width() == 1 || standsOverNumbers(at));
   }
 
-  private int countMatches(LineProfile line, Set<String> expected) {
+  private int countMatches(LineProfile line, ExpectedColumns expected) {
     split(line);
     Set<String> found = new HashSet<>();
     for (int field = 0; field < Math.min(line.reach(), CsvFile.MAX_COLUMNS); field++) {
-      found.add(Names.loose(fields.trimmed(field)));
+      if (!fields.isBlank(field)) {
+        expected.find(fields.trimmed(field)).ifPresent(column -> found.add(column.name()));
+      }
     }
-    found.retainAll(expected);
     return found.size();
   }
 

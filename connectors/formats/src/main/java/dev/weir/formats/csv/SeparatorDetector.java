@@ -2,9 +2,9 @@ package dev.weir.formats.csv;
 
 import static dev.weir.formats.csv.CsvDialect.describe;
 
+import dev.weir.core.input.ExpectedColumns;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 
 /** Decides a file's separator by how good a table each candidate makes of its head. */
 final class SeparatorDetector {
@@ -12,7 +12,7 @@ final class SeparatorDetector {
 
   private SeparatorDetector() {}
 
-  static HeaderFinder choose(CsvReadBuffer buffer, Set<String> expected) {
+  static HeaderFinder choose(CsvReadBuffer buffer, ExpectedColumns expected) {
     HeaderFinder oneColumn = new HeaderFinder(buffer, CsvDialect.NO_SEPARATOR, 0, 1, expected);
     boolean tsv = buffer.input.file().extension().equals("tsv");
     HeaderFinder best = null;

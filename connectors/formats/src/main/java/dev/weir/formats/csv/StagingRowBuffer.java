@@ -25,9 +25,13 @@ final class StagingRowBuffer {
   }
 
   /** This must be called before the first row. */
-  void start(char ascii, int columns) {
-    width = columns;
+  void start(char ascii) {
     delimiter = (byte) ascii;
+  }
+
+  /** Makes room for the columns of a further file. Earlier rows are null in them. */
+  void widen(int columns) {
+    width = columns;
   }
 
   char delimiter() {

@@ -2,6 +2,7 @@ package dev.weir.formats.csv;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.core.input.ReadOptions;
 import dev.weir.core.sql.Position;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -102,13 +103,19 @@ class CsvHeaderTest {
   }
 
   @Test
-  void refusesFilesWithOtherColumns() {
-    assertThat(CsvReading.refusal(() -> CsvReading.of("a,b\n1,2\n", "a,c\n1,2\n")))
-        .contains("Only f0.csv has 'b'", "Only f1.csv has 'c'");
-    assertThat(CsvReading.refusal(() -> CsvReading.of("a,b\n1,2\n", "a,b,\n1,2,3\n")))
-        .contains("Only f1.csv has column 3");
-    assertThat(CsvReading.refusal(() -> CsvReading.of("a,b\n1,2\n", "secret,2\nx,3\n")))
-        .doesNotContain("secret");
+  void filesWithOtherColumnsGiveTheirUnion() {
+    CsvReading reading = CsvReading.of("a,b\n1,2\n", "c,A\n3,4\n", "a,b,c,\n5,6,7,8\n");
+    assertThat(reading.table()).isEqualTo("a/b/c/column 4 1/2// 4//3/ 5/6/7/8");
+    assertThat(
+            reading.columns().stream().map(name -> "" + reading.shapes().get(name).filesWithout()))
+        .containsExactly("{}", "{1}", "{0}", "{0, 1}");
+  }
+
+  @Test
+  void namesThatTheContractKeepsApartStayApart() {
+    ReadOptions options = CsvReading.expecting("id", "a_b", "ab");
+    assertThat(CsvReading.of(options, "id,a_b\n1,2\n", "id,ab\n3,4\n").table())
+        .isEqualTo("id/a_b/ab 1/2/ 3//4");
   }
 
   @ParameterizedTest

@@ -14,6 +14,7 @@ import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.QueryReferences;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.TableName;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
@@ -46,6 +47,7 @@ record CsvReading(
     SortedMap<Long, String> reasons,
     SortedMap<Long, String> raw,
     List<String> notes,
+    Map<String, ColumnShape> shapes,
     double progress) {
 
   static CsvReading of(String... files) {
@@ -86,7 +88,13 @@ record CsvReading(
           });
       double progress = bystander.fraction.getAsDouble();
       return new CsvReading(
-          records.schema().names(), rows, reasons, raw, records.notes(), progress);
+          records.schema().names(),
+          rows,
+          reasons,
+          raw,
+          records.notes(),
+          records.shapes(),
+          progress);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

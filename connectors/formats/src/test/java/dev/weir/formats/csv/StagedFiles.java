@@ -66,7 +66,10 @@ final class StagedFiles {
           .forEach((at, row) -> rows.put(at, picked.stream().map(row::get).toList()));
     } else if (relation instanceof Relation.TextFile file) {
       for (List<String> record : parse(file)) {
-        assertThat(record.size()).isEqualTo(file.columns().size() + 1);
+        assertThat(record.size()).isLessThanOrEqualTo(file.columns().size() + 1);
+        while (record.size() <= file.columns().size()) {
+          record.add("");
+        }
         List<String> values = record.subList(1, record.size());
         assertThat(rows.put(Long.parseLong(record.get(0)), values)).isNull();
       }
