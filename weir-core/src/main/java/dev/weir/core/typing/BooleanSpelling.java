@@ -47,7 +47,7 @@ record BooleanSpelling(List<String> yes, List<String> no) implements Spelling {
   }
 
   @Override
-  public Expr value(Expr text, Type type) {
+  public Expr value(Expr text, Type type, ValueAdjustment adjustment) {
     return isAny(text, yes).onlyIf(fits(text));
   }
 

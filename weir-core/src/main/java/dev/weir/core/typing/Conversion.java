@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param value turns the attempt's result into the typed value, or null if the source does not
  *     convert
  * @param fallible whether some source value might not convert
- * @param expectation completes "the value is not ..."
+ * @param reason completes "the value is ..." for one that does not convert
  * @param note how the column is spelled, if not in the plain way
  */
 record Conversion(
@@ -27,12 +27,11 @@ record Conversion(
     Expr attempt,
     UnaryOperator<Expr> value,
     boolean fallible,
-    String expectation,
+    Expr reason,
     @Nullable String note) {
   /** Returns a conversion that cannot fail. */
   static Conversion total(Type type, Expr source, Expr value) {
-    return new Conversion(
-        type, source, value, UnaryOperator.identity(), false, type.toString(), null);
+    return new Conversion(type, source, value, UnaryOperator.identity(), false, Sql.NULL, null);
   }
 
   /** Converts within a family of types. A value converts if converting it back restores it. */
@@ -44,39 +43,46 @@ record Conversion(
     if (from.widensTo(to) || to.isText()) {
       return total(to, source, from.equals(to) ? source : source.cast(to));
     }
-    String expectation = "a value that " + to + " holds exactly";
+    Expr reason = Sql.literal("not a value that " + to + " holds exactly");
     UnaryOperator<Expr> exact = typed -> typed.onlyIf(typed.cast(from).eq(source));
-    return new Conversion(to, source, source.cast(to), exact, true, expectation, null);
+    return new Conversion(to, source, source.cast(to), exact, true, reason, null);
   }
 
   /** Reads text by its spelling. */
   static Conversion spelled(Expr text, Spelling spelling, Type type) {
-    return spelled(text, spelling, type, Sql.TRUE);
+    return spelled(text, spelling, type, ValueAdjustment.NONE, Sql.TRUE);
   }
 
   /** Reads text by its spelling. Text that does not print as written must meet the condition. */
-  static Conversion spelled(Expr text, Spelling spelling, Type type, Expr condition) {
+  static Conversion spelled(
+      Expr text, Spelling spelling, Type type, ValueAdjustment adjustment, Expr condition) {
     Expr trimmed = text.trim();
     // Some locales write a true minus sign.
     Expr signed = type.isNumber() ? trimmed.replace("\u2212", "-") : trimmed;
-    Expr careful = spelling.value(signed, type).onlyIf(condition);
+    Expr careful = spelling.value(signed, type, adjustment).onlyIf(condition);
     String note = spelling.isPlain() ? null : spelling.label();
     boolean printsAsRead =
         spelling.isPlain()
             && (type.isExact() || type.equals(Type.DATE) || type.equals(Type.TIMESTAMP));
-    String expectation = spelling.expectation(type);
+    Expr reason = reason(spelling.objection(signed, type, adjustment), spelling.expectation(type));
     if (!printsAsRead) {
       Optional<Expr> usual = spelling.usualValue(text, type);
       UnaryOperator<Expr> value =
           typed -> usual.isEmpty() ? typed : Sql.ifElse(typed.isNull(), careful, typed);
-      return new Conversion(type, text, usual.orElse(careful), value, true, expectation, note);
+      return new Conversion(type, text, usual.orElse(careful), value, true, reason, note);
     }
     // Most values print as they were written, which is far cheaper to test than a pattern.
     UnaryOperator<Expr> value =
         typed ->
             Sql.ifElse(
                 Sql.and(printsAs(typed, type, text), isOrdinary(typed, type)), typed, careful);
-    return new Conversion(type, text, text.cast(type), value, true, expectation, note);
+    return new Conversion(type, text, text.cast(type), value, true, reason, note);
+  }
+
+  /** Gives the objection to a value if there is one, and otherwise says what was expected. */
+  static Expr reason(Expr objection, String expectation) {
+    Expr usual = Sql.literal("not " + expectation);
+    return objection.equals(Sql.NULL) ? usual : objection.orElse(usual);
   }
 
   /** A decimal may print with more zeros at its end. */
@@ -104,11 +110,11 @@ record Conversion(
     UnaryOperator<Expr> orRest = typed -> Sql.ifElse(typed.isNull(), value.apply(attempt), typed);
     return plain.isAll(type)
         ? total(type, source, known)
-        : new Conversion(type, source, known, orRest, true, expectation, null);
+        : new Conversion(type, source, known, orRest, true, reason, null);
   }
 
   Conversion noted(String text) {
-    return new Conversion(type, source, attempt, value, fallible, expectation, text);
+    return new Conversion(type, source, attempt, value, fallible, reason, text);
   }
 
   /** Tests that a source value is present and gave no typed value. Spaces alone are missing. */

@@ -57,7 +57,7 @@ enum EpochSpelling implements Spelling {
   }
 
   @Override
-  public Expr value(Expr text, Type type) {
+  public Expr value(Expr text, Type type, ValueAdjustment adjustment) {
     return Sql.call(Fn.APPLY, text.onlyIf(fits(text)), Sql.literal(new AsTime(micros, type.kind())))
         .cast(type);
   }

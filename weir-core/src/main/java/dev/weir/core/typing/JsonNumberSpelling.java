@@ -12,7 +12,7 @@ public record JsonNumberSpelling() implements Spelling {
   static final String GRAMMAR = "-?(?:0|[1-9][0-9]*)(?:[.][0-9]+)?(?:[eE][+-]?[0-9]+)?";
 
   /** Returns the reading of values that are numbers in their file. */
-  static Spelling forType(Type type) {
+  static Spelling of(Type type) {
     return type.isExact() ? new JsonNumberSpelling() : NumberSpelling.PLAIN;
   }
 
@@ -37,7 +37,7 @@ public record JsonNumberSpelling() implements Spelling {
   }
 
   @Override
-  public Expr value(Expr text, Type type) {
+  public Expr value(Expr text, Type type, ValueAdjustment adjustment) {
     Expr fraction = text.without("^[^.]*[.]?|0*(?:[eE].*)?$").length();
     Expr exponent =
         Sql.ifElse(

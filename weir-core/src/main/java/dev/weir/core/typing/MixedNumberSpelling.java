@@ -18,7 +18,7 @@ record MixedNumberSpelling(Spelling ofText, boolean textLooksGrouped) implements
 
   /** Tells whether {@code 1.500} could be a number or text, with a different value as each. */
   static boolean isAmbiguous(Spelling ofText, ColumnShape shape) {
-    return ofText == NumberSpelling.POINTS_AND_COMMA
+    return ofText.remembered().contains(NumberSpelling.POINTS_AND_COMMA)
         && shape.hasTextLikeThousands()
         && shape.hasNumberLikeThousands();
   }
@@ -47,11 +47,17 @@ record MixedNumberSpelling(Spelling ofText, boolean textLooksGrouped) implements
   }
 
   @Override
-  public Expr value(Expr text, Type type) {
+  public Expr value(Expr text, Type type, ValueAdjustment adjustment) {
     return Sql.ifElse(
         isNumber(text),
-        JsonNumberSpelling.forType(type).value(text, type),
-        ofText.value(text, type));
+        JsonNumberSpelling.of(type).value(text, type, adjustment),
+        ofText.value(text, type, adjustment));
+  }
+
+  @Override
+  public Expr objection(Expr text, Type type, ValueAdjustment adjustment) {
+    Expr objection = ofText.objection(text, type, adjustment);
+    return objection.equals(Sql.NULL) ? objection : objection.onlyIf(Sql.not(isNumber(text)));
   }
 
   @Override

@@ -96,7 +96,10 @@ final class NestedColumnTyper {
           return typed.value().onlyIf(Sql.not(typed.fails()));
         },
         true,
-        "a " + type + " (that shape, with no other field and no value that its type would change)",
+        Sql.literal(
+            "not a "
+                + type
+                + " (that shape, with no other field and no value that its type would change)"),
         null);
   }
 

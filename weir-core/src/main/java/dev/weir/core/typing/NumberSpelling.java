@@ -88,7 +88,7 @@ enum NumberSpelling implements Spelling {
   }
 
   @Override
-  public Expr value(Expr text, Type type) {
+  public Expr value(Expr text, Type type, ValueAdjustment adjustment) {
     Expr digits = plain(text);
     Expr typed = digits.cast(type);
     if (type.isFloating()) {

@@ -289,9 +289,9 @@ public final class RecordTyper {
       values.add(conversion.value().apply(typed).as(Sql.keyName(i)));
       output.add(typed.as(name));
       if (conversion.fallible()) {
-        String reason = "not " + conversion.expectation();
         causes.add(
-            new RecordErrors.Cause(conversion.failed(typed), name, conversion.source(), reason));
+            new RecordErrors.Cause(
+                conversion.failed(typed), name, conversion.source(), conversion.reason()));
       }
     }
     output.add(RecordErrors.list(causes).onlyIf(RecordErrors.any(causes)).as(RecordErrors.COLUMN));

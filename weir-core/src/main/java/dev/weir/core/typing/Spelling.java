@@ -1,16 +1,18 @@
 package dev.weir.core.typing;
 
-import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
 import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one way of writing a kind of value as text. A whole column has one spelling. */
+/** Reads a way of writing a kind of value as text. */
 public interface Spelling {
+  /** In {@code parse}, this names the plain spelling of any type. */
+  String ISO = "iso";
+
   /** Names a habit of a sender that decides which value a text means. */
   enum Convention {
     DECIMAL_POINT,
@@ -32,6 +34,21 @@ public interface Spelling {
   /** Returns the text by which {@code parse} chooses this spelling. */
   String label();
 
+  /** Returns each entry of {@code parse}. The {@link #label} of several is only for showing. */
+  default List<String> labels() {
+    return List.of(label());
+  }
+
+  /** Returns the part of this spelling that reads a type which it {@link #suits}. */
+  default Spelling forType(Type type) {
+    return this;
+  }
+
+  /** Returns the {@link #candidates} by which a table remembers this spelling's conventions. */
+  default List<Spelling> remembered() {
+    return convention() == null ? List.of() : List.of(this);
+  }
+
   /** Tells whether this is the standard spelling, which wins over others that fit as well. */
   boolean isPlain();
 
@@ -44,7 +61,17 @@ public interface Spelling {
   }
 
   /** Converts trimmed text, and gives null unless it fits and the type holds it exactly. */
-  Expr value(Expr text, Type type);
+  default Expr value(Expr text, Type type) {
+    return value(text, type, ValueAdjustment.NONE);
+  }
+
+  /** Converts trimmed text, with the changes that the contract allows. */
+  Expr value(Expr text, Type type, ValueAdjustment adjustment);
+
+  /** Says why text has no value. It gives null where the {@link #expectation} says enough. */
+  default Expr objection(Expr text, Type type, ValueAdjustment adjustment) {
+    return Sql.NULL;
+  }
 
   /**
    * Returns a cheaper {@link #value} for untrimmed text in this spelling's most common form, with
@@ -76,38 +103,6 @@ public interface Spelling {
 
   /** Reads a contract's {@code parse}. */
   static Spelling declared(Node parse, Type type) {
-    if (type.isNested()) {
-      return ofLeaves(parse, type);
-    }
-    try {
-      if (type.isNumber()) {
-        return NumberSpelling.like(parse.text());
-      }
-      if (type.isTime()) {
-        return parse.text().startsWith(EpochSpelling.PREFIX)
-            ? EpochSpelling.declared(parse.text())
-            : TimeSpelling.declared(parse.text(), type);
-      }
-      if (type.equals(Type.BOOLEAN)) {
-        return BooleanSpelling.of(parse.text());
-      }
-      throw new IllegalArgumentException(
-          "it applies to numbers, dates, times and booleans, not to " + type);
-    } catch (IllegalArgumentException e) {
-      throw parse.error("cannot use 'parse: " + parse.text() + "': " + e.getMessage() + ".");
-    }
-  }
-
-  /** Reads the {@code parse} of a list or struct, which applies to the leaves that it suits. */
-  private static Spelling ofLeaves(Node parse, Type type) {
-    for (Type leaf :
-        type.leaves().stream().sorted(Comparator.comparing(one -> !one.isTime())).toList()) {
-      try {
-        return declared(parse, leaf);
-      } catch (WeirException notForThisLeaf) { // Another leaf may take it.
-      }
-    }
-    String reason = "it spells no number, date, time or boolean that " + type + " holds";
-    throw parse.error("cannot use 'parse: " + parse.text() + "': " + reason + ".");
+    return ParseReader.read(parse, type);
   }
 }

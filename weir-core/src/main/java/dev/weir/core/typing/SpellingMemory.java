@@ -79,18 +79,21 @@ public record SpellingMemory(Map<String, Entry> columns) {
     Map<String, Entry> next = new TreeMap<>(columns);
     shown.forEach(
         (column, now) -> {
-          if (now.spelling().convention() != null) {
-            Type type = now.spelling().suits(Type.DOUBLE) ? Type.DOUBLE : Type.DATE;
-            next.put(column, after(now.isDeclared() ? null : of(column, type).orElse(null), now));
+          // A declared spelling replaces what was known. A list of them may have both conventions.
+          SpellingMemory known = now.isDeclared() ? NONE : this;
+          for (Spelling each : now.spelling().remembered()) {
+            Type type = each.suits(Type.DOUBLE) ? Type.DOUBLE : Type.DATE;
+            Entry entry = after(known.of(column, type).orElse(null), each, now.isAssumed());
+            known = new SpellingMemory(Map.of(column, entry));
+            next.put(column, entry);
           }
         });
     return new SpellingMemory(next);
   }
 
-  private static Entry after(@Nullable Earlier earlier, Shown shown) {
-    Spelling now = shown.spelling();
+  private static Entry after(@Nullable Earlier earlier, Spelling now, boolean isAssumed) {
     if (earlier == null) {
-      return new Entry(now.label(), true, shown.isAssumed());
+      return new Entry(now.label(), true, isAssumed);
     }
     Spelling old = earlier.spelling();
     if (old.contradicts(now)) {
@@ -101,6 +104,6 @@ public record SpellingMemory(Map<String, Entry> columns) {
     return new Entry(
         (old instanceof NumberSpelling number && number.includes(now) ? old : now).label(),
         earlier.certain(),
-        earlier.assumed() && shown.isAssumed());
+        earlier.assumed() && isAssumed);
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir.core.typing;
 
 import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 
 /** Builds the conversion of a text expression, wherever in a query that text stands. */
@@ -10,6 +11,10 @@ interface TextConverter {
   Conversion of(Expr text);
 
   static TextConverter spelled(Spelling spelling, Type type) {
-    return text -> Conversion.spelled(text, spelling, type);
+    return spelled(spelling, type, ValueAdjustment.NONE);
+  }
+
+  static TextConverter spelled(Spelling spelling, Type type, ValueAdjustment adjustment) {
+    return text -> Conversion.spelled(text, spelling, type, adjustment, Sql.TRUE);
   }
 }

@@ -57,6 +57,13 @@ record TimeSpelling(String label, List<TimePattern> patterns) implements Spellin
   }
 
   @Override
+  public List<Spelling> remembered() {
+    // M/d/yy HH:mm shows the same habit as MM/dd/yyyy.
+    String date = label.replaceFirst("^([dM])\\1?([/-])([dM])\\3?\\2(?:yy)+.*", "$1$1$2$3$3$2yyyy");
+    return SpellingMemory.named(date).stream().toList();
+  }
+
+  @Override
   public boolean isPlain() {
     return patterns.isEmpty();
   }
@@ -75,7 +82,7 @@ record TimeSpelling(String label, List<TimePattern> patterns) implements Spellin
   }
 
   @Override
-  public Expr value(Expr text, Type type) {
+  public Expr value(Expr text, Type type, ValueAdjustment adjustment) {
     Expr time =
         !isPlain()
             ? patterned(text)

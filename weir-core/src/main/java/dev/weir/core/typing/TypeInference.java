@@ -131,7 +131,8 @@ final class TypeInference {
   }
 
   private static TextConverter number(Spelling spelling, Type type) {
-    return text -> Conversion.spelled(text, spelling, type, Sql.not(isCode(text)));
+    return text ->
+        Conversion.spelled(text, spelling, type, ValueAdjustment.NONE, Sql.not(isCode(text)));
   }
 
   /** A leading plus or zero would be lost in a number. */

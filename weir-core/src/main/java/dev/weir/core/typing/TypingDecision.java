@@ -82,14 +82,12 @@ record TypingDecision(
     }
     Type type = column.type();
     if (type != null && type.isNumber() && column.shape().hasOnlyNumbers()) {
-      return Optional.of(settled(TextConverter.spelled(JsonNumberSpelling.forType(type), type)));
+      return Optional.of(
+          settled(TextConverter.spelled(JsonNumberSpelling.of(type), type, column.adjustment())));
     }
     if (type != null && column.spelling() != null) {
-      TypingDecision declared = read(column, column.spelling(), type);
-      return Optional.of(
-          type.isNumber() || type.isTime()
-              ? declared.showing(column, column.spelling())
-              : declared);
+      Spelling own = column.spelling().forType(type);
+      return Optional.of(read(column, own, type).showing(column, own));
     }
     PlainValues plain = column.shape().plain();
     if (plain == null
@@ -159,10 +157,10 @@ record TypingDecision(
     // A workbook's numbers come in the plain spelling, but those of JSON may have exponents.
     boolean isPlainEnough = spelling.isPlain() && !shape.kinds().contains(ColumnShape.Kind.NUMBER);
     if (!type.isNumber() || !shape.hasNumbers() || isPlainEnough) {
-      return settled(TextConverter.spelled(spelling, type));
+      return settled(TextConverter.spelled(spelling, type, column.adjustment()));
     }
     return new TypingDecision(
-        TextConverter.spelled(MixedNumberSpelling.of(spelling, shape), type),
+        TextConverter.spelled(MixedNumberSpelling.of(spelling, shape), type, column.adjustment()),
         MixedNumberSpelling.isAmbiguous(spelling, shape)
             ? column.path()
                 + " has both numbers with three decimals and text in which a point groups"

@@ -2,6 +2,7 @@ package dev.weir.core.typing;
 
 import dev.weir.core.config.Node;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record ValueAdjustment(@Nullable ZoneId zone, boolean rounds) {
   public static final ValueAdjustment NONE = new ValueAdjustment(null, false);
+
+  /** Under this, all that is spelled right has a value, so that two readings can be compared. */
+  static final ValueAdjustment LENIENT = new ValueAdjustment(ZoneOffset.UTC, true);
 
   /** Reads the keys {@code zone} and {@code round} of a column. */
   public static ValueAdjustment read(Node column) {
