@@ -24,6 +24,33 @@ final class InputOptions {
   @Option(names = "--delimiter", paramLabel = "CHAR", description = "Between fields, or tab.")
   @Nullable String delimiter;
 
+  @Option(
+      names = "--escape",
+      paramLabel = "WHERE",
+      description = "Where a backslash escapes: none, in_quotes or everywhere.")
+  @Nullable String escape;
+
+  @Option(
+      names = "--header",
+      negatable = true,
+      description = "Whether the first line names the columns.")
+  @Nullable Boolean header;
+
+  @Option(
+      names = "--skip-rows",
+      paramLabel = "N",
+      description = "Lines under the header that are not data.")
+  @Nullable String skipRows;
+
+  @Option(names = "--totals", paramLabel = "data", description = "Read totals as rows.")
+  @Nullable String totals;
+
+  @Option(
+      names = "--notes",
+      paramLabel = "data",
+      description = "Read lines that look like notes or further headers as rows.")
+  @Nullable String notes;
+
   @Option(names = "--sheet", paramLabel = "NAME", description = "The sheet of a workbook.")
   @Nullable String sheet;
 
@@ -37,6 +64,11 @@ final class InputOptions {
     Map<String, String> keys = new LinkedHashMap<>();
     keys.put("encoding", encoding);
     keys.put("delimiter", delimiter);
+    keys.put("escape", escape);
+    keys.put("header", Objects.toString(header, null));
+    keys.put("skip_rows", skipRows);
+    keys.put("totals", totals);
+    keys.put("notes", notes);
     keys.put("sheet", sheet);
     keys.put("record", record);
     keys.values().removeIf(Objects::isNull);

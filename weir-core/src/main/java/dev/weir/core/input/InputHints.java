@@ -30,7 +30,13 @@ public record InputHints(@Nullable String format, Map<String, String> keys) {
     return options.with(
         key ->
             Optional.ofNullable(keys.get(key))
-                .map(text -> Node.scalar("--" + key, Node.Kind.TEXT, text)));
+                .map(text -> Node.scalar(option(key), Node.Kind.TEXT, text)));
+  }
+
+  private String option(String key) {
+    return key.equals("header") && "false".equals(keys.get(key))
+        ? "--no-header"
+        : "--" + key.replace('_', '-');
   }
 
   /** Refuses a hint that none of the data can use, since it was meant to change something. */
@@ -44,8 +50,8 @@ public record InputHints(@Nullable String format, Map<String, String> keys) {
           .flatMap(this::fileNames)
           .noneMatch(name -> ReadOptions.mayApply(key, name))) {
         throw WeirException.invalid(
-            "--%s is for %s, and this command reads none. Remove it."
-                .formatted(key, ReadOptions.purposeOf(key)));
+            "%s is for %s, and this command reads none. Remove it."
+                .formatted(option(key), ReadOptions.purposeOf(key)));
       }
     }
   }

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * The settings of a contract for reading its files. The reader works out those that are null.
  *
  * @param record the names that lead to the records in JSON or XML; none for the top of the file
- * @param totalsAreData whether rows that look like totals are loaded as any other
  */
 public record ReadOptions(
     @Nullable Character delimiter,
@@ -23,12 +22,22 @@ public record ReadOptions(
     ExpectedColumns expected,
     @Nullable String sheet,
     @Nullable List<String> record,
-    boolean totalsAreData) {
+    @Nullable BackslashEscape escape,
+    TableLayout layout) {
   public static final ReadOptions NONE =
-      new ReadOptions(null, null, ExpectedColumns.NONE, null, null, false);
+      new ReadOptions(null, null, ExpectedColumns.NONE, null, null, null, TableLayout.USUAL);
 
   private static final Set<String> KEYS =
-      Set.of("delimiter", "encoding", "record", "sheet", "totals");
+      Set.of(
+          "delimiter",
+          "encoding",
+          "record",
+          "sheet",
+          "totals",
+          "header",
+          "skip_rows",
+          "escape",
+          "notes");
 
   /**
    * Returns false if a file's name, or a pattern, ends in a format on which the key has no effect.
@@ -59,11 +68,16 @@ public record ReadOptions(
 
   /** Returns the options for reading the CSV that a sheet has been written as. */
   public ReadOptions forSheetText() {
-    return new ReadOptions(',', StandardCharsets.UTF_8, expected, null, null, totalsAreData);
+    return new ReadOptions(
+        ',', StandardCharsets.UTF_8, expected, null, null, BackslashEscape.NONE, layout);
   }
 
   public ReadOptions expecting(ExpectedColumns columns) {
-    return new ReadOptions(delimiter, encoding, columns, sheet, record, totalsAreData);
+    return new ReadOptions(delimiter, encoding, columns, sheet, record, escape, layout);
+  }
+
+  public ReadOptions escaping(BackslashEscape where) {
+    return new ReadOptions(delimiter, encoding, expected, sheet, record, where, layout);
   }
 
   public ReadOptions expecting(List<String> columns) {
@@ -78,7 +92,10 @@ public record ReadOptions(
         expected,
         keys.apply("sheet").map(Node::text).orElse(sheet),
         keys.apply("record").map(ReadOptions::recordPath).orElse(record),
-        keys.apply("totals").map(ReadOptions::isData).orElse(totalsAreData));
+        keys.apply("escape")
+            .map(node -> node.oneOf("escape", BackslashEscape.class))
+            .orElse(escape),
+        layout.with(keys));
   }
 
   private static char separator(Node node) {
@@ -89,13 +106,6 @@ public record ReadOptions(
           "one ASCII character that is no letter, digit or quote, such as ';' or tab");
     }
     return text.charAt(0);
-  }
-
-  private static boolean isData(Node node) {
-    if (!List.of("invalid", "data").contains(node.text())) {
-      throw node.expected("invalid or data");
-    }
-    return node.text().equals("data");
   }
 
   private static List<String> recordPath(Node node) {

@@ -1,5 +1,6 @@
 package dev.weir.core.input;
 
+import dev.weir.core.ContractEdit;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
@@ -25,6 +26,7 @@ import java.util.Map;
  * @param untyped whether the columns are text only because the format has no types
  * @param notes what the reader decided or passed over, as short phrases that hold no data values
  * @param shapes by column, what the format knows about text that stands for typed or nested values
+ * @param suggestions edits of the contract under which some malformed records would not be so
  */
 public record Records(
     Relation rows,
@@ -35,12 +37,27 @@ public record Records(
     boolean untyped,
     List<String> notes,
     RawText rawText,
-    Map<String, ColumnShape> shapes) {
+    Map<String, ColumnShape> shapes,
+    List<ContractEdit> suggestions) {
   public static final String RAW = "raw";
   public static final String REASON = "reason";
   public static final Relation NONE_MALFORMED =
       new Relation.Empty(
           Schema.of(Position.FIELD, new Field(RAW, Type.TEXT), new Field(REASON, Type.TEXT)));
+
+  public Records(
+      Relation rows,
+      Schema schema,
+      long count,
+      Relation malformed,
+      long malformedCount,
+      boolean untyped,
+      List<String> notes,
+      RawText rawText,
+      Map<String, ColumnShape> shapes) {
+    this(
+        rows, schema, count, malformed, malformedCount, untyped, notes, rawText, shapes, List.of());
+  }
 
   /** Whether some records have more fields than others, so values may be in the wrong column. */
   public boolean mayBeShifted() {
@@ -50,7 +67,16 @@ public record Records(
   /** Returns the same batch, with its records divided in another way. */
   public Records with(Relation sound, long soundCount, Relation broken, long brokenCount) {
     return new Records(
-        sound, schema, soundCount, broken, brokenCount, untyped, notes, rawText, shapes);
+        sound,
+        schema,
+        soundCount,
+        broken,
+        brokenCount,
+        untyped,
+        notes,
+        rawText,
+        shapes,
+        suggestions);
   }
 
   public ColumnShape shape(String column) {

@@ -26,6 +26,8 @@ public interface OriginType {
   enum Value {
     TEXT,
     TEXTS,
+    FLAG,
+    COUNT,
     MAP,
     ANY
   }

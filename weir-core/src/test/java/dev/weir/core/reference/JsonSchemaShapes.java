@@ -34,6 +34,9 @@ final class JsonSchemaShapes {
     return switch (value) {
       case TEXT -> TEXT;
       case TEXTS -> TEXTS;
+      // A text may be a variable.
+      case FLAG -> type("boolean", "string");
+      case COUNT -> type("integer", "string");
       case MAP -> type("object");
       case ANY -> ANY;
     };

@@ -1,11 +1,15 @@
 package dev.weir.formats.csv;
 
+import dev.weir.core.input.BackslashEscape;
+import dev.weir.core.input.ReadOptions;
+import java.util.Objects;
+
 /**
  * Says how one CSV file separates and pads its fields.
  *
  * @param separator {@link #NO_SEPARATOR} in a file of one column
  */
-record CsvDialect(char separator, Padding padding) {
+record CsvDialect(char separator, Padding padding, BackslashEscape escape) {
   /** This is a line end, because a line end never stands between two fields of a record. */
   static final char NO_SEPARATOR = '\n';
 
@@ -16,8 +20,15 @@ record CsvDialect(char separator, Padding padding) {
     ALIGNED
   }
 
-  CsvDialect(char separator) {
-    this(separator, Padding.NONE);
+  CsvDialect(char separator, ReadOptions options) {
+    this(
+        separator,
+        Padding.NONE,
+        Objects.requireNonNullElse(options.escape(), BackslashEscape.NONE));
+  }
+
+  CsvDialect padded(Padding style) {
+    return new CsvDialect(separator, style, escape);
   }
 
   static boolean canSeparate(char c) {

@@ -2,88 +2,72 @@ package dev.weir.formats.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.core.Plural;
-import dev.weir.core.WeirException;
-import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.ReadOptions;
-import dev.weir.core.sql.Position;
 import dev.weir.formats.csv.CsvDialect.Padding;
 import dev.weir.formats.text.Utf8Input;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.stream.IntStream;
 
 /**
  * An open CSV file whose dialect and header have been worked out.
  *
- * @param records is at the header, so that its next record is the first below it
+ * @param records is above the first line that may be a row
  * @param blankLines those above the header
+ * @param skippedRows those that {@code skip_rows} passed over
  */
 record CsvFile(
     CsvDialect dialect,
     CsvHeader header,
     CsvRecordSplitter records,
     long titleLines,
-    long blankLines) {
+    long blankLines,
+    long skippedRows) {
   static final int MAX_COLUMNS = 10_000;
   private static final int NUL_SAMPLE_BYTES = 8192;
   private static final int LONGEST_HINT = 64;
-  private static final int FEWEST_USUAL = 3;
 
   static CsvFile open(Utf8Input input, ReadOptions options) {
     CsvReadBuffer buffer = new CsvReadBuffer(input);
     refuseBinary(buffer);
     char hinted = hintedSeparator(buffer);
-    HeaderFinder head = readHead(buffer, hinted, options);
-    if (head.lines.isEmpty()) {
-      throw WeirException.badData(
-          input.file().name() + " is empty, or starts with blank lines only: it needs a header.");
-    }
-    LineProfile top = head.header();
-    if (head.hasRowsAbove()) {
-      throw input.refusal(
-          top.line(),
-          "the header stands below lines that look like rows, as if the file had been sorted."
-              + " Move it to the top or, if those are titles, leave a blank line above it.");
-    }
-    CsvFields names = head.split(top);
-    CsvDialect dialect = new CsvDialect(head.separator, padding(top, names));
-    CsvHeader header = header(head, names, input);
-
-    // Titles are split again as the head was, so that the count of lines is exact.
     int start = hinted == 0 ? 0 : buffer.afterBreak(buffer.lineEnd(0));
     long firstLine = hinted == 0 ? 1 : 2;
-    CsvRecordSplitter above =
-        new CsvRecordSplitter(buffer, new CsvDialect(head.separator), null, start, firstLine);
+    char given = options.delimiter() == null ? hinted : options.delimiter();
+    HeaderFinder head =
+        given == 0
+            ? SeparatorDetector.choose(buffer, options)
+            : new HeaderFinder(buffer, given, start, firstLine, options);
+    CsvHeader header = HeaderNames.of(head, options, input);
+    CsvDialect dialect = head.lines.isEmpty() ? head.dialect : head.dialect.padded(padding(head));
+    long titleLines = 0;
+    long blankLines = 0;
+    if (head.hasHeader) {
+      LineProfile top = head.header();
+      blankLines =
+          blankLinesAbove(top, new CsvRecordSplitter(buffer, head.dialect, null, start, firstLine));
+      titleLines = top.line() - firstLine - blankLines;
+      firstLine = top.line() + buffer.breaksBefore(top.end()) + 1;
+      start = buffer.afterBreak(top.end());
+    }
+    CsvRecordSplitter records = new CsvRecordSplitter(buffer, dialect, header, start, firstLine);
+    buffer.slide();
+    boolean skippedAtTop = head.hasHeader && options.layout().isHeaderless();
+    long skippedRows = records.skip(skippedAtTop ? 0 : options.layout().skipRows());
+    return new CsvFile(dialect, header, records, titleLines, blankLines, skippedRows);
+  }
+
+  /** Splits the titles again as the head was, so that the count of lines is exact. */
+  private static long blankLinesAbove(LineProfile top, CsvRecordSplitter above) {
     long blankLines = 0;
     while (above.next() && above.line < top.line()) {
       blankLines += above.isBlank() ? 1 : 0;
     }
+    Utf8Input input = above.buffer.input;
     if (CsvRecordSplitter.HOLDS_NUL.equals(above.fault)) {
       throw input.notText(top.line());
     }
     if (above.fault != null) {
       throw input.refusal(top.line(), "the header " + above.fault + ". Close or remove it.");
     }
-    long below = top.line() + buffer.breaksBefore(top.end()) + 1;
-    CsvRecordSplitter records =
-        new CsvRecordSplitter(buffer, dialect, header, buffer.afterBreak(top.end()), below);
-    buffer.slide();
-    return new CsvFile(dialect, header, records, top.line() - firstLine - blankLines, blankLines);
-  }
-
-  private static HeaderFinder readHead(CsvReadBuffer buffer, char hinted, ReadOptions options) {
-    ExpectedColumns expected = options.expected();
-    Character declared = options.delimiter();
-    if (hinted != 0) {
-      int start = buffer.afterBreak(buffer.lineEnd(0));
-      return new HeaderFinder(buffer, declared == null ? hinted : declared, start, 2, expected);
-    }
-    return declared == null
-        ? SeparatorDetector.choose(buffer, expected)
-        : new HeaderFinder(buffer, declared, 0, 1, expected);
+    return blankLines;
   }
 
   /** UTF-16 has a NUL in each line end. Rarer ones cost only their records. */
@@ -121,8 +105,13 @@ record CsvFile(
     return separator;
   }
 
-  private static Padding padding(LineProfile top, CsvFields names) {
-    if (!top.spaced()) {
+  private static Padding padding(HeaderFinder head) {
+    LineProfile top = head.header();
+    CsvFields names = head.split(top);
+    // One record's spaces may be its own.
+    if (!top.spaced()
+        || (!head.hasHeader
+            && !head.rows().stream().filter(top::fits).allMatch(LineProfile::spaced))) {
       return Padding.NONE;
     }
     for (int field = 1; field < top.reach(); field++) {
@@ -133,43 +122,5 @@ record CsvFile(
       }
     }
     return Padding.ONE_SPACE;
-  }
-
-  private static CsvHeader header(HeaderFinder head, CsvFields fields, Utf8Input input) {
-    LineProfile top = head.header();
-    if (top.width() > MAX_COLUMNS) {
-      throw input.refusal(
-          top.line(),
-          "the header has %s, and the limit is %s. Split the table, or check the file's line ends."
-              .formatted(Plural.of(top.width(), "column"), Plural.number(MAX_COLUMNS)));
-    }
-    List<String> names = IntStream.range(0, top.width()).mapToObj(fields::trimmed).toList();
-    long multiline = head.rows().stream().filter(row -> row.multiline() && row.fits(top)).count();
-    boolean usual = multiline >= FEWEST_USUAL && multiline * 4 >= head.rows().size();
-    CsvHeader header = new CsvHeader(names, top.reach(), head.mayBeQuoted(), usual);
-    refuseBadNames(header, top.line(), input);
-    return header;
-  }
-
-  private static void refuseBadNames(CsvHeader header, long line, Utf8Input input) {
-    Map<String, Integer> seen = new HashMap<>();
-    for (int column = 0; column < header.width(); column++) {
-      String name = header.names().get(column).toLowerCase(Locale.ROOT);
-      if (name.startsWith(Position.RESERVED_PREFIX)) {
-        throw input.refusal(
-            line,
-            "the name of column %s starts with %s, which Weir keeps for itself. Rename it."
-                .formatted(column + 1, Position.RESERVED_PREFIX));
-      }
-      Integer earlier = name.isEmpty() ? null : seen.put(name, column);
-      if (earlier != null) {
-        String shown = header.certain() ? ", " + header.nameInMessage(List.of(column)) : "";
-        throw input.refusal(
-            line,
-            "columns %s and %s of the header have the same name%s."
-                    .formatted(earlier + 1, column + 1, shown)
-                + " Rename one, or add a header if this line is data.");
-      }
-    }
   }
 }

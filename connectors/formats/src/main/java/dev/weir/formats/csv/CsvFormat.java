@@ -47,7 +47,7 @@ public final class CsvFormat implements Format, Serializable {
 
   @Override
   public Set<String> optionKeys() {
-    return Set.of("delimiter", "encoding", "totals");
+    return Set.of("delimiter", "encoding", "escape", "header", "skip_rows", "totals", "notes");
   }
 
   @Override
@@ -63,6 +63,30 @@ public final class CsvFormat implements Format, Serializable {
           "`delimiter` cannot be a quote, a line end or NUL. Set it to a character such as ';'.");
     }
     return session.runOnWorker(unused -> split(files, options, session, Map.of()));
+  }
+
+  /**
+   * Describes the top of a file.
+   *
+   * @param headerLine 0 if there is no header
+   * @param firstDataLine the line below the header and the lines that {@code skip_rows} skips
+   * @param names one for each field, as the records of this file alone would have them
+   */
+  public record Layout(long headerLine, long firstDataLine, List<String> names) {}
+
+  /** Finds a file's header without reading its rows. */
+  public static Layout layout(DataFile file, ReadOptions options) {
+    try (Utf8Input input = new Utf8Input(file, options.encoding(), new AtomicLong())) {
+      CsvFile csv = CsvFile.open(input, options);
+      CsvBatchColumns columns = new CsvBatchColumns(options.expected());
+      columns.add(file.name(), csv.header());
+      return new Layout(csv.header().line(), csv.records().nextLine(), columns.staged());
+    }
+  }
+
+  /** Tells whether a text is a usual label of a totals row, such as "Total" or "North Total". */
+  public static boolean isTotalsLabel(String text) {
+    return TotalsRow.isLabel(text);
   }
 
   /** Splits the files again if it finds totals rows, whose lines are then in {@code totals}. */
@@ -87,7 +111,7 @@ public final class CsvFormat implements Format, Serializable {
           if (index == 0) {
             rows.start(file.dialect().stagingDelimiter());
             later =
-                options.expected().all().isEmpty()
+                options.expected().all().isEmpty() && file.header().line() > 0
                     ? options.expecting(file.header().named())
                     : options;
           }
@@ -96,7 +120,7 @@ public final class CsvFormat implements Format, Serializable {
                   index, file, columns, rows, malformed, totals.getOrDefault(index, Set.of()));
           notes.add(file, input.charset(), stager.stage(offsets));
           isUneven |= stager.isUneven();
-          if (!options.totalsAreData() && stager.setLastTotalAside() && totals.isEmpty()) {
+          if (!options.layout().totalsAreData() && stager.setLastTotalAside() && totals.isEmpty()) {
             found.put(index, totalsIn(files.get(index), index == 0 ? options : later));
           }
         }

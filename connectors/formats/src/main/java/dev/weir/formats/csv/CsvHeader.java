@@ -7,12 +7,14 @@ import java.util.List;
 /**
  * Holds the column names of one CSV file.
  *
+ * @param line 0 if the file has no header, and the names are the contract's
  * @param names trimmed, and empty for a column that has none
  * @param reach the number of columns up to the last that has a name
  * @param certain whether the line is surely no data, so that messages may quote it
  * @param multilineIsUsual whether many of the first records hold text of several lines
  */
-record CsvHeader(List<String> names, int reach, boolean certain, boolean multilineIsUsual) {
+record CsvHeader(
+    long line, List<String> names, int reach, boolean certain, boolean multilineIsUsual) {
   int width() {
     return names.size();
   }

@@ -15,6 +15,7 @@ final class CsvNotes {
   private final Set<String> decisions = new LinkedHashSet<>();
   private long titleLines;
   private long blankLines;
+  private long skippedRows;
 
   void add(CsvFile file, Charset charset, long blankLinesBelowHeader) {
     char separator = file.dialect().separator();
@@ -28,6 +29,7 @@ final class CsvNotes {
       decisions.add("encoding " + charset.name());
     }
     titleLines += file.titleLines();
+    skippedRows += file.skippedRows();
     blankLines += file.blankLines() + blankLinesBelowHeader;
   }
 
@@ -35,6 +37,9 @@ final class CsvNotes {
     List<String> notes = new ArrayList<>(decisions);
     if (titleLines > 0) {
       notes.add(Plural.of(titleLines, "title line") + " skipped");
+    }
+    if (skippedRows > 0) {
+      notes.add(Plural.of(skippedRows, "line") + " skipped by skip_rows");
     }
     if (blankLines > 0) {
       notes.add(Plural.of(blankLines, "blank line") + " skipped");

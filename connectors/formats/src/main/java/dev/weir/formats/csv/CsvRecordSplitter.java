@@ -87,6 +87,10 @@ final class CsvRecordSplitter {
     return true;
   }
 
+  long nextLine() {
+    return nextLine;
+  }
+
   /** Whether the current record splits the same way without those before it. */
   boolean startsAfresh() {
     return line >= singleLinesUntil;
@@ -201,5 +205,14 @@ final class CsvRecordSplitter {
 
   String raw() {
     return new String(buffer.bytes, buffer.start, end - buffer.start, UTF_8);
+  }
+
+  /** Passes over some records or blank lines, and returns how many there were. */
+  long skip(long most) {
+    long skipped = 0;
+    while (skipped < most && next()) {
+      skipped++;
+    }
+    return skipped;
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir.formats.csv;
 
 import dev.weir.core.input.ExpectedColumns;
+import dev.weir.core.input.ReadOptions;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -17,12 +18,16 @@ final class HeaderFinder {
   private static final int MOST_WIDE_TITLES = 3;
 
   final char separator;
+  final CsvDialect dialect;
 
   /** Holds the lines that are not blank. If it is empty, no other member may be used. */
   final List<LineProfile> lines = new ArrayList<>();
 
   /** The header's place in {@link #lines}. */
   int index;
+
+  /** If this is false, the line at {@link #index} is only the first as wide as the rows. */
+  boolean hasHeader;
 
   /** How many of the expected columns the header has. */
   int matches;
@@ -31,14 +36,16 @@ final class HeaderFinder {
   private final CsvFields fields;
   private final int expectedCount;
 
-  HeaderFinder(
-      CsvReadBuffer buffer, char separator, int start, long line, ExpectedColumns expected) {
+  HeaderFinder(CsvReadBuffer buffer, char separator, int start, long line, ReadOptions options) {
     this.buffer = buffer;
+    ExpectedColumns expected = options.expected();
+    boolean headerless = options.layout().isHeaderless();
     this.expectedCount = expected.all().size();
     this.separator = separator;
-    CsvDialect dialect = new CsvDialect(separator);
+    dialect = new CsvDialect(separator, options);
     fields = new CsvFields(dialect);
     CsvRecordSplitter records = new CsvRecordSplitter(buffer, dialect, null, start, line);
+    records.skip(headerless ? options.layout().skipRows() : 0);
     boolean afterBlank = false;
     while (lines.size() < MOST_LINES && records.end < MOST_BYTES && records.next()) {
       boolean blank = records.isBlank();
@@ -49,9 +56,17 @@ final class HeaderFinder {
     }
     if (!lines.isEmpty()) {
       List<Integer> table = linesOfUsualWidth();
-      index = preferHeaderAbove(firstFullLine(table));
+      int firstFull = firstFullLine(table);
+      index = preferHeaderAbove(firstFull);
       if (expectedCount > 0) {
         preferExpected(expected, table);
+      }
+      // A file that has its header after all is read by it, since its order may not be the
+      // contract's.
+      hasHeader = !headerless || (matches * 2 > header().filled() && index <= firstFull);
+      if (!hasHeader) {
+        index = table.isEmpty() ? 0 : table.get(0);
+        matches = 0;
       }
     }
   }
@@ -67,6 +82,11 @@ final class HeaderFinder {
   /** Whether the header is told from the rows by more than its place. */
   boolean isCertain() {
     return (matches > 0 && !header().likeData()) || standsOverNumbers(index);
+  }
+
+  /** Where no header tells the separator, the contract's number of columns does. */
+  boolean isAsWideAsExpected() {
+    return !hasHeader && header().reach() <= expectedCount && header().width() >= expectedCount;
   }
 
   /** Whether messages may quote the header. A record, too, can stand over numbers. */

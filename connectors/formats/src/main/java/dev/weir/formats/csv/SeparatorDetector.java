@@ -2,7 +2,8 @@ package dev.weir.formats.csv;
 
 import static dev.weir.formats.csv.CsvDialect.describe;
 
-import dev.weir.core.input.ExpectedColumns;
+import dev.weir.core.ContractEdit;
+import dev.weir.core.input.ReadOptions;
 import java.util.Arrays;
 import java.util.List;
 
@@ -12,8 +13,8 @@ final class SeparatorDetector {
 
   private SeparatorDetector() {}
 
-  static HeaderFinder choose(CsvReadBuffer buffer, ExpectedColumns expected) {
-    HeaderFinder oneColumn = new HeaderFinder(buffer, CsvDialect.NO_SEPARATOR, 0, 1, expected);
+  static HeaderFinder choose(CsvReadBuffer buffer, ReadOptions options) {
+    HeaderFinder oneColumn = new HeaderFinder(buffer, CsvDialect.NO_SEPARATOR, 0, 1, options);
     boolean tsv = buffer.input.file().extension().equals("tsv");
     HeaderFinder best = null;
     HeaderFinder tied = null;
@@ -21,21 +22,26 @@ final class SeparatorDetector {
       if (!occurs(separator, buffer, oneColumn)) {
         continue;
       }
-      HeaderFinder head = new HeaderFinder(buffer, separator, 0, 1, expected);
+      HeaderFinder head = new HeaderFinder(buffer, separator, 0, 1, options);
       if (head.lines.isEmpty()) {
         return head;
       }
-      if (isTable(head, oneColumn)) {
+      if (isTable(head, oneColumn, options)) {
         int order = best == null ? 1 : compare(head, best, tsv);
         best = order > 0 ? head : best;
         tied = order > 0 ? null : order == 0 ? head : tied;
       }
     }
     if (best != null && tied != null) {
-      throw buffer.input.refusal(
-          best.header().line(),
-          "both %s and %s could be the separator. Set `delimiter` to the right one."
-              .formatted(describe(best.separator), describe(tied.separator)));
+      throw buffer
+          .input
+          .refusal(
+              best.header().line(),
+              "both %s and %s could be the separator. Set `delimiter` to the right one."
+                  .formatted(describe(best.separator), describe(tied.separator)))
+          .suggesting(
+              ContractEdit.ofFrom("delimiter", best.separator == '\t' ? "tab" : "" + best.separator)
+                  .onlyIf("it is not " + describe(tied.separator)));
     }
     return best == null ? oneColumn : best;
   }
@@ -51,13 +57,18 @@ final class SeparatorDetector {
   }
 
   /** Whether this is a table, and not one column whose values hold the separator. */
-  private static boolean isTable(HeaderFinder head, HeaderFinder oneColumn) {
+  private static boolean isTable(HeaderFinder head, HeaderFinder oneColumn, ReadOptions options) {
     LineProfile header = head.header();
     if (header.width() == 1) {
       return false;
     }
     if (head.matches > 0 && head.matches >= oneColumn.matches) {
       return true;
+    }
+    if (!head.hasHeader
+        && options.expected().all().size() == 1
+        && (header.spaced() || head.lines.stream().anyMatch(line -> line.width() == 1))) {
+      return false;
     }
     long fitting = fitting(head);
     boolean prose = header.spaced() && fitting == 0 && !head.rows().isEmpty();
@@ -92,6 +103,7 @@ final class SeparatorDetector {
 
     return new long[] {
       head.matches,
+      head.isAsWideAsExpected() ? 1 : 0,
       fitting > 0 && fitting * 2 >= head.rows().size() ? 1 : 0,
       header.spaced() && !firstRow.spaced() ? 0 : 1,
       -head.lines.stream().filter(LineProfile::oddQuotes).count(),

@@ -62,13 +62,7 @@ final class TotalsRow {
   /** Whether a field starts or ends in a totals word, as "Total (3 rows)" and "North Total" do. */
   static boolean hasLabel(CsvFields record) {
     for (int field = 0; field < record.count; field++) {
-      String value =
-          record.isNumeric(field)
-              ? ""
-              : record.trimmed(field).toLowerCase(Locale.ROOT).replace(':', ' ').strip();
-      if (WORDS.contains(value)
-          || WORDS.contains(value.substring(0, Math.max(0, value.indexOf(' '))))
-          || WORDS.contains(value.substring(value.lastIndexOf(' ') + 1))) {
+      if (!record.isNumeric(field) && isLabel(record.trimmed(field))) {
         return true;
       }
     }
@@ -147,5 +141,12 @@ final class TotalsRow {
     static final Pattern PATTERN =
         Pattern.compile(
             "[-+\u2212(\\p{Sc}\\h]*+[.,]?\\d[\\d.,'\\h]*+([eE][-+]?\\d++)?[-)%\\p{Sc}\\h]*+");
+  }
+
+  static boolean isLabel(String text) {
+    String value = text.toLowerCase(Locale.ROOT).replace(':', ' ').strip();
+    return WORDS.contains(value)
+        || WORDS.contains(value.substring(0, Math.max(0, value.indexOf(' '))))
+        || WORDS.contains(value.substring(value.lastIndexOf(' ') + 1));
   }
 }

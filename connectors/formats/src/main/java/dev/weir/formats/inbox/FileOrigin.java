@@ -23,12 +23,31 @@ public final class FileOrigin implements OriginType {
         text("delimiter", "The character between fields, or `tab`. Found if left out."),
         text("encoding", "The encoding of the text, such as `windows-1251`."),
         text(
+            "escape",
+            "Where a backslash in a CSV file escapes the next character: `none`, `in_quotes` (as"
+                + " Spark writes) or `everywhere` (as MySQL does). Found if left out."),
+        new Key(
+            "header",
+            Value.FLAG,
+            "With `false`, the files have no header, and their fields are the delivered columns in"
+                + " the contract's order. With `true`, a header is believed even if it looks like a"
+                + " record."),
+        new Key(
+            "skip_rows",
+            Value.COUNT,
+            "How many lines under the header are not data, such as a row of units. With `header:"
+                + " false`, they count from the top."),
+        text(
             "record",
             "The path to the records in JSON or XML, such as `data.orders`. Found if left out."),
         text("sheet", "The sheet of a workbook to read. Found by its columns if left out."),
         text(
             "totals",
             "What a totals row in a CSV file or a sheet is: `invalid` (the default) or `data`."),
+        text(
+            "notes",
+            "What a line that looks like a note or a further header row is: `invalid` (the default)"
+                + " or `data`."),
         text(
             "order",
             "How dates and numbers in paths order the files: `auto` (the default), `day_first`,"

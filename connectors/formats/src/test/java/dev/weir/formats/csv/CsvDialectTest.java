@@ -142,12 +142,14 @@ class CsvDialectTest {
   }
 
   private static ReadOptions delimitedBy(char delimiter) {
-    return new ReadOptions(delimiter, null, ExpectedColumns.NONE, null, null, false);
+    return new ReadOptions(
+        delimiter, null, ExpectedColumns.NONE, null, null, null, ReadOptions.NONE.layout());
   }
 
   private static CsvReading decode(String text, Charset actual, Charset declared) {
     return CsvReading.of(
-        new ReadOptions(null, declared, ExpectedColumns.NONE, null, null, false),
+        new ReadOptions(
+            null, declared, ExpectedColumns.NONE, null, null, null, ReadOptions.NONE.layout()),
         List.of(text.getBytes(actual)));
   }
 }

@@ -3,7 +3,6 @@ package dev.weir.formats.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.ReadOptions;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -155,7 +154,7 @@ class CsvFaultsTest {
 
   @Test
   void totalsCanBeData() {
-    ReadOptions options = new ReadOptions(null, null, ExpectedColumns.NONE, null, null, true);
+    ReadOptions options = CsvReading.with(ReadOptions.NONE, "totals", "data");
     assertThat(CsvReading.of(options, HEADER + "a,1,5\nb,2,6\nTotal,3,11").rows()).hasSize(3);
   }
 }

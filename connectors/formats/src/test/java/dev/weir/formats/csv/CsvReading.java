@@ -16,6 +16,7 @@ import dev.weir.core.engine.Row;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.InputHints;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
 import dev.weir.core.sql.Expr;
@@ -29,6 +30,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -169,5 +171,14 @@ record CsvReading(
 
     @Override
     public void close() {}
+  }
+
+  /** Returns options with keys of {@code from}, each followed by its value. */
+  static ReadOptions with(ReadOptions options, String... keysAndValues) {
+    Map<String, String> keys = new HashMap<>();
+    for (int at = 0; at < keysAndValues.length; at += 2) {
+      keys.put(keysAndValues[at], keysAndValues[at + 1]);
+    }
+    return new InputHints(null, keys).over(options);
   }
 }
