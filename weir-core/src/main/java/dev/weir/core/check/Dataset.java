@@ -90,11 +90,11 @@ public record Dataset(
   /** Hides the columns that have one of these names, whatever their case and punctuation. */
   public Dataset hidingAny(Map<String, HidingReason> reasons) {
     Map<String, HidingReason> loose = new HashMap<>();
-    new TreeMap<>(reasons).forEach((name, why) -> loose.putIfAbsent(Names.loose(name), why));
+    new TreeMap<>(reasons).forEach((name, why) -> loose.putIfAbsent(Names.letters(name), why));
     Map<String, HidingReason> all = new HashMap<>(hidden);
     for (String name : schema.names()) {
       all.computeIfAbsent(
-          name, unused -> loose.getOrDefault(Names.loose(name), loose.get(ColumnName.ANY)));
+          name, unused -> loose.getOrDefault(Names.letters(name), loose.get(ColumnName.ANY)));
     }
     return new Dataset(rows, schema, all);
   }

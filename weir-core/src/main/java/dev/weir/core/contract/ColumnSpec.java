@@ -40,4 +40,13 @@ public record ColumnSpec(
     return new ExpectedColumn(
         name, aliases, optional, type, spelling != null, Sql.concat(missingInTable, missing));
   }
+
+  public boolean isComputed() {
+    return compute != null;
+  }
+
+  /** Tells whether it is computed from other columns alone, and so takes no value of its own. */
+  public boolean isDerived() {
+    return compute != null && !SqlNames.in(compute.text()).mentions(name);
+  }
 }

@@ -175,12 +175,17 @@ public record Contract(
         hidden.remove(column.name());
       }
     }
+    new ComputedColumns(columns).spreadHiding(hidden);
     return hidden;
   }
 
-  /** Returns which of these columns are {@link #hidden}, however their names are spelled. */
+  /** Returns which of these columns are {@link #hidden}, under any spelling or alias. */
   public Map<String, HidingReason> hiddenAmong(Collection<String> names) {
     Map<String, HidingReason> all = hidden();
+    for (ColumnSpec column : columns) {
+      Optional.ofNullable(all.get(column.name()))
+          .ifPresent(why -> column.aliases().forEach(alias -> all.putIfAbsent(alias, why)));
+    }
     Map<String, HidingReason> found = new TreeMap<>();
     for (String name : all.isEmpty() ? List.<String>of() : names) {
       if (!isPublic(name)) {
@@ -191,20 +196,19 @@ public record Contract(
   }
 
   /**
-   * Looks a column up among a table's hidden columns, and returns the reason. Case and punctuation
-   * do not count, as when a file's columns are matched, and {@code address.city} stands for its
-   * column.
+   * Looks a column up among a table's hidden columns, and returns the reason. Case, punctuation and
+   * even signs do not count, and {@code address.city} stands for its column.
    */
   public static Optional<HidingReason> whyHidden(Map<String, HidingReason> hidden, String column) {
     if (hidden.isEmpty() || hidden.containsKey(column)) {
       return Optional.ofNullable(hidden.get(column));
     }
-    String loose = Names.loose(column);
+    String loose = Names.letters(column);
     return hidden.entrySet().stream()
         .filter(
             entry ->
                 entry.getKey().equals(ColumnName.ANY)
-                    || Names.loose(entry.getKey()).equals(loose)
+                    || Names.letters(entry.getKey()).equals(loose)
                     || ColumnPath.of(entry.getKey(), List.of(column)).isPresent()
                     || ColumnPath.of(column, List.of(entry.getKey())).isPresent())
         .map(Map.Entry::getValue)
@@ -219,5 +223,18 @@ public record Contract(
   /** Tells whether the contract says {@code sensitive: false} of a column. */
   public boolean isPublic(String name) {
     return column(name).map(ColumnSpec::sensitive).equals(Optional.of(false));
+  }
+
+  /** Tells whether {@code files} names a column in braces, so that a file's path fills it. */
+  public boolean isFromPath(String column) {
+    return pathColumns().placeholders().contains(column);
+  }
+
+  /**
+   * Tells whether a delivery is expected to hold a column, which neither a placeholder nor other
+   * columns give. A folder such as {@code day=2026-03-01} may still stand in for it.
+   */
+  public boolean isDelivered(String column) {
+    return column(column).filter(ColumnSpec::isDerived).isEmpty() && !isFromPath(column);
   }
 }

@@ -161,6 +161,7 @@ public final class ContractReader {
             ContractFingerprint.of(root),
             Map.of());
     requireDeclaredPlaceholders(contract, root);
+    ShapingKeys.verify(contract, root);
     if (contract.listsAllColumns()) {
       List<String> names = columns.stream().map(ColumnSpec::name).toList();
       contract.checks().stream()
@@ -250,17 +251,7 @@ public final class ContractReader {
 
   private static ColumnSpec column(Node name, Node spec) {
     if (spec.kind() == Node.Kind.TEXT) {
-      return new ColumnSpec(
-          name.text(),
-          null,
-          TypeReader.read(spec),
-          null,
-          null,
-          List.of(),
-          false,
-          List.of(),
-          ValueAdjustment.NONE,
-          null);
+      return ColumnSpec.of(name.text(), TypeReader.read(spec));
     }
     // Before the keys, because an unquoted struct type inside braces leaves stray ones.
     Type type = spec.get("type").map(TypeReader::read).orElse(null);

@@ -58,9 +58,9 @@ final class IneffectiveKeys {
     }
   }
 
-  private static void refuse(Node contract, String key, String table) {
-    if (contract.get(key).isPresent()) {
-      throw contract.require(key).error("'" + key + "' has no effect on " + table + ". Remove it.");
+  static void refuse(Node map, String key, String table) {
+    if (map.get(key).isPresent()) {
+      throw map.require(key).error("'" + key + "' has no effect on " + table + ". Remove it.");
     }
   }
 }

@@ -137,7 +137,7 @@ public final class Sensitivity implements SensitiveValueFilter {
       if (memory.markings().get(each) != Marking.DROPPED) {
         known
             .computeIfAbsent(each.table(), unused -> new ArrayList<>())
-            .add(Names.loose(each.column()));
+            .add(Names.letters(each.column()));
       }
     }
     Map<String, HidingReason> all = byName();
@@ -147,10 +147,10 @@ public final class Sensitivity implements SensitiveValueFilter {
     rows.requireNamesAreNoValues(file);
     Set<String> everyName = new HashSet<>();
     known.values().forEach(everyName::addAll);
-    all.keySet().forEach(name -> everyName.add(Names.loose(name)));
-    List<String> names = Lists.map(rows.schema().names(), Names::loose);
+    all.keySet().forEach(name -> everyName.add(Names.letters(name)));
+    List<String> names = Lists.map(rows.schema().names(), Names::letters);
     List<String> strangers =
-        Lists.filter(rows.schema().names(), name -> !everyName.contains(Names.loose(name)));
+        Lists.filter(rows.schema().names(), name -> !everyName.contains(Names.letters(name)));
     boolean hasNumber = strangers.stream().anyMatch(name -> name.matches("[-+]?[0-9].*"));
     hidden.forEach(
         (table, reasons) -> {
@@ -170,7 +170,7 @@ public final class Sensitivity implements SensitiveValueFilter {
           if (shared > 0
               && shared * 2 >= columns.size()
               && reasons.keySet().stream()
-                  .map(Names::loose)
+                  .map(Names::letters)
                   .anyMatch(name -> columns.contains(name) && !names.contains(name))) {
             strangers.forEach(name -> all.put(name, HidingReason.anyOf(reasons).orElseThrow()));
           }

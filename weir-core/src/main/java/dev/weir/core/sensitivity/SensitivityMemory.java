@@ -4,6 +4,7 @@ import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Ref;
 import dev.weir.core.contract.ColumnSpec;
+import dev.weir.core.contract.ComputedColumns;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.lineage.ColumnName;
 import java.util.Collection;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,11 +69,29 @@ public record SensitivityMemory(
           }
         }
       }
+      addAliasesAndInputs(contract, more);
       contract.checks().stream()
           .filter(check -> check.type() == KeyChecks.REFERENCES)
           .forEach(check -> addParents(contract, check, more));
     }
     return new SensitivityMemory(now, lineage).withLineage(more);
+  }
+
+  /** An alias holds its column's values, and a computed column those of its inputs. */
+  private static void addAliasesAndInputs(
+      Contract contract, Map<ColumnName, Set<ColumnName>> lineage) {
+    BiConsumer<String, String> add =
+        (column, source) ->
+            lineage
+                .computeIfAbsent(
+                    new ColumnName(contract.table(), column), unused -> new TreeSet<>())
+                .add(new ColumnName(contract.table(), source));
+    contract
+        .columns()
+        .forEach(column -> column.aliases().forEach(alias -> add.accept(alias, column.name())));
+    new ComputedColumns(contract.columns())
+        .revealed()
+        .forEach((column, sources) -> sources.forEach(source -> add.accept(column, source)));
   }
 
   private static Marking marking(@Nullable Boolean flag, boolean wasSensitive) {
