@@ -1,10 +1,13 @@
 package dev.weir.formats;
 
-import dev.weir.core.Lists;
+import dev.weir.core.ContractEdit;
 import dev.weir.core.Names;
+import dev.weir.core.input.ExpectedColumn;
+import dev.weir.core.input.ExpectedColumns;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -15,6 +18,9 @@ import java.util.stream.Collectors;
  * over.
  */
 public final class RecordLookalikes {
+  private static final int MOST_CHOICES = 5;
+
+  private final ExpectedColumns expected;
   private final List<String> names;
   private final Set<String> ids = new HashSet<>();
 
@@ -24,15 +30,41 @@ public final class RecordLookalikes {
    * @param fields the names in those records, in their order
    * @param expected the table's columns, if any are known; other fields then do not count
    */
-  public RecordLookalikes(Collection<String> fields, Collection<String> expected) {
-    Set<String> columns = loose(expected);
-    List<String> all =
-        fields.stream().map(Names::loose).filter(name -> !name.isEmpty()).distinct().toList();
-    List<String> wanted = Lists.filter(all, columns::contains);
-    this.names =
-        !wanted.isEmpty() ? wanted : all.isEmpty() ? Lists.map(expected, Names::loose) : all;
+  public RecordLookalikes(Collection<String> fields, ExpectedColumns expected) {
+    this.expected = expected;
+    List<String> all = List.copyOf(columnsOf(fields));
+    List<String> wanted = found(fields, expected).stream().map(ExpectedColumn::name).toList();
+    this.names = !wanted.isEmpty() ? wanted : all.isEmpty() ? expected.names() : all;
     names.stream().findFirst().ifPresent(ids::add);
-    expected.stream().findFirst().map(Names::loose).filter(names::contains).ifPresent(ids::add);
+    expected.names().stream().findFirst().filter(names::contains).ifPresent(ids::add);
+  }
+
+  /** Returns the expected columns that these fields name, in the order of the fields. */
+  public static Set<ExpectedColumn> found(Collection<String> fields, ExpectedColumns expected) {
+    Set<ExpectedColumn> found = new LinkedHashSet<>();
+    if (!expected.all().isEmpty()) {
+      fields.forEach(field -> expected.find(field).ifPresent(found::add));
+    }
+    return found;
+  }
+
+  /**
+   * Whether the fields are most of the expected columns, of which an optional one may be absent.
+   */
+  public static boolean hasMost(Collection<String> fields, ExpectedColumns expected) {
+    Set<ExpectedColumn> found = found(fields, expected);
+    return found.size()
+        > expected.all().stream()
+            .filter(column -> !column.optional() && !found.contains(column))
+            .count();
+  }
+
+  /** Returns a suggestion for each of the first places at which a key of `from` could point. */
+  public static List<ContractEdit> choices(String key, List<String> places) {
+    return places.stream()
+        .limit(MOST_CHOICES)
+        .map(place -> ContractEdit.ofFrom(key, place).onlyIf("the records are there"))
+        .toList();
   }
 
   /**
@@ -41,7 +73,7 @@ public final class RecordLookalikes {
    * shared name is enough only if the part has no further field.
    */
   public boolean matchesMost(Collection<String> fields) {
-    Set<String> other = loose(fields);
+    Set<String> other = columnsOf(fields);
     long shared = names.stream().filter(other::contains).count();
     return 2 * shared > names.size()
         && !Collections.disjoint(ids, other)
@@ -50,14 +82,17 @@ public final class RecordLookalikes {
 
   /** Whether a part could be a record that leaves out its nulls: an id, more, and nothing else. */
   public boolean matchesSparse(Collection<String> fields) {
-    Set<String> other = loose(fields);
+    Set<String> other = columnsOf(fields);
     return other.size() > 1 && names.containsAll(other) && !Collections.disjoint(ids, other);
   }
 
-  private static Set<String> loose(Collection<String> names) {
-    return names.stream()
-        .map(Names::loose)
+  /** Returns a name for each field that is the same under all of its column's names. */
+  private Set<String> columnsOf(Collection<String> fields) {
+    return fields.stream()
+        .map(
+            field ->
+                expected.find(field).map(ExpectedColumn::name).orElseGet(() -> Names.loose(field)))
         .filter(name -> !name.isEmpty())
-        .collect(Collectors.toSet());
+        .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 }

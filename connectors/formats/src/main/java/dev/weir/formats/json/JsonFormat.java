@@ -8,11 +8,18 @@ import dev.weir.formats.keyed.KeyedFormat;
 import dev.weir.formats.keyed.KeyedRecordReader;
 import dev.weir.formats.keyed.Utf8Buffer;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Reads JSON and JSON Lines, and tells them apart by content since their names often mislead. */
 public final class JsonFormat extends KeyedFormat {
-  private static final Pattern OPENS_DOCUMENT = Pattern.compile("(?s)[\\[{]|\\[\\s*[{\\]].*");
+  private static final Pattern OPENS_DOCUMENT = Pattern.compile("(?s)[\\[{]|\\[\\s*[{\\[\\]].*");
+
+  /** Matches how pandas starts a whole table, which it writes on one line under any file name. */
+  private static final Pattern OPENS_TABLE =
+      Pattern.compile(
+          "\\{\"(?:[^\"]*\": ?\\{\"0\":|0\": ?\\{|columns\": ?\\[|schema\": ?\\{\"fields\":)");
+
   private static final int HEAD_LINES = 100;
 
   @Override
@@ -33,6 +40,11 @@ public final class JsonFormat extends KeyedFormat {
   }
 
   @Override
+  public Set<String> optionKeys() {
+    return Set.of("encoding", "record", "header");
+  }
+
+  @Override
   protected boolean isMarkup() {
     return false;
   }
@@ -40,30 +52,30 @@ public final class JsonFormat extends KeyedFormat {
   @Override
   protected KeyedRecordReader open(Text text, ReadOptions options) {
     List<String> path = options.record();
-    if (isLines(text, options)) {
+    List<String> lines;
+    try (Utf8Buffer preview = text.preview(options.encoding())) {
+      lines = head(preview);
+    }
+    if (isLines(lines, text, options)) {
       Utf8Buffer buffer = text.open(options.encoding());
       return path == null || path.isEmpty()
           ? new JsonLinesReader(buffer)
           : new JsonEnvelopeLinesReader(buffer, path);
     }
-    if (path != null) {
-      return new JsonDocumentReader(text.open(options.encoding()), path, false);
-    }
-    try (Utf8Buffer preview = text.preview(options.encoding())) {
-      List<String> found = JsonRecordFinder.find(preview, options.expectedColumns());
-      return new JsonDocumentReader(text.open(options.encoding()), found, true);
-    }
+    JsonLayout layout = JsonRecordFinder.find(text, options);
+    return layout.orientation() == JsonLayout.Orientation.COLUMNS
+        ? new JsonColumnsReader(text, options, layout)
+        : new JsonDocumentReader(text, options, layout);
   }
 
-  private static boolean isLines(Text text, ReadOptions options) {
-    List<String> lines;
-    try (Utf8Buffer preview = text.preview(options.encoding())) {
-      lines = head(preview);
-    }
+  private static boolean isLines(List<String> lines, Text text, ReadOptions options) {
     // An envelope may be longer than a line can be.
     if (options.record() != null
         && !lines.isEmpty()
         && lines.get(0).getBytes(UTF_8).length > Utf8Buffer.MOST_RECORD_BYTES) {
+      return false;
+    }
+    if (lines.size() == 1 && OPENS_TABLE.matcher(lines.get(0)).lookingAt()) {
       return false;
     }
     // No document goes on after its first value, or has two objects with no comma between them.

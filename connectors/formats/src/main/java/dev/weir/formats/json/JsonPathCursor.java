@@ -68,4 +68,9 @@ final class JsonPathCursor {
   boolean isFound() {
     return found;
   }
+
+  /** Whether the latest record is an element of an array. */
+  boolean isInArray() {
+    return inArray;
+  }
 }

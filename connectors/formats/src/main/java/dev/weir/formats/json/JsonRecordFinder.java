@@ -1,156 +1,228 @@
 package dev.weir.formats.json;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
+import dev.weir.core.input.ExpectedColumns;
+import dev.weir.core.input.ReadOptions;
 import dev.weir.core.sql.Sql;
 import dev.weir.formats.RecordLookalikes;
+import dev.weir.formats.keyed.KeyedFormat;
 import dev.weir.formats.keyed.Utf8Buffer;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Finds the records in a document that does not say where they are. */
+/** Finds the records of a document, and how they are laid out. */
 final class JsonRecordFinder {
-  private static final int MOST_ARRAYS = 100;
-  private static final int MOST_KEYS = 10_000;
+  private static final int MOST_PLACES = 100;
+  private static final String EACH_MEMBER = "*";
 
-  private final JsonParser parser;
-  private final List<String> columns;
-  private final Set<String> expected;
-  private final List<Part> objects = new ArrayList<>();
-  private final List<Part> filled = new ArrayList<>();
-  private final List<Part> empty = new ArrayList<>();
+  private final Utf8Buffer buffer;
+  private final JsonOutline.Document document;
+  private final ExpectedColumns expected;
+  private final JsonTableFinder tables;
 
-  /** Describes an object, or an array with the keys of all its objects. */
-  private record Part(List<String> path, Set<String> keys) {
-    Part(List<String> path) {
-      this(path, new LinkedHashSet<>());
-    }
-
-    void add(String key) {
-      if (keys.size() < MOST_KEYS) {
-        keys.add(key);
-      }
-    }
-
-    String label() {
-      return path.isEmpty() ? "$" : String.join(".", path);
-    }
+  private JsonRecordFinder(Utf8Buffer buffer, JsonOutline.Document document, ReadOptions options) {
+    this.buffer = buffer;
+    this.document = document;
+    this.expected = options.expected();
+    this.tables = new JsonTableFinder(options);
   }
 
-  private JsonRecordFinder(JsonParser parser, List<String> columns) {
-    this.parser = parser;
-    this.columns = columns;
-    this.expected = columns.stream().map(Names::loose).collect(Collectors.toSet());
-  }
-
-  /** Returns the path of the records, which is empty if the file's own values are the records. */
-  static List<String> find(Utf8Buffer buffer, List<String> expectedColumns) {
-    JsonParser parser = JsonDocumentReader.parser(buffer);
-    try {
-      if (parser.nextToken() != JsonToken.START_OBJECT) {
-        return List.of();
-      }
-      JsonRecordFinder envelope = new JsonRecordFinder(parser, expectedColumns);
-      envelope.object(List.of());
-      return parser.nextToken() == null ? envelope.choose(buffer) : List.of();
-    } catch (IOException e) {
-      throw JsonDocumentReader.broken(buffer, parser, e);
+  /** Returns a layout that can be read, or refuses the file. */
+  static JsonLayout find(KeyedFormat.Text text, ReadOptions options) {
+    List<String> given = options.record();
+    JsonLayout plain = JsonLayout.records(given == null ? List.of() : given);
+    if (isPlain(text, options)) {
+      return plain;
     }
-  }
-
-  private void object(List<String> path) throws IOException {
-    Part object = new Part(path);
-    if (objects.size() < MOST_KEYS) {
-      objects.add(object);
-    }
-    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-      object.add(key);
-      JsonToken token = parser.nextToken();
-      if (token == JsonToken.START_OBJECT) {
-        object(Sql.concat(path, List.of(key)));
-      } else if (token == JsonToken.START_ARRAY) {
-        Part array = new Part(Sql.concat(path, List.of(key)));
-        boolean isEmpty = parser.nextToken() == JsonToken.END_ARRAY;
-        List<Part> kind = isEmpty ? empty : filled;
-        if ((isEmpty || elements(array)) && kind.size() < MOST_ARRAYS) {
-          kind.add(array);
-        }
-      }
-    }
-  }
-
-  /** Reads an array from its first element on, and tells whether it has objects at any depth. */
-  private boolean elements(Part array) throws IOException {
-    boolean hasObject = false;
-    for (JsonToken token = parser.currentToken();
-        token != JsonToken.END_ARRAY;
-        token = parser.nextToken()) {
-      if (token == JsonToken.START_OBJECT) {
-        hasObject = true;
-        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-          array.add(key);
-          parser.nextToken();
-          parser.skipChildren();
-        }
-      } else if (token == JsonToken.START_ARRAY) {
+    try (Utf8Buffer buffer = text.preview(options.encoding())) {
+      JsonParser parser = JsonDocumentReader.parser(buffer);
+      try {
         parser.nextToken();
-        hasObject |= elements(array);
+        JsonRecordFinder finder = new JsonRecordFinder(buffer, JsonOutline.of(parser), options);
+        if (parser.nextToken() != null) {
+          return plain;
+        }
+        JsonLayout found = given == null ? finder.choose() : finder.at(given).orElse(plain);
+        if (found.isUnclear()) {
+          throw buffer.refusal(1, found.problem()).suggesting(found.edits());
+        }
+        return found;
+      } catch (IOException e) {
+        throw JsonDocumentReader.broken(buffer, parser, e);
       }
     }
-    return hasObject;
   }
 
-  private long matches(Part part) {
-    return part.keys().stream().map(Names::loose).distinct().filter(expected::contains).count();
+  /** Whether the start of the records settles their layout, so that no look ahead is needed. */
+  private static boolean isPlain(KeyedFormat.Text text, ReadOptions options) {
+    List<String> path = withoutStar(requireNonNullElse(options.record(), List.of()));
+    try (Utf8Buffer buffer = text.preview(options.encoding())) {
+      JsonParser parser = JsonDocumentReader.parser(buffer);
+      JsonPathCursor cursor = new JsonPathCursor(parser, path);
+      try {
+        if (cursor.next() != JsonPathCursor.Stop.RECORD) {
+          return true;
+        }
+      } catch (IOException e) {
+        throw JsonDocumentReader.broken(buffer, parser, e);
+      }
+      return cursor.isInArray()
+          ? parser.currentToken() != JsonToken.START_ARRAY
+          : parser.currentToken() != JsonToken.START_OBJECT || List.of().equals(options.record());
+    }
   }
 
-  private List<String> choose(Utf8Buffer buffer) {
-    Part top = objects.get(0);
-    long atTop = matches(top);
-    boolean topFits = 2 * atTop > expected.size();
+  private static List<String> withoutStar(List<String> path) {
+    return !path.isEmpty() && path.get(path.size() - 1).equals(EACH_MEMBER)
+        ? path.subList(0, path.size() - 1)
+        : path;
+  }
+
+  /** Where `record` leads to an object that could be one record, it is one. */
+  private Optional<JsonLayout> at(List<String> given) {
+    List<String> path = withoutStar(given);
+    return part(path)
+        .flatMap(
+            part -> {
+              if (!part.isArray) {
+                return path.equals(given)
+                    ? tables.find(part).filter(table -> !table.isUnclear())
+                    : Optional.of(JsonTableFinder.members(part));
+              }
+              return (path.isEmpty()
+                      ? Optional.<JsonOutline>empty()
+                      : part(path.subList(0, path.size() - 1)))
+                  .flatMap(tables::described)
+                  .filter(table -> table.path().equals(part.path))
+                  .or(() -> tables.find(part));
+            });
+  }
+
+  private Optional<JsonOutline> part(List<String> path) {
+    List<JsonOutline> found =
+        parts()
+            .filter(
+                part ->
+                    part.path.size() == path.size()
+                        && IntStream.range(0, path.size())
+                            .allMatch(at -> part.path.get(at).equalsIgnoreCase(path.get(at))))
+            .toList();
+    return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
+  }
+
+  private Stream<JsonOutline> parts() {
+    return Stream.concat(document.objects().stream(), document.arrays().stream());
+  }
+
+  private int matches(JsonOutline part) {
+    return RecordLookalikes.found(part.keys, expected).size();
+  }
+
+  private JsonLayout choose() {
+    JsonOutline top = document.top();
+    Optional<JsonLayout> whole = tables.find(top);
+    if (whole.isPresent() || top.isArray) {
+      return whole.orElse(JsonLayout.records(List.of()));
+    }
+    boolean topFits = RecordLookalikes.hasMost(top.keys, expected);
+    return (topFits ? Optional.<JsonLayout>empty() : nestedTable())
+        .orElseGet(() -> JsonLayout.records(arrayOfObjects(top, topFits)));
+  }
+
+  /** Finds a table in an envelope, by the contract's columns or because nothing else is there. */
+  private Optional<JsonLayout> nestedTable() {
+    List<JsonOutline> places = new ArrayList<>();
+    JsonLayout chosen = null;
+    for (JsonOutline part : parts().skip(1).toList()) {
+      boolean isAlone =
+          expected.all().isEmpty() && document.top().size == 1 && part.path.size() == 1;
+      if ((isAlone || !expected.all().isEmpty())
+          && places.size() < MOST_PLACES
+          && places.stream().noneMatch(place -> part.isWithin(place.path))) {
+        JsonLayout table = tables.find(part).orElse(null);
+        if (table != null && (isAlone ? !table.isUnclear() : fits(table))) {
+          places.add(part);
+          chosen = table;
+        }
+      }
+    }
+    if (chosen != null) {
+      RecordLookalikes records = new RecordLookalikes(chosen.columns(), expected);
+      List<JsonOutline> rivals =
+          parts()
+              .filter(
+                  part ->
+                      places.stream().noneMatch(place -> part.isWithin(place.path))
+                          && records.matchesMost(part.keys))
+              .limit(MOST_PLACES)
+              .toList();
+      if (places.size() + rivals.size() > 1) {
+        throw ambiguous(Sql.concat(places, rivals));
+      }
+    }
+    return Optional.ofNullable(chosen);
+  }
+
+  private boolean fits(JsonLayout table) {
+    String index = IndexColumn.of(table, expected).name();
+    return RecordLookalikes.hasMost(
+        Sql.concat(table.columns(), index == null ? List.of() : List.of(index)), expected);
+  }
+
+  /** Returns the path of the records, which is empty if the object itself is the record. */
+  private List<String> arrayOfObjects(JsonOutline top, boolean topFits) {
+    List<JsonOutline> filled =
+        document.arrays().stream().filter(array -> array.hasObjects).limit(MOST_PLACES).toList();
+    List<JsonOutline> empty = Lists.filter(document.arrays(), array -> array.size == 0);
+    int atTop = matches(top);
     if (topFits && filled.stream().allMatch(array -> matches(array) < atTop)) {
       return List.of();
     }
     if (filled.size() > 1) {
-      throw ambiguous(buffer, filled);
+      throw ambiguous(filled);
     }
     // An object with an empty array is an empty delivery only if it is clearly no record itself.
-    boolean isNoRecord = top.keys().size() == 1 || (!expected.isEmpty() && atTop == 0);
+    boolean isNoRecord = top.size == 1 || (!expected.all().isEmpty() && atTop == 0);
     if (filled.isEmpty() && !(isNoRecord && empty.size() == 1)) {
       return List.of();
     }
-    Part array = filled.isEmpty() ? empty.get(0) : filled.get(0);
+    JsonOutline array = filled.isEmpty() ? empty.get(0) : filled.get(0);
     // One order with its lines looks just like an envelope with its records.
     RecordLookalikes records =
         new RecordLookalikes(
-            matches(array) > 0 || expected.isEmpty() ? array.keys() : List.of(), columns);
-    List<Part> rivals =
-        objects.stream()
-            .filter(object -> (topFits && object.equals(top)) || records.matchesMost(object.keys()))
-            .limit(MOST_ARRAYS)
+            matches(array) > 0 || expected.all().isEmpty() ? array.keys : List.of(), expected);
+    List<JsonOutline> rivals =
+        document.objects().stream()
+            .filter(object -> (topFits && object.equals(top)) || records.matchesMost(object.keys))
+            .limit(MOST_PLACES)
             .toList();
     if (!rivals.isEmpty()) {
-      throw ambiguous(buffer, Sql.concat(List.of(array), rivals));
+      throw ambiguous(Sql.concat(List.of(array), rivals));
     }
-    return array.path();
+    return array.path;
   }
 
-  private static WeirException ambiguous(Utf8Buffer buffer, List<Part> parts) {
+  private WeirException ambiguous(List<JsonOutline> parts) {
     String problem =
         "the records could be in any of %s. Set `record` to one of them, or to $ if the whole"
             + " object is one record.";
-    String named = Names.list(parts, Part::label);
+    String named = Names.list(parts, JsonOutline::label);
     String counted =
         Plural.of(parts.size(), "place") + ", whose keys are not shown as they may be sensitive";
     return buffer
         .refusal(1, problem.formatted(named))
-        .orWithoutData(buffer.refusal(1, problem.formatted(counted)));
+        .orWithoutData(buffer.refusal(1, problem.formatted(counted)))
+        .suggesting(RecordLookalikes.choices("record", Lists.map(parts, JsonOutline::label)));
   }
 }

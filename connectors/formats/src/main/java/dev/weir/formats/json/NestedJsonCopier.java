@@ -30,7 +30,8 @@ final class NestedJsonCopier {
   }
 
   private void copy() throws IOException {
-    JsonToken token = parser.currentToken();
+    JsonToken token =
+        JsonRecordParser.isNull(parser, row) ? JsonToken.VALUE_NULL : parser.currentToken();
     note(token.id());
     switch (token) {
       case START_OBJECT -> copyMembers();
@@ -47,6 +48,7 @@ final class NestedJsonCopier {
         note(ColumnShape.isLikeThousands(parser.getText()) ? 1 : 0);
         quote(parser.getText());
       }
+      case VALUE_NULL -> json.append("null");
       default -> {
         note(ColumnShape.isLikeThousands(parser.getText()) ? 1 : 0);
         json.append(parser.getText());

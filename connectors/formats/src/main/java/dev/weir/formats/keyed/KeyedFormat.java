@@ -1,6 +1,7 @@
 package dev.weir.formats.keyed;
 
 import dev.weir.core.Plural;
+import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.ColumnShape;
@@ -36,7 +37,7 @@ public abstract class KeyedFormat implements Format, Serializable {
   protected abstract KeyedRecordReader open(Text text, ReadOptions options);
 
   /** Opens a text file as often as a reader needs. */
-  public record Text(DataFile file, AtomicLong bytesRead) {
+  public record Text(DataFile file, AtomicLong bytesRead, Scratch scratch) {
     /** Opens the file for a look ahead, which does not count as progress. */
     public Utf8Buffer preview(@Nullable Charset encoding) {
       return new Utf8Buffer(new Utf8Input(file, encoding, new AtomicLong()));
@@ -67,7 +68,9 @@ public abstract class KeyedFormat implements Format, Serializable {
     long count = 0;
     try (RecordStaging out = new ParquetStaging(session.scratch(), /* keepsEmptyText= */ true);
         MalformedRecords malformed = new MalformedRecords(session.scratch());
-        Cursor cursor = new Cursor(files, options, Utf8Input.track(files, session.progress()))) {
+        Cursor cursor =
+            new Cursor(
+                files, options, Utf8Input.track(files, session.progress()), session.scratch())) {
       while (cursor.next()) {
         String fault = cursor.row.fault();
         if (fault == null) {
@@ -108,7 +111,7 @@ public abstract class KeyedFormat implements Format, Serializable {
             wanted,
             positions -> {
               try (StagingWriter out = new StagingWriter(session.scratch(), List.of(Records.RAW));
-                  Cursor cursor = new Cursor(files, options, new AtomicLong())) {
+                  Cursor cursor = new Cursor(files, options, new AtomicLong(), session.scratch())) {
                 positions.forEach(position -> cursor.copyRaw(position, out));
                 return out.relation();
               }
@@ -124,10 +127,12 @@ public abstract class KeyedFormat implements Format, Serializable {
     private final List<DataFile> files;
     private final ReadOptions options;
     private final AtomicLong bytesRead;
+    private final Scratch scratch;
     private @Nullable KeyedRecordReader reader;
     private int index;
 
-    Cursor(List<DataFile> files, ReadOptions options, AtomicLong bytesRead) {
+    Cursor(List<DataFile> files, ReadOptions options, AtomicLong bytesRead, Scratch scratch) {
+      this.scratch = scratch;
       this.files = files;
       this.options = options;
       this.bytesRead = bytesRead;
@@ -136,7 +141,7 @@ public abstract class KeyedFormat implements Format, Serializable {
     boolean next() {
       for (row.clear(); index < files.size(); index++) {
         if (reader == null) {
-          reader = open(new Text(files.get(index), bytesRead), options);
+          reader = open(new Text(files.get(index), bytesRead, scratch), options);
         }
         if (reader.next(row)) {
           place(reader.line());

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.sql.Position;
 import dev.weir.formats.staging.RecordStaging;
@@ -30,6 +31,7 @@ public final class KeyedRow {
       JsonFactory.builder()
           .disable(JsonFactory.Feature.CHARSET_DETECTION)
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .streamReadConstraints(
               StreamReadConstraints.builder()
                   .maxNestingDepth(KeyedRecordReader.DEEPEST)
@@ -41,7 +43,7 @@ public final class KeyedRow {
   private static final JsonFactory VALUES =
       JSON.rebuild().disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES).build();
 
-  static final int MOST_COLUMNS = 10_000;
+  public static final int MOST_COLUMNS = 10_000;
   private static final int POSITION_DIGITS = 19;
   private static final int OUTLINE_BITS = 8;
 

@@ -17,7 +17,7 @@ public abstract class TextRecordReader implements KeyedRecordReader {
   }
 
   @Override
-  public final long line() {
+  public long line() {
     return buffer.line();
   }
 
@@ -34,7 +34,7 @@ public abstract class TextRecordReader implements KeyedRecordReader {
   }
 
   @Override
-  public final void close() {
+  public void close() {
     buffer.close();
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.formats.xlsx;
 
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
+import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.formats.RecordLookalikes;
 import java.io.IOException;
@@ -76,7 +77,7 @@ record SheetHead(Workbook.Sheet sheet, Map<Long, List<String>> rows) {
         expected.isEmpty()
             ? own.stream().filter(row -> row.size() == width()).findFirst().orElseThrow()
             : rowMostLike(expected);
-    RecordLookalikes names = new RecordLookalikes(header, expected);
+    RecordLookalikes names = new RecordLookalikes(header, ExpectedColumns.named(expected));
     List<String> record = kinds(own.get(Math.min(own.indexOf(header) + 1, own.size() - 1)));
     // A label beside a number, as on a cover sheet, is no record.
     boolean isRecord =

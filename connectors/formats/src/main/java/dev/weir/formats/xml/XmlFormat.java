@@ -52,7 +52,7 @@ public final class XmlFormat extends KeyedFormat {
       return new Elements(text, encoding, given, false);
     }
     try (XmlEvents preview = new XmlEvents(text.preview(encoding))) {
-      List<String> found = XmlOutline.of(preview).records(options.expectedColumns(), preview);
+      List<String> found = XmlOutline.of(preview).records(options.expected(), preview);
       return new Elements(text, encoding, found, true);
     }
   }

@@ -1,13 +1,14 @@
 package dev.weir.formats.xml;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
+import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.sql.Sql;
 import dev.weir.formats.RecordLookalikes;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -72,12 +73,12 @@ final class XmlOutline {
   }
 
   /** Returns the path of the records under this root, which is empty if there are none. */
-  List<String> records(List<String> expectedColumns, XmlEvents events) {
-    XmlOutline records = likeliest(expectedColumns, events);
+  List<String> records(ExpectedColumns expected, XmlEvents events) {
+    XmlOutline records = likeliest(expected, events);
     if (records == null) {
       return List.of();
     }
-    RecordLookalikes names = new RecordLookalikes(records.fields(), expectedColumns);
+    RecordLookalikes names = new RecordLookalikes(records.fields(), expected);
     Predicate<List<String>> fit =
         fields -> names.matchesMost(fields) || names.matchesSparse(fields);
     List<XmlOutline> rivals =
@@ -109,12 +110,13 @@ final class XmlOutline {
     return Sql.concat(List.copyOf(attributes), List.copyOf(children.keySet()));
   }
 
-  private @Nullable XmlOutline likeliest(List<String> expectedColumns, XmlEvents events) {
-    Set<String> expected = new HashSet<>(expectedColumns.stream().map(Names::loose).toList());
+  private @Nullable XmlOutline likeliest(ExpectedColumns expected, XmlEvents events) {
     long best = all().mapToLong(outline -> outline.matches(expected)).max().orElse(0);
     List<XmlOutline> matching = all().filter(outline -> outline.matches(expected) == best).toList();
     // Checks may name just one column, and a nested element can have a field of that name too.
-    if (matching.size() == 1 && best > 1 && 2 * best > expected.size()) {
+    if (matching.size() == 1
+        && best > 1
+        && RecordLookalikes.hasMost(matching.get(0).fields(), expected)) {
       return matching.get(0);
     }
     boolean isHollow =
@@ -206,8 +208,8 @@ final class XmlOutline {
         || children.values().stream().anyMatch(child -> !child.hasFields());
   }
 
-  private long matches(Set<String> expected) {
-    return fields().stream().filter(name -> expected.contains(Names.loose(name))).count();
+  private long matches(ExpectedColumns expected) {
+    return RecordLookalikes.found(fields(), expected).size();
   }
 
   private Stream<XmlOutline> all() {
@@ -215,9 +217,16 @@ final class XmlOutline {
   }
 
   private static WeirException ambiguous(List<XmlOutline> candidates, XmlEvents events) {
-    String paths = Names.list(candidates, one -> String.join(".", one.path));
+    List<String> paths = Lists.map(candidates, one -> String.join(".", one.path));
     String advice = "with * in place of a name to take elements of any name there.";
-    return events.buffer.refusal(
-        1, "the records could be any of " + paths + ". Set `record` to one of them, " + advice);
+    return events
+        .buffer
+        .refusal(
+            1,
+            "the records could be any of "
+                + Names.list(paths)
+                + ". Set `record` to one of them, "
+                + advice)
+        .suggesting(RecordLookalikes.choices("record", paths));
   }
 }

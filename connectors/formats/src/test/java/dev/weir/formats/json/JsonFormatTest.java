@@ -103,7 +103,7 @@ class JsonFormatTest {
         load(
             "t.jsonl",
             "",
-            "{'z':1,'a~{'a':1}~~[1]~{'a':1,'a':2}~{'a':NaN}~{'a':{'b':1,'b':1}}~{'a':2} "
+            "{'z':1,'a~{'a':1}~~[1]~{'a':1,'a':2}~{'a':nan}~{'a':{'b':1,'b':1}}~{'a':2} "
                 + "\t~{'a':3}x~{'a':4}");
     assertThat(loaded.rows()).containsExactly("2|1", "8|2", "10|4");
     assertThat(loaded.malformed())
