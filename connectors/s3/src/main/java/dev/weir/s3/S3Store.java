@@ -16,6 +16,7 @@ import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.aws.s3.S3FileIOProperties;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.EncodingType;
@@ -139,8 +140,10 @@ final class S3Store implements ObjectStore {
       return request.send(client());
     } catch (IOException | UncheckedIOException | SdkException | IllegalArgumentException e) {
       // The cause is dropped, because a stack trace would print the keys in its message.
+      String why = S3ErrorMessages.hide(keys, S3ErrorMessages.explain(e));
+      boolean isDenied = e instanceof AwsServiceException refusal && refusal.statusCode() == 403;
       throw WeirException.cannot(
-          action, new IOException(S3ErrorMessages.hide(keys, S3ErrorMessages.explain(e))));
+          action, isDenied ? new DeniedException(why) : new IOException(why));
     }
   }
 

@@ -281,4 +281,24 @@ class S3SourceTest {
     check.apply(bucket + "/exports/c.csv").exits(2).says("There is no file at " + bucket);
     check.apply("s3://").exits(2).says("names no bucket");
   }
+
+  @Test
+  void filesOfAnotherToolsTableBlockOnlyTheTableThatReadsThem() {
+    send("delta/_delta_log/00000000000000000000.json", "{}");
+    send("delta/day=1/a.parquet", "x");
+    send("ice/t/metadata/v1.metadata.json", "{}");
+    send("ice/t/data/a.parquet", "x");
+    send("inbox/1/orders.csv", "id\n1\n");
+
+    for (String pattern : List.of("delta/*/*.parquet", "delta/day=1/*", "delta/day=1/a.parquet")) {
+      source("stock", pattern, "");
+      project.run(1).says("a Delta Lake table");
+    }
+    for (String pattern : List.of("ice/**/*.parquet", "ice/t/data")) {
+      source("stock", pattern, "");
+      project.run(1).says("an Iceberg table");
+    }
+
+    assertThat(project.ids()).containsExactly("1");
+  }
 }

@@ -105,7 +105,7 @@ final class DuckDbDialect extends Dialect {
       case IS_NAN -> function("isnan", operands);
       case IS_FINITE -> function("isfinite", operands);
 
-      case COALESCE, STARTS_WITH, ABS, SQRT, LENGTH, LOWER, REPLACE, TO_JSON ->
+      case COALESCE, STARTS_WITH, ABS, SQRT, HEX, LENGTH, LOWER, REPLACE, TO_JSON ->
           function(Names.of(call.fn()), operands);
       case TRIM -> "trim(" + first(call) + ", ' \t\r\n\u00A0')";
       case FULL_MATCH -> function("regexp_full_match", operands);

@@ -47,11 +47,19 @@ record DuckDbFileSql(Dialect dialect, Function<Relation, Schema> describer, Scan
             new Relation.ParquetFiles(List.of(parquet.files().get(i)), false, parquet.outside());
         each.add(
             "SELECT *, %s + row_number() OVER () AS %s FROM (%s)"
-                .formatted(Position.of(i, 0), POSITION, parquetFiles(one)));
+                .formatted(Position.of(parquet.indexes().get(i), 0), POSITION, parquetFiles(one)));
       }
       return each.toString();
     }
-    return select + ", " + (several ? FILE_START : "") + ROW_AS_POSITION + scan;
+    return select + ", " + fileStart(parquet.indexes()) + ROW_AS_POSITION + scan;
+  }
+
+  /** Prints the first term of a row's position. The indexes rise. */
+  private static String fileStart(List<Integer> indexes) {
+    if (indexes.get(indexes.size() - 1) >= indexes.size()) {
+      return indexes + "[file_index::BIGINT + 1]::BIGINT * " + Position.LINES_PER_FILE + " + ";
+    }
+    return indexes.size() > 1 ? FILE_START : "";
   }
 
   String dataFiles(TableScan stored) {

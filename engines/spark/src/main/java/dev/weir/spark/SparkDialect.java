@@ -107,7 +107,7 @@ final class SparkDialect extends Dialect {
       case IS_NAN -> "(" + first(call) + " = double('NaN'))";
       case IS_FINITE -> "(abs(" + real(operands.get(0)) + ") < double('Infinity'))";
 
-      case COALESCE, ABS, SQRT, LENGTH, REPLACE, SIZE, MAP_ENTRIES, EXPLODE ->
+      case COALESCE, ABS, SQRT, HEX, LENGTH, REPLACE, SIZE, MAP_ENTRIES, EXPLODE ->
           function(Names.of(call.fn()), operands);
       case STARTS_WITH -> function("startswith", operands);
       case LOWER -> function(functions.lower(), operands);

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.parquet.format.SchemaElement;
@@ -90,6 +91,7 @@ final class SparkParquetReader {
   Dataset<Row> read(Relation.ParquetFiles files) {
     return read(
         files.files(),
+        files.indexes()::get,
         files.numbered(),
         files.outside() ? NO_STATISTICS : Map.of(),
         footer ->
@@ -101,6 +103,7 @@ final class SparkParquetReader {
     files.storage().verify(fetched);
     return read(
         fetched,
+        index -> index,
         files.numbered(),
         Map.of(),
         footer -> {
@@ -119,11 +122,12 @@ final class SparkParquetReader {
 
   private Dataset<Row> read(
       List<Path> files,
+      IntUnaryOperator indexes,
       boolean numbered,
       Map<String, String> options,
       Function<ParquetFooter, List<Column>> columns) {
     List<Dataset<Row>> frames = new ArrayList<>();
-    for (Group group : link(files)) {
+    for (Group group : link(files, indexes)) {
       String folder = pattern(group.links());
       StructType schema =
           sparkSchemas.computeIfAbsent(
@@ -161,10 +165,10 @@ final class SparkParquetReader {
     }
   }
 
-  private Collection<Group> link(List<Path> files) {
+  private Collection<Group> link(List<Path> files, IntUnaryOperator indexes) {
     Map<List<SchemaElement>, Group> groups = new LinkedHashMap<>();
     for (int index = 0; index < files.size(); index++) {
-      long position = Position.of(index, 1);
+      long position = Position.of(indexes.applyAsInt(index), 1);
       for (Path part : parts(files.get(index))) {
         ParquetFooter footer = footerOf(part);
         Group group = groups.get(footer.content().getSchema());

@@ -32,7 +32,7 @@ record SparkTypeResolver(DataFrameBuilder frames, Relation source) {
       return askSpark(value);
     }
     return switch (call.fn()) {
-      case TRIM, LOWER, REPLACE, REMOVE_MATCHES, APPLY, TO_JSON -> Type.TEXT;
+      case HEX, TRIM, LOWER, REPLACE, REMOVE_MATCHES, APPLY, TO_JSON -> Type.TEXT;
       case PARSE_TIME ->
           call.constant(TimePattern.class).has(TimePattern.Unit.OFFSET)
               ? Type.TIMESTAMPTZ

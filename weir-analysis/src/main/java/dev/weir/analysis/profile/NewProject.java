@@ -9,6 +9,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.TableFolders;
 import dev.weir.core.profile.DraftedTable;
 import dev.weir.core.settings.Settings;
 import java.io.IOException;
@@ -58,7 +59,7 @@ public record NewProject(Set<String> files, List<DraftedTable> drafted) {
   private static List<DraftedTable> draft(
       List<DataFile> data, EngineSettings engine, Consumer<String> warn) {
     try (EngineSession session = engine.open(Scratch::temporary)) {
-      ProjectDraft draft = ProjectDraft.of(session, data);
+      ProjectDraft draft = ProjectDraft.of(session, TableFolders.plainAmong(data, warn));
       draft.skipped().forEach(warn);
       if (draft.tables().isEmpty()) {
         throw WeirException.badData(

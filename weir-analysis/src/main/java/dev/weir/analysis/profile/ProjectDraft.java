@@ -38,7 +38,7 @@ record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
   static List<DataFile> dataIn(Path folder) {
     List<String> extensions = Sql.concat(Format.allExtensions(), Unpacker.EXTENSIONS);
     return new FilePattern("**")
-        .find(folder, folder.resolve("lake").toAbsolutePath().normalize()).stream()
+        .list(folder, folder.resolve("lake").toAbsolutePath().normalize()).stream()
             .filter(
                 file ->
                     extensions.contains(file.extension())

@@ -43,8 +43,18 @@ public final class FilePattern {
     this.pattern = ObjectStore.isRemote(pattern) ? pattern : FileNames.slashed(pattern);
   }
 
-  /** Returns the files outside the excluded folder, named as the pattern names them and sorted. */
+  /**
+   * Returns the files outside the excluded folder, named as the pattern names them and sorted.
+   *
+   * @throws WeirException with {@code DATA_FAILED} if one is a file of a table: see {@link
+   *     TableFolders}
+   */
   public List<DataFile> find(Path root, @Nullable Path excluded) {
+    return TableFolders.requirePlain(list(root, excluded));
+  }
+
+  /** Returns what {@link #find} does, but refuses no file. */
+  public List<DataFile> list(Path root, @Nullable Path excluded) {
     Optional<Path> literal = FileNames.path(pattern).map(root::resolve);
     if (literal.filter(Files::isRegularFile).isPresent()) {
       return List.of(found(literal.get(), Path.of(pattern)));
@@ -108,14 +118,16 @@ public final class FilePattern {
     // A key that is known needs no permission to list.
     Optional<ObjectStore.Entry> literal =
         mayBeKey && !isGlob ? store.find(pattern) : Optional.empty();
+    TableFolders.InStore tables = new TableFolders.InStore(store);
     if (literal.isPresent() && literal.get().bytes() > 0) {
-      return List.of(literal.get());
+      return tables.requirePlain(List.of(literal.get()), null);
     }
     String base = isGlob || pattern.endsWith("/") ? pattern.substring(0, cut) : pattern + "/";
     PathMatcher matcher = matcher(globFrom(cut));
     List<ObjectStore.Entry> found =
         store
             .list(base)
+            .peek(object -> tables.see(object.location()))
             .filter(object -> excluded == null || !object.location().startsWith(excluded + "/"))
             .filter(object -> !object.location().endsWith("/"))
             .filter(
@@ -125,7 +137,7 @@ public final class FilePattern {
             .sorted(Comparator.comparing(ObjectStore.Entry::location, NaturalOrder::compare))
             .toList();
     // An empty object with others below it only marks their folder.
-    return found.isEmpty() ? literal.stream().toList() : found;
+    return found.isEmpty() ? literal.stream().toList() : tables.requirePlain(found, base);
   }
 
   private static boolean isFound(PathMatcher matcher, String key) {

@@ -228,7 +228,7 @@ public final class OutputFileGuard {
       // A link among the files may lead anywhere, so only a listing can rule the file out.
       return files.wouldFind(root, output, RealPath::of)
           || (Files.exists(output)
-              && files.find(root, null).stream().anyMatch(found -> isSame(output, found.path())));
+              && files.list(root, null).stream().anyMatch(found -> isSame(output, found.path())));
     } catch (WeirException | java.nio.file.InvalidPathException reportedByTheCommand) {
       return false;
     }

@@ -40,6 +40,8 @@ public enum Fn {
   DIGEST,
   /** Takes text and a pattern of {@code %} and {@code _}, with no escape. */
   LIKE,
+  /** Spells a binary value as two hexadecimal digits for each byte. */
+  HEX,
   /** Counts code points. */
   LENGTH,
   LOWER,

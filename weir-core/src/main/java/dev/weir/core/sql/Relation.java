@@ -2,6 +2,7 @@ package dev.weir.core.sql;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Describes rows that an engine can produce. Building a relation reads nothing. */
 public sealed interface Relation
@@ -56,8 +57,15 @@ public sealed interface Relation
    *
    * @param numbered whether to add {@link Position#COLUMN}, counting each file's rows from 1
    * @param outside whether someone else wrote them, so that no result may rest on their statistics
+   * @param indexes the index of each file in its batch, which its positions hold
    */
-  record ParquetFiles(List<Path> files, boolean numbered, boolean outside) implements Relation {
+  record ParquetFiles(List<Path> files, boolean numbered, boolean outside, List<Integer> indexes)
+      implements Relation {
+    /** Reads all the files of a batch. */
+    public ParquetFiles(List<Path> files, boolean numbered, boolean outside) {
+      this(files, numbered, outside, IntStream.range(0, files.size()).boxed().toList());
+    }
+
     /** Reads files that Weir wrote. */
     public ParquetFiles(List<Path> files, boolean numbered) {
       this(files, numbered, false);

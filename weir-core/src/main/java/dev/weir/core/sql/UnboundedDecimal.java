@@ -19,7 +19,12 @@ public final class UnboundedDecimal {
 
   /** Returns the type for values with at most so many digits before and after the point. */
   public static Type holding(long whole, long fraction) {
-    long scale = Math.max(fraction, Math.min(LEAST_SCALE, Type.MAX_PRECISION - whole));
+    return holding(whole, fraction, LEAST_SCALE);
+  }
+
+  /** Returns such a type with at least the wanted scale, as far as the digits leave room for it. */
+  public static Type holding(long whole, long fraction, int wantedScale) {
+    long scale = Math.max(fraction, Math.min(wantedScale, Type.MAX_PRECISION - whole));
     return whole + scale > Type.MAX_PRECISION
         ? Type.TEXT
         : Type.decimal(Type.MAX_PRECISION, (int) scale);

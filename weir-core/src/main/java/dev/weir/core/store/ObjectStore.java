@@ -45,6 +45,13 @@ public interface ObjectStore {
     }
   }
 
+  /** Is the cause of a failure if the keys do not allow the request. */
+  final class DeniedException extends IOException {
+    public DeniedException(String message) {
+      super(message);
+    }
+  }
+
   static boolean isRemote(String location) {
     return location.startsWith(SCHEME);
   }

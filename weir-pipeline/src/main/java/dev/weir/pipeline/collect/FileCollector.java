@@ -1,5 +1,6 @@
 package dev.weir.pipeline.collect;
 
+import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.origin.Origin;
@@ -28,7 +29,7 @@ record FileCollector(CollectContext context) {
           step.accept(source.getKey(), source.getValue());
         }
       } catch (WeirException e) {
-        if (!(e.getCause() instanceof IOException)) {
+        if (!(e.getCause() instanceof IOException) && e.exitCode() != ExitCode.DATA_FAILED) {
           throw e;
         }
         context.unreadable(source.getKey(), source.getValue().location(), Gate.stopped(e));

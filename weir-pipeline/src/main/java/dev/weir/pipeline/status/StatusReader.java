@@ -2,6 +2,7 @@ package dev.weir.pipeline.status;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.ExitCode;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
@@ -191,7 +192,15 @@ public final class StatusReader {
           count + " not published yet, from " + first.path() + " on. " + first.reason(),
           first.state() == DeliveryState.HELD ? CLEAR_BLOCK : step);
     }
-    List<String> fresh = isBrief || source == null ? List.of() : newFiles(contract.table(), source);
+    List<String> fresh;
+    try {
+      fresh = isBrief || source == null ? List.of() : newFiles(contract.table(), source);
+    } catch (WeirException e) {
+      if (e.exitCode() != ExitCode.DATA_FAILED) {
+        throw e;
+      }
+      return Standing.waiting(e.finding(), RUN);
+    }
     if (!fresh.isEmpty()) {
       return Standing.waiting(
           Plural.of(fresh.size(), "new file") + ", from " + fresh.get(0) + " on.", RUN);
