@@ -3,10 +3,11 @@ package dev.weir.duckdb;
 import dev.weir.core.Scratch;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
+import dev.weir.testkit.ShapingKit;
 import dev.weir.testkit.TableScanKit;
 
 /** Runs the part of the kit that does not take DuckDB's own answers for the right ones. */
-class DuckDbKitTest implements TableScanKit {
+class DuckDbKitTest implements TableScanKit, ShapingKit {
   @Override
   public EngineSession open() {
     return EngineSettings.DEFAULT.open(Scratch::temporary);

@@ -78,6 +78,11 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
   }
 
   @Override
+  public Optional<Expr> nullOnError(Expr value) {
+    return Optional.of(new Expr.UserSql("TRY(" + dialect.print(value) + ")"));
+  }
+
+  @Override
   public Optional<SettableClock> sqlClock() {
     return Optional.of(clock::set);
   }

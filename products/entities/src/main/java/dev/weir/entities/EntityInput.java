@@ -8,6 +8,7 @@ import dev.weir.core.config.Node;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Row;
 import dev.weir.core.gate.FileCheck;
+import dev.weir.core.gate.FileLayouts;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.InputHints;
@@ -48,7 +49,9 @@ public record EntityInput(String name, Dataset data, String id) {
     session.progress().step("Reading " + data);
     Consumer<String> noted = note -> notes.accept(data + ": " + note);
     List<DataFile> files = Unpacker.plain(FileCheck.find(session, data, hints), session, noted);
-    Records records = Format.ofAll(files).read(files, hints.over(ReadOptions.NONE), session);
+    Format format = Format.ofAll(files);
+    Records records = format.read(files, hints.over(ReadOptions.NONE), session);
+    FileLayouts.requireSame(records, files, format.omitsNulls());
     records.notes().forEach(noted);
     if (records.malformedCount() > 0) {
       Select malformed = Select.from(records.malformed()).orderBy(List.of(Position.VALUE));

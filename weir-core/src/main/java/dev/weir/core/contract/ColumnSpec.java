@@ -7,6 +7,7 @@ import dev.weir.core.sql.Type;
 import dev.weir.core.typing.Spelling;
 import dev.weir.core.typing.ValueAdjustment;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,14 +32,19 @@ public record ColumnSpec(
     @Nullable Node compute) {
 
   /** Returns a column of which the contract gives at most the type. */
-  static ColumnSpec of(String name, @Nullable Type type) {
+  public static ColumnSpec of(String name, @Nullable Type type) {
     return new ColumnSpec(
         name, null, type, null, null, List.of(), false, List.of(), ValueAdjustment.NONE, null);
   }
 
-  ExpectedColumn expected(List<String> missingInTable) {
+  ExpectedColumn expected(List<String> missingInTable, boolean mayBeAbsent, @Nullable Type stored) {
     return new ExpectedColumn(
-        name, aliases, optional, type, spelling != null, Sql.concat(missingInTable, missing));
+        name,
+        aliases,
+        optional || mayBeAbsent,
+        computesFromText() ? Type.TEXT : type == null ? stored : type,
+        spelling != null,
+        Sql.concat(missingInTable, missing));
   }
 
   public boolean isComputed() {
@@ -48,5 +54,29 @@ public record ColumnSpec(
   /** Tells whether it is computed from other columns alone, and so takes no value of its own. */
   public boolean isDerived() {
     return compute != null && !SqlNames.in(compute.text()).mentions(name);
+  }
+
+  /**
+   * Returns the column with another type and spelling, as the value is read that it computes from.
+   */
+  public ColumnSpec readAs(
+      Type otherType, @Nullable Spelling otherSpelling, ValueAdjustment otherAdjustment) {
+    return new ColumnSpec(
+        name,
+        description,
+        otherType,
+        otherSpelling,
+        sensitive,
+        aliases,
+        optional,
+        missing,
+        otherAdjustment,
+        compute);
+  }
+
+  /** Tells whether its {@code compute} hands its own value to a function for text. */
+  public boolean computesFromText() {
+    return compute != null
+        && SqlNames.in(compute.text()).texts().contains(name.toLowerCase(Locale.ROOT));
   }
 }

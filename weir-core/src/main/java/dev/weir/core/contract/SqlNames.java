@@ -13,10 +13,12 @@ import java.util.regex.Pattern;
  * columns are delivered and which are hidden. All words are in lower case.
  *
  * @param values the words that stand where a column can
+ * @param texts those among them that a function for text takes first
  * @param functions the words that stand before a bracket
  * @param readsBeyondNames whether it has a query, or reads columns without naming them
  */
-record SqlNames(Set<String> values, Set<String> functions, boolean readsBeyondNames) {
+record SqlNames(
+    Set<String> values, Set<String> texts, Set<String> functions, boolean readsBeyondNames) {
   private static final Pattern TOKEN =
       Pattern.compile(
           "--[^\\r"
@@ -27,6 +29,10 @@ record SqlNames(Set<String> values, Set<String> functions, boolean readsBeyondNa
   /** The first word inside their brackets may be a unit, such as day. */
   private static final Set<String> TAKE_UNITS =
       Set.of("dateadd", "date_add", "datediff", "date_diff", "timestampadd", "timestampdiff");
+
+  private static final Pattern TAKES_TEXT =
+      Pattern.compile(
+          "replace|translate|regexp_\\w+|[lrb]?trim|lower|upper|substr\\w*|split\\w*|left|right|[lr]pad|length");
 
   private static final Pattern UNIT =
       Pattern.compile("(year|quarter|month|week|day|hour|minute|(milli|micro)?second)s?");
@@ -40,6 +46,7 @@ record SqlNames(Set<String> values, Set<String> functions, boolean readsBeyondNa
             .filter(token -> !token.startsWith("--") && !token.startsWith("/*"))
             .toList();
     Set<String> values = new HashSet<>();
+    Set<String> texts = new HashSet<>();
     Set<String> functions = new TreeSet<>();
     boolean readsBeyond = false;
     for (int i = 0; i < tokens.size(); i++) {
@@ -55,9 +62,14 @@ record SqlNames(Set<String> values, Set<String> functions, boolean readsBeyondNa
         functions.add(word);
       } else if (!word.isEmpty() && !isSyntax(near)) {
         values.add(word);
+        if (TAKES_TEXT.matcher(near.apply(-2)).matches()
+            && near.apply(-1).equals("(")
+            && Set.of(",", ")").contains(near.apply(1))) {
+          texts.add(word);
+        }
       }
     }
-    return new SqlNames(values, functions, readsBeyond || functions.contains("columns"));
+    return new SqlNames(values, texts, functions, readsBeyond || functions.contains("columns"));
   }
 
   /** Returns a name without its quotes, or an empty text for any other token. */

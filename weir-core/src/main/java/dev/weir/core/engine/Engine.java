@@ -53,6 +53,11 @@ public interface Engine extends AutoCloseable {
   /** Prints an expression in the engine's SQL, for use in a user's template. */
   String print(Expr expr);
 
+  /** Returns a user's expression with null in place of any error, if the engine can catch them. */
+  default Optional<Expr> nullOnError(Expr value) {
+    return Optional.empty();
+  }
+
   /** Returns the engine's writer, if it can write Parquet files. */
   default Optional<EngineWriter> writer() {
     return Optional.empty();

@@ -37,6 +37,11 @@ public final class LazyEngine implements Engine {
   }
 
   @Override
+  public Optional<Expr> nullOnError(Expr value) {
+    return engine().nullOnError(value);
+  }
+
+  @Override
   public Optional<SettableClock> sqlClock() {
     return engine().sqlClock();
   }

@@ -4,34 +4,33 @@ import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
-import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.DeliveredColumns;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.WrittenFile;
+import dev.weir.core.gate.ReadContext.Purpose;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.Format;
+import dev.weir.core.input.PathColumns;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
 import dev.weir.core.input.Unpacker;
 import dev.weir.core.origin.Topic;
-import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.HidingReason;
-import dev.weir.core.result.Status;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
-import dev.weir.core.typing.RecordTyper;
 import dev.weir.core.typing.SpellingMemory;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns files, or a product's rows, into a typed batch under a contract. */
@@ -68,17 +67,17 @@ public final class BatchReader {
    * @throws WeirException with {@code DATA_FAILED} if they cannot be read at all
    */
   public Batch read(List<DataFile> files) {
-    return read(files, Schema.NONE, UnaryOperator.identity());
+    return read(files, context(Purpose.CHECK, Schema.NONE, session.now()));
+  }
+
+  /** Does the same for a contract that only gives some types, so the files must have one header. */
+  Batch readAlike(List<DataFile> files) {
+    return read(files, context(Purpose.INFER, Schema.NONE, session.now()));
   }
 
   public Batch read(Records records) {
-    return type(
-        records,
-        Lists.map(contract.columns(), ColumnSpec::name),
-        Schema.NONE,
-        UnaryOperator.identity(),
-        Map.of(),
-        List.of());
+    return shape(
+        records, context(Purpose.CHECK, Schema.NONE, session.now()), Schema.NONE, Map.of(), null);
   }
 
   /** Reads a delivery to store it; {@code known} settles what the contract leaves open. */
@@ -86,75 +85,72 @@ public final class BatchReader {
     return load(List.of(file), known, null);
   }
 
+  public Batch load(List<DataFile> files, Schema known, @Nullable Settings project) {
+    return load(files, known, project, session.now());
+  }
+
   /**
    * Reads the files of a delivery to store them. With a {@code project}, messages may get schemas
    * that its registry has gained since.
    */
-  public Batch load(List<DataFile> files, Schema known, @Nullable Settings project) {
+  public Batch load(
+      List<DataFile> files, Schema known, @Nullable Settings project, Instant arrival) {
     DataFile file = files.get(0);
     if (file.extension().equals(Topic.EXTENSION)
         && Format.of(file) instanceof TopicRangeFormat format) {
       session.progress().step("Reading " + file.name());
-      List<String> expected = expected(known);
+      List<String> expected = new DeliveredColumns(contract, known).names();
       Set<String> removed = new HashSet<>(backfill == null ? Set.of() : backfill.stored());
       expected.forEach(removed::remove);
+      contract.columns().forEach(column -> removed.remove(column.name()));
       MessageRecords messages = format.read(file, contract, expected, removed, project, session);
-      return type(
-          messages.records(),
-          expected,
-          known,
-          BatchReader::storable,
-          Map.of(),
-          List.of(file.name()),
-          messages);
+      ReadContext context = context(Purpose.LOAD_MESSAGES, known, arrival).of(List.of(file), false);
+      return shape(messages.records(), context, known, Map.of(), messages);
     }
-    return read(files, known, BatchReader::storable);
+    return read(files, context(Purpose.LOAD, known, arrival));
   }
 
-  private static Type storable(Type type) {
-    return type.stored().orElse(type);
+  private ReadContext context(Purpose purpose, Schema known, Instant arrival) {
+    return new ReadContext(purpose, List.of(), known, memory, false, backfill, arrival);
   }
 
-  private Batch read(List<DataFile> files, Schema known, UnaryOperator<Type> undeclared) {
+  private Batch read(List<DataFile> files, ReadContext context) {
     List<String> notes = new ArrayList<>();
     ReadOptions options = files.get(0).hints().over(contract.origin().readOptions());
-    return readPlain(Unpacker.plain(files, session, notes::add), options, known, undeclared)
-        .noting(notes);
+    return readPlain(Unpacker.plain(files, session, notes::add), options, context).noting(notes);
   }
 
-  private List<String> expected(Schema known) {
-    List<String> declared = Lists.map(contract.columns(), ColumnSpec::name);
-    return contract.listsAllColumns()
-        ? declared
-        : Sql.concat(known.names(), declared).stream().distinct().toList();
-  }
-
-  private Batch readPlain(
-      List<DataFile> files, ReadOptions options, Schema known, UnaryOperator<Type> undeclared) {
+  private Batch readPlain(List<DataFile> files, ReadOptions options, ReadContext given) {
     Format format = Format.ofAll(files);
-    List<String> expected = expected(known);
+    ReadContext context = given.of(files, format.omitsNulls());
+    DeliveredColumns columns = new DeliveredColumns(contract, context.known());
+    List<String> expected = columns.names();
+    List<Map<String, PathColumns.Value>> paths = PathValues.of(contract, files);
+    Set<String> inPath = new HashSet<>(contract.pathColumns().placeholders());
+    paths.forEach(values -> inPath.addAll(values.keySet()));
     List<String> hints =
         expected.isEmpty()
             ? contract.checks().stream()
                 .flatMap(check -> check.columns().stream())
                 .distinct()
                 .toList()
-            : expected;
+            : Lists.filter(
+                expected, name -> !options.layout().isHeaderless() || !inPath.contains(name));
     session
         .progress()
         .step(
             "Reading "
                 + (files.size() == 1 ? files.get(0).name() : Plural.of(files.size(), "file")));
     Records records =
-        format.read(
-            files, options.expecting(new DeliveredColumns(contract).describe(hints)), session);
-    return type(
-        backfill == null ? records : backfill.fit(records, contract, expected),
-        expected,
-        known,
-        undeclared,
-        Map.of(),
-        Lists.map(files, DataFile::name));
+        format.read(files, options.expecting(columns.describe(hints, inPath)), session);
+    boolean keepsAny = context.isStored() && contract.extraColumns() == Contract.ExtraColumns.KEEP;
+    if (context.purpose() == Purpose.INFER || (expected.isEmpty() && !keepsAny)) {
+      FileLayouts.requireSame(records, files, context.omitsNulls());
+    }
+    return judged(
+        new RecordShaper(session, contract, context)
+            .shape(records, columns.describe(expected, inPath), paths, Map.of()),
+        null);
   }
 
   /** Computes a product's rows once, so that what is checked is what is published. */
@@ -190,67 +186,31 @@ public final class BatchReader {
     }
     Records records =
         Records.typed(new Relation.ParquetFiles(List.of(file.path()), true), written, file.rows());
-    return type(
+    return shape(
         records,
-        Lists.map(contract.columns(), ColumnSpec::name),
-        new Schema(wide),
-        BatchReader::storable,
+        context(Purpose.LOAD, new Schema(wide), session.now()),
+        Schema.NONE,
         product.hidden(),
-        List.of());
+        null);
   }
 
-  private Batch type(
+  /** Shapes records that have no paths, for a table that has these columns. */
+  private Batch shape(
       Records records,
-      List<String> expected,
-      Schema known,
-      UnaryOperator<Type> undeclared,
+      ReadContext context,
+      Schema table,
       Map<String, HidingReason> inherited,
-      List<String> files) {
-    return type(records, expected, known, undeclared, inherited, files, null);
-  }
-
-  private Batch type(
-      Records records,
-      List<String> expected,
-      Schema known,
-      UnaryOperator<Type> undeclared,
-      Map<String, HidingReason> inherited,
-      List<String> files,
       @Nullable MessageRecords messages) {
-    ColumnMatch match = new ColumnMatch(contract, expected, records);
-    TargetColumns targets =
-        new TargetColumns(session, contract, records, known, undeclared, memory, messages != null);
-    match.pairs().forEach(targets::add);
-    RecordTyper.Typed typed = targets.type();
-    List<CheckResult> findings = new ArrayList<>(match.failure().stream().toList());
-    if (!typed.doubts().isEmpty()) {
-      findings.add(
-          CheckResult.builtIn(
-              "spelling",
-              "each column must have one clear spelling",
-              Status.FAILED,
-              String.join("; ", typed.doubts())));
-    }
-    List<String> notes =
-        Sql.concat(
-            records.notes(),
-            match.notes(),
-            targets.notes(),
-            Lists.map(
-                typed.readAs().entrySet(), each -> each.getKey() + " read as " + each.getValue()));
-    Batch batch =
-        new Batch(
-            new Dataset(typed.rows(), typed.schema(), match.hidden(typed.schema(), inherited)),
-            records,
-            typed.rejects(),
-            typed.rejected() + records.malformedCount(),
-            notes,
-            findings,
-            new Batch.Reading(
-                files, targets.spelled(typed.schema()), typed.readAs(), typed.after(memory)),
-            null,
-            Tombstones.NONE,
-            null);
+    DeliveredColumns columns = new DeliveredColumns(contract, table);
+    ExpectedColumns expected = columns.describe(columns.names(), Set.of());
+    return judged(
+        new RecordShaper(session, contract, context).shape(records, expected, List.of(), inherited),
+        messages);
+  }
+
+  /** Applies the rules of the table's {@code load}, and judges the invalid records. */
+  private Batch judged(Batch shaped, @Nullable MessageRecords messages) {
+    Batch batch = shaped;
     batch = LoadColumns.withoutFutureWatermarks(session, contract, batch);
     batch = LoadStrategy.of(contract).rejectUnplaceable(session, batch, messages != null);
     if (messages != null) {

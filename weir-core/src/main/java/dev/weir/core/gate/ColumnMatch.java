@@ -1,8 +1,13 @@
 package dev.weir.core.gate;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
+import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.Records;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
@@ -12,24 +17,34 @@ import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
-/** Pairs a delivery's columns with a table's by name, whatever their order, case and spacing. */
+/** Pairs a delivery's columns with a table's by name or alias, whatever their order. */
 final class ColumnMatch {
   private static final String CHECK = "columns";
+  private static final int MOST_LAYOUTS = 5;
 
   private final Contract contract;
-  private final Map<String, Field> pairs = new LinkedHashMap<>();
-  private final List<String> missing = new ArrayList<>();
-  private final List<String> extra;
+  private final ReadContext context;
+  private final FileLayouts layouts;
   private final Schema delivered;
+  private final Map<String, List<Field>> pairs = new LinkedHashMap<>();
+
+  /** By what they lack, the files that cannot be loaded. */
+  private final Map<List<AbsentColumns.Missing>, List<Integer>> lacking = new LinkedHashMap<>();
+
+  private final List<String> missing;
+  private final Set<String> nulls = new LinkedHashSet<>();
+  private final List<String> extra;
 
   /** Whether the header may really be a record, in a table that has sensitive columns. */
   private final boolean mayBeData;
@@ -42,54 +57,103 @@ final class ColumnMatch {
   /** Whether the header looks so much like a record that its names are never shown. */
   private final boolean looksLikeData;
 
-  /** Matches the expected names; with none expected, the table takes the delivery's columns. */
-  ColumnMatch(Contract contract, List<String> expected, Records records) {
+  /**
+   * Matches the expected columns; with none expected, the table takes the delivery's.
+   *
+   * @param inPath by a file's index, the columns that its path gives
+   */
+  ColumnMatch(
+      Contract contract,
+      ReadContext context,
+      ExpectedColumns expected,
+      Records records,
+      IntFunction<Set<String>> inPath) {
     this.contract = contract;
+    this.context = context;
     this.delivered = records.schema();
-    Map<String, List<Field>> unclaimed = new HashMap<>();
-    Set<String> exact = new HashSet<>(expected);
-    delivered.fields().stream()
-        .filter(field -> !exact.contains(field.name()))
-        .forEach(
-            field ->
-                unclaimed
-                    .computeIfAbsent(Names.loose(field.name()), unused -> new ArrayList<>())
-                    .add(field));
-    Map<Field, String> claimed = new LinkedHashMap<>();
-    for (String name : expected) {
-      List<Field> alike = unclaimed.getOrDefault(Names.loose(name), List.of());
-      Field field = delivered.find(name).orElse(alike.size() == 1 ? alike.get(0) : null);
-      if (field == null || claimed.putIfAbsent(field, name) != null) {
-        missing.add(name);
-      }
-    }
-    isDoubtful = records.untyped() && !isHeader(expected, claimed.size(), records);
+    this.layouts = new FileLayouts(records, context.fileCount());
+    List<String> names = expected.names();
+    Map<String, List<Field>> claimed = layouts.match(expected);
+    Map<Field, String> owners = new HashMap<>();
+    claimed.forEach((name, fields) -> fields.forEach(field -> owners.put(field, name)));
+    List<Field> unknown = Lists.filter(delivered.fields(), field -> !owners.containsKey(field));
+    judgeLayouts(names, claimed, unknown, inPath);
+    this.missing =
+        lacking.keySet().stream()
+            .flatMap(List::stream)
+            .map(AbsentColumns.Missing::column)
+            .distinct()
+            .toList();
+    isDoubtful = records.untyped() && !isHeader(names, claimed.size(), records);
     mayBeData = isDoubtful && !contract.hidden().isEmpty();
     looksLikeData =
         isDoubtful
             && !missing.isEmpty()
             && ((records.count() == 0 && records.malformedCount() > 0)
-                || delivered.names().stream().anyMatch(name -> name.matches("[-+]?[0-9].*")));
+                || delivered.names().stream().anyMatch(ColumnMatch::isNumberLike));
     boolean keepsExtra =
-        expected.isEmpty() || contract.extraColumns() == Contract.ExtraColumns.KEEP;
+        (names.isEmpty() && contract.columns().isEmpty())
+            || contract.extraColumns() == Contract.ExtraColumns.KEEP;
+    boolean hidesNames = looksLikeData || (mayBeData && (names.isEmpty() || !missing.isEmpty()));
+    List<String> others = new ArrayList<>();
     // A table that keeps undeclared columns has them in the delivery's order.
-    (keepsExtra ? delivered.fields() : claimed.keySet())
-        .forEach(
-            field ->
-                pairs.put(
-                    claimed.getOrDefault(
-                        field,
-                        looksLikeData || (mayBeData && (expected.isEmpty() || !missing.isEmpty()))
-                            ? byPlace(field.name())
-                            : field.name()),
-                    field));
-    this.extra =
-        keepsExtra
-            ? List.of()
-            : delivered.fields().stream()
-                .filter(field -> !claimed.containsKey(field))
-                .map(Field::name)
-                .toList();
+    for (Field field : keepsExtra ? delivered.fields() : unknown) {
+      String owner = owners.get(field);
+      if (owner != null) {
+        pairs.put(owner, requireNonNull(claimed.get(owner)));
+      } else if (keepsExtra && derived(field.name()).isEmpty()) {
+        pairs.put(hidesNames ? byPlace(field.name()) : field.name(), List.of(field));
+      } else {
+        others.add(field.name());
+      }
+    }
+    this.extra = others;
+    for (String name : names) {
+      if (claimed.containsKey(name) || (nulls.contains(name) && !missing.contains(name))) {
+        pairs.putIfAbsent(name, claimed.getOrDefault(name, List.of()));
+      }
+    }
+  }
+
+  private void judgeLayouts(
+      List<String> names,
+      Map<String, List<Field>> claimed,
+      List<Field> unknown,
+      IntFunction<Set<String>> inPath) {
+    AbsentColumns rules = new AbsentColumns(contract, context);
+    Map<AbsentColumns.Layout, List<AbsentColumns.Missing>> judged = new HashMap<>();
+    for (int index = 0; index < context.fileCount(); index++) {
+      int file = index;
+      List<String> notInFile =
+          Lists.filter(
+              names,
+              name ->
+                  claimed.getOrDefault(name, List.of()).stream()
+                      .noneMatch(field -> layouts.has(file, field)));
+      AbsentColumns.Layout layout =
+          new AbsentColumns.Layout(
+              names.size() - notInFile.size(),
+              Lists.filter(notInFile, name -> !inPath.apply(file).contains(name)),
+              unknown.stream().filter(field -> layouts.has(file, field)).map(Field::name).toList());
+      List<AbsentColumns.Missing> lacks = judged.computeIfAbsent(layout, rules::missingIn);
+      nulls.addAll(layout.absent());
+      if (!lacks.isEmpty()) {
+        lacking.computeIfAbsent(lacks, unused -> new ArrayList<>()).add(file);
+      }
+    }
+  }
+
+  /**
+   * Returns the column of this name that is computed from others, and so takes no delivered one.
+   */
+  private Optional<ColumnSpec> derived(String name) {
+    return Lists.find(
+        contract.columns(),
+        column -> column.isDerived() && Names.loose(column.name()).equals(Names.loose(name)));
+  }
+
+  static boolean isNumberLike(String name) {
+    return name.matches("[-+]?[0-9].*");
   }
 
   /**
@@ -112,7 +176,9 @@ final class ColumnMatch {
                   .anyMatch(checked::contains));
     }
     return (records.count() > 0 || records.malformedCount() == 0)
-        && (missing.isEmpty() || (matches > 1 && delivered.fields().size() <= expected.size()));
+        && (missing.isEmpty()
+            ? nulls.isEmpty() || matches > 1 || matches == delivered.fields().size()
+            : matches > 1 && delivered.fields().size() <= expected.size());
   }
 
   private static boolean isWords(String name) {
@@ -138,10 +204,6 @@ final class ColumnMatch {
         : byPlace(name);
   }
 
-  private String citeExtra() {
-    return Names.list(extra, this::cite);
-  }
-
   /**
    * Returns the hidden columns of the batch, with those that the delivery has beside them or lacks.
    *
@@ -161,40 +223,84 @@ final class ColumnMatch {
     return hidden;
   }
 
-  Map<String, Field> pairs() {
+  /**
+   * Returns each column of the table with the delivered ones that fill it. With none, it is null.
+   */
+  Map<String, List<Field>> pairs() {
     return pairs;
   }
 
+  /** Returns the files that have a column among their own. */
+  BitSet filesWith(String column) {
+    BitSet files = new BitSet();
+    pairs.getOrDefault(column, List.of()).forEach(field -> files.or(layouts.filesWith(field)));
+    return files;
+  }
+
+  /** Returns the columns that some file lacks and must have. */
+  List<String> missing() {
+    return missing;
+  }
+
+  /** Returns the delivered columns that the table does not take. */
+  List<String> extra() {
+    return extra;
+  }
+
+  /** A published delivery may have columns that the contract has lost since. */
+  private boolean ignoresExtra() {
+    return contract.extraColumns() == Contract.ExtraColumns.IGNORE
+        || (context.backfill() != null && missing.isEmpty());
+  }
+
   List<String> notes() {
-    return extra.isEmpty() || contract.extraColumns() != Contract.ExtraColumns.IGNORE
-        ? List.of()
-        : List.of(
-            "ignored "
-                + Plural.of(extra.size(), "column")
-                + (looksLikeData ? "" : ": " + citeExtra()));
+    List<String> notes = new ArrayList<>();
+    if (!nulls.isEmpty() && missing.isEmpty()) {
+      notes.add(
+          "null for "
+              + Names.list(nulls)
+              + ", which "
+              + (context.fileCount() == 1 ? "the file does not have" : "not every file has"));
+    }
+    if (!extra.isEmpty() && ignoresExtra()) {
+      notes.add(
+          "ignored "
+              + Plural.of(extra.size(), "column")
+              + (looksLikeData ? "" : ": " + Names.list(extra, this::cite)));
+    }
+    return notes;
   }
 
   Optional<CheckResult> failure() {
     List<String> problems = new ArrayList<>();
-    if (!missing.isEmpty()) {
-      problems.add(
-          "missing: "
-              + Names.list(
-                  missing,
-                  name ->
-                      name
-                          + Names.nearest(name, extra)
-                              .filter(near -> cite(near).equals(near))
-                              .map(near -> " (the nearest is '" + near + "')")
-                              .orElse("")));
-    }
-    if (mayBeData && !missing.isEmpty() && delivered.fields().size() == extra.size()) {
+    lacking.entrySet().stream()
+        .limit(MOST_LAYOUTS)
+        .forEach(
+            each ->
+                problems.add(
+                    "missing"
+                        + where(each.getValue())
+                        + ": "
+                        + Names.list(each.getKey(), this::explain)));
+    boolean matchesNone = !missing.isEmpty() && delivered.fields().size() == extra.size();
+    List<String> computed = Lists.filter(extra, name -> derived(name).isPresent());
+    List<String> undeclared = Lists.filter(extra, name -> !computed.contains(name));
+    if (mayBeData && matchesNone) {
       problems.add("the header is not there, or has other names");
-    } else if (!extra.isEmpty() && contract.extraColumns() == Contract.ExtraColumns.BLOCK) {
+    } else if (!undeclared.isEmpty() && !ignoresExtra()) {
       problems.add(
           "not in the contract: "
-              + citeExtra()
+              + Names.list(undeclared, this::cite)
               + " (declare what you want, or set extra_columns: ignore)");
+    }
+    if (!computed.isEmpty() && !ignoresExtra()) {
+      problems.add(
+          "delivered, though 'compute' replaces it: "
+              + Names.list(computed)
+              + " (name it in its 'compute', or set extra_columns: ignore)");
+    }
+    if (matchesNone && isDoubtful && !context.omitsNulls() && extra.size() == nulls.size()) {
+      problems.add("if the file has no header, set 'header: false' in 'from'");
     }
     return problems.isEmpty()
         ? Optional.empty()
@@ -206,6 +312,32 @@ final class ColumnMatch {
                         isDoubtful && !mayBeData
                             ? List.of(ColumnName.anyOf(contract.table()))
                             : List.of())));
+  }
+
+  private String where(List<Integer> files) {
+    return files.size() == context.fileCount()
+        ? ""
+        : " in "
+            + context.files().get(files.get(0)).name()
+            + (files.size() == 1 ? "" : " and " + Plural.of(files.size() - 1, "other file"));
+  }
+
+  private String explain(AbsentColumns.Missing lacked) {
+    String name = lacked.column();
+    if (lacked.newName() != null) {
+      return name
+          + " ('"
+          + cite(lacked.newName())
+          + "' may be its new name: make that an alias, or declare it as a column)";
+    }
+    if (contract.isFromPath(name) && !context.files().isEmpty()) {
+      return name + " (the path does not fit the pattern in 'files')";
+    }
+    return name
+        + Names.nearest(name, extra)
+            .filter(near -> cite(near).equals(near))
+            .map(near -> " (the nearest is '" + near + "')")
+            .orElse("");
   }
 
   static CheckResult failure(String finding) {

@@ -52,7 +52,7 @@ public record InferredBatch(Batch batch) {
     String json = Json.compact(keys);
     Contract contract =
         ContractReader.read("data", JsonConfigParser.parse(json, "the data's columns"), json);
-    return new InferredBatch(new BatchReader(session, contract).read(files));
+    return new InferredBatch(new BatchReader(session, contract).readAlike(files));
   }
 
   /**

@@ -55,7 +55,8 @@ public final class Position {
     return chooseByFile(from, to, index -> Sql.literal(value.apply(index)));
   }
 
-  static Expr chooseByFile(int from, int to, IntFunction<Expr> value) {
+  /** Does the same with an expression for each file. */
+  public static Expr chooseByFile(int from, int to, IntFunction<Expr> value) {
     if (to - from <= 1) {
       return value.apply(from);
     }

@@ -88,7 +88,7 @@ class ShapingKeysTest {
       @ForAll @Chars({'a', ' ', '\'', '"', '-', '*', '$', '('}) @StringLength(max = 9)
           String text) {
     SqlNames names = SqlNames.in("b || '" + text.replace("'", "''") + "' /* " + text + " */ || c");
-    assertThat(names).isEqualTo(new SqlNames(Set.of("b", "c"), Set.of(), false));
+    assertThat(names).isEqualTo(new SqlNames(Set.of("b", "c"), Set.of(), Set.of(), false));
   }
 
   @Test
