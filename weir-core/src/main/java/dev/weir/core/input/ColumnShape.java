@@ -100,7 +100,7 @@ public final class ColumnShape implements Serializable {
 
   /** Takes note of a value that is text, in a file that can also hold numbers. */
   public void addText(String text) {
-    hasTextLikeThousands = hasTextLikeThousands || isLikeThousands(text);
+    hasTextLikeThousands = hasTextLikeThousands || isLikeThousands(text.strip());
   }
 
   /** Takes note of a value that is a date or a time in its file, and is handed over in ISO 8601. */

@@ -37,7 +37,8 @@ public record ReadOptions(
           "header",
           "skip_rows",
           "escape",
-          "notes");
+          "notes",
+          "merged_numbers");
 
   /**
    * Returns false if a file's name, or a pattern, ends in a format on which the key has no effect.

@@ -14,10 +14,21 @@ import org.jspecify.annotations.Nullable;
  * @param skipRows how many lines under the header, or at the top if there is none, are not data
  * @param totalsAreData whether rows that look like totals are loaded as any other
  * @param notesAreData whether lines that look like notes or further header rows are loaded so
+ * @param mergedNumbers what the other cells get if a sheet merges an amount over several
  */
 public record TableLayout(
-    @Nullable Boolean header, long skipRows, boolean totalsAreData, boolean notesAreData) {
-  static final TableLayout USUAL = new TableLayout(null, 0, false, false);
+    @Nullable Boolean header,
+    long skipRows,
+    boolean totalsAreData,
+    boolean notesAreData,
+    MergedNumbers mergedNumbers) {
+  public enum MergedNumbers {
+    INVALID,
+    ONCE,
+    REPEAT
+  }
+
+  static final TableLayout USUAL = new TableLayout(null, 0, false, false, MergedNumbers.INVALID);
 
   /** Tells whether the contract says that there is no header. */
   public boolean isHeaderless() {
@@ -29,7 +40,10 @@ public record TableLayout(
         keys.apply("header").map(TableLayout::isTrue).orElse(header),
         keys.apply("skip_rows").map(Node::count).orElse(skipRows),
         keys.apply("totals").map(TableLayout::isData).orElse(totalsAreData),
-        keys.apply("notes").map(TableLayout::isData).orElse(notesAreData));
+        keys.apply("notes").map(TableLayout::isData).orElse(notesAreData),
+        keys.apply("merged_numbers")
+            .map(node -> node.oneOf("merged_numbers", MergedNumbers.class))
+            .orElse(mergedNumbers));
   }
 
   /** A command's option comes as text. */

@@ -3,10 +3,10 @@ package dev.weir.formats.json;
 import dev.weir.core.Lists;
 import dev.weir.core.input.ExpectedColumn;
 import dev.weir.core.input.ExpectedColumns;
+import dev.weir.formats.IdNames;
 import dev.weir.formats.RecordLookalikes;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * @param name the column that gets them, or null if they are left out
  */
 record IndexColumn(@Nullable String name, boolean isNumber, List<String> notes) {
-  private static final Pattern ID =
-      Pattern.compile("(?i:(.*[ _-])?(id|key|no|nr|number|code|year))|.*[a-z](Id|ID)");
 
   static IndexColumn of(JsonLayout layout, ExpectedColumns expected) {
     KeySummary keys = layout.index();
@@ -55,6 +53,6 @@ record IndexColumn(@Nullable String name, boolean isNumber, List<String> notes) 
   private static boolean mayHold(ExpectedColumn column, KeySummary keys) {
     return !keys.areWholeNumbers()
         || (column.type() != null && column.type().isTime())
-        || (!keys.includeZero() && ID.matcher(column.name()).matches());
+        || (!keys.includeZero() && IdNames.matches(column.name()));
   }
 }

@@ -307,7 +307,9 @@ public final class KeyedRow {
       column.shape.add(column.kind);
       // Only a short value with three digits after its point is worth decoding.
       int length = column.end - column.start - 2;
-      if (length > 4 && length < 9 && values[column.end - 5] == '.') {
+      if (length > 4
+          && (column.kind == ColumnShape.Kind.PADDED_STRING
+              || (length < 9 && values[column.end - 5] == '.'))) {
         String text = new String(values, column.start + 1, length, UTF_8);
         if (column.kind == ColumnShape.Kind.NUMBER) {
           column.shape.addNumber(text);

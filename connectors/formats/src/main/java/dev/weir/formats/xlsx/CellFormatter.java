@@ -37,6 +37,17 @@ final class CellFormatter {
     TIME
   }
 
+  /** Holds what a number format means, with its pattern if it makes codes. */
+  record NumberStyle(Style style, @Nullable CodeFormat code) {
+    static final NumberStyle GENERAL = new NumberStyle(Style.NUMBER, null);
+
+    static NumberStyle of(int id, @Nullable String format) {
+      Style style = CellFormatter.style(id, format);
+      return new NumberStyle(
+          style, style == Style.NUMBER && format != null ? CodeFormat.of(format) : null);
+    }
+  }
+
   private final boolean from1904;
 
   CellFormatter(boolean from1904) {
@@ -51,10 +62,17 @@ final class CellFormatter {
     return text.contains("_x") ? ESCAPE.matcher(text).replaceAll(CellFormatter::unescaped) : text;
   }
 
-  String number(String stored, Style style, boolean inDateColumn) {
+  Cell number(String stored, NumberStyle format) {
     String time =
-        style != Style.NUMBER || inDateColumn ? time(Double.parseDouble(stored), style) : null;
-    return time == null ? shown(new BigDecimal(stored)) : time;
+        format.style() == Style.NUMBER ? null : time(Double.parseDouble(stored), format.style());
+    if (time != null) {
+      return new Cell(Cell.Kind.TIME, time, stored);
+    }
+    String plain = plain(stored);
+    String code = format.code() == null ? null : format.code().show(plain);
+    return code == null
+        ? new Cell(Cell.Kind.NUMBER, plain, stored)
+        : new Cell(Cell.Kind.CODE, code, stored);
   }
 
   /** Strict Open XML stores a date, a time or both in ISO 8601, and a long time as a duration. */
@@ -86,7 +104,8 @@ final class CellFormatter {
   }
 
   /** Whole numbers that are written out in full are not rounded: they may be identifiers. */
-  private static String shown(BigDecimal number) {
+  static String plain(String stored) {
+    BigDecimal number = new BigDecimal(stored);
     if (number.scale() == 0) {
       return number.toString();
     }
@@ -97,7 +116,7 @@ final class CellFormatter {
   }
 
   /** Returns null for a number that is no serial date, such as 20260131. */
-  private @Nullable String time(double serial, Style style) {
+  @Nullable String time(double serial, Style style) {
     long millis = Math.round(serial * DAY_MILLIS);
     long days = millis / DAY_MILLIS;
     long day = days + (from1904 ? -24_107 : days < PHANTOM_DAY ? -25_568 : -25_569);
@@ -125,7 +144,7 @@ final class CellFormatter {
   }
 
   /** Without a code, the format is a built-in one. Those from 27 are East Asian and Thai. */
-  static Style style(int id, @Nullable String code) {
+  private static Style style(int id, @Nullable String code) {
     if (code == null) {
       if ((id >= 18 && id <= 21) || id == 32 || id == 33 || (id >= 45 && id <= 47)) {
         return Style.TIME;

@@ -17,13 +17,14 @@ final class Workbook {
   final VerifiedZip zip;
   final List<Sheet> sheets = new ArrayList<>();
   final List<String> strings = new ArrayList<>();
-  final List<CellFormatter.Style> styles = new ArrayList<>();
-  boolean from1904;
+  final List<CellFormatter.NumberStyle> styles = new ArrayList<>();
+  final CellFormatter formatter;
 
   Workbook(VerifiedZip zip) throws IOException, XMLStreamException {
     this.zip = zip;
     String main = links("").getOrDefault("officeDocument", "xl/workbook.xml");
     Map<String, String> links = links(main);
+    boolean from1904 = false;
     try (WorkbookPart xml = new WorkbookPart(zip, main)) {
       while (xml.next()) {
         if (xml.name().equals("workbookPr")) {
@@ -38,6 +39,7 @@ final class Workbook {
         }
       }
     }
+    formatter = new CellFormatter(from1904);
     readStrings(links.getOrDefault("sharedStrings", "xl/sharedStrings.xml"));
     readStyles(links.getOrDefault("styles", "xl/styles.xml"));
   }
@@ -77,6 +79,7 @@ final class Workbook {
       return;
     }
     Map<String, String> codes = new HashMap<>();
+    Map<String, CellFormatter.NumberStyle> byId = new HashMap<>();
     try (WorkbookPart xml = new WorkbookPart(zip, part)) {
       while (xml.next()) {
         if (xml.name().equals("numFmts")) {
@@ -86,7 +89,12 @@ final class Workbook {
         } else if (xml.name().equals("cellXfs")) {
           for (; xml.nextChild(); xml.skip()) {
             String id = xml.attribute("numFmtId");
-            styles.add(CellFormatter.style(id.isEmpty() ? 0 : Integer.parseInt(id), codes.get(id)));
+            styles.add(
+                byId.computeIfAbsent(
+                    id,
+                    unused ->
+                        CellFormatter.NumberStyle.of(
+                            id.isEmpty() ? 0 : Integer.parseInt(id), codes.get(id))));
           }
         }
       }

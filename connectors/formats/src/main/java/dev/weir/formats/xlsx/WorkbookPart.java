@@ -1,5 +1,7 @@
 package dev.weir.formats.xlsx;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.fasterxml.aalto.stax.InputFactoryImpl;
 import dev.weir.core.WeirException;
 import dev.weir.formats.archive.VerifiedZip;
@@ -103,5 +105,22 @@ final class WorkbookPart implements AutoCloseable {
   @Override
   public void close() throws IOException {
     in.close();
+  }
+
+  /** Tells from its bytes alone whether a part may have an element of this name. */
+  static boolean mayHave(VerifiedZip zip, String part, String element) throws IOException {
+    byte[] chunk = new byte[1 << 16];
+    try (InputStream bytes = zip.open(part)) {
+      String tail = "";
+      for (int count = bytes.read(chunk); count >= 0; count = bytes.read(chunk)) {
+        String text = tail + new String(chunk, 0, count, ISO_8859_1);
+        // A part in UTF-16 has NULs, and spells the name otherwise.
+        if (text.contains(element) || text.indexOf(0) >= 0) {
+          return true;
+        }
+        tail = text.substring(Math.max(0, text.length() - element.length()));
+      }
+    }
+    return false;
   }
 }

@@ -21,7 +21,7 @@ public final class XlsxFormat implements Format {
 
   @Override
   public Set<String> optionKeys() {
-    return Set.of("sheet", "header", "skip_rows", "totals", "notes");
+    return Set.of("sheet", "header", "skip_rows", "totals", "notes", "merged_numbers");
   }
 
   @Override

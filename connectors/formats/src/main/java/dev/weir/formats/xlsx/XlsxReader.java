@@ -1,16 +1,16 @@
 package dev.weir.formats.xlsx;
 
+import dev.weir.core.ContractEdit;
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
-import dev.weir.core.input.ExpectedColumn;
 import dev.weir.core.input.FileHead;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
-import dev.weir.core.input.StagingWriter;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
@@ -22,79 +22,72 @@ import dev.weir.formats.archive.VerifiedZip;
 import dev.weir.formats.csv.CsvFormat;
 import java.io.IOException;
 import java.io.Serializable;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import javax.xml.stream.XMLStreamException;
 
 /** Reads one sheet of each workbook through the CSV reader, so that both have the same rules. */
 final class XlsxReader implements Serializable {
 
   private final ReadOptions options;
-  private final ReadOptions asCsv;
   private final EngineSession session;
   private final Set<String> notes = new LinkedHashSet<>();
-  private final Map<String, ColumnShape> numbers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Set<ContractEdit> suggestions = new LinkedHashSet<>();
+  private final List<Relation> faults = new ArrayList<>();
+
+  /** Holds what kinds of cell each column had, which the CSV reader cannot tell from their text. */
+  private final Map<String, ColumnShape> cells = new HashMap<>();
+
   private boolean hasBreaks;
-  private boolean hasFaults;
 
   XlsxReader(ReadOptions options, EngineSession session) {
     this.options = options;
-    this.asCsv = options.forSheetText();
     this.session = session;
   }
 
   /** The reader comes back with the records, since on a cluster a copy of it did the work. */
-  private record Split(XlsxReader reader, Records records, Relation faults) {}
-
-  /** Holds one sheet as CSV, with the kinds of cell that each of its columns has. */
-  private record Converted(DataFile text, SheetHead head, Map<Integer, ColumnShape> shapes) {}
+  private record Split(XlsxReader reader, Records records) {}
 
   Records read(List<DataFile> files) {
     Split split = session.runOnWorker(unused -> split(files));
     XlsxReader reader = split.reader();
     return reader.finish(
-        reader.hasFaults ? setAside(split.records(), split.faults()) : split.records());
+        reader.faults.isEmpty()
+            ? split.records()
+            : setAside(split.records(), Sql.union(reader.faults)));
   }
 
   private Split split(List<DataFile> files) {
-
-    List<Converted> converted = new ArrayList<>();
-    Relation faulty;
-    try (StagingWriter faults = new StagingWriter(session.scratch(), List.of(Records.REASON))) {
-      for (DataFile file : files) {
-        converted.add(convert(file, converted.size(), faults));
+    List<DataFile> texts = new ArrayList<>();
+    List<SheetColumn> columns = new ArrayList<>();
+    for (DataFile file : files) {
+      SheetConverter.Converted sheet = convert(file, texts.size());
+      texts.add(new DataFile(sheet.text(), file.name()).as("csv"));
+      columns.addAll(sheet.columns());
+      hasBreaks |= sheet.hasBreaks();
+      sheet.faults().ifPresent(faults::add);
+      notes.addAll(sheet.notes());
+      suggestions.addAll(sheet.suggestions());
+    }
+    Records records = new CsvFormat().read(texts, options.forSheetText(), session);
+    Set<String> names = Set.copyOf(Lists.map(records.schema().names(), SheetCsvWriter::name));
+    Map<String, String> alike = new HashMap<>();
+    names.forEach(name -> alike.put(Names.loose(name), name));
+    for (SheetColumn column : columns) {
+      String name = names.contains(column.name) ? column.name : alike.get(Names.loose(column.name));
+      if (name != null) {
+        cells.computeIfAbsent(name, unused -> ColumnShape.empty(false)).addScalarsOf(column.shape);
       }
-      faulty = faults.relation();
     }
-    Records records =
-        new CsvFormat().read(converted.stream().map(Converted::text).toList(), asCsv, session);
-    converted.forEach(sheet -> noteNumbers(records.schema().names(), sheet));
-    return new Split(this, records, faulty);
+    return new Split(this, records);
   }
 
-  /** The CSV reader sees only text, so it cannot tell which cells were numbers. */
-  private void noteNumbers(List<String> names, Converted sheet) {
-    List<String> header = sheet.head().rowMostLike(names);
-    for (Map.Entry<Integer, ColumnShape> cells : sheet.shapes().entrySet()) {
-      int column = cells.getKey();
-      String title = column < header.size() ? header.get(column) : "";
-      String name =
-          title.isBlank() ? "column " + (column + 1) : title.replaceAll(" *[\r\n]+ *", " ").strip();
-      numbers
-          .computeIfAbsent(name, unused -> ColumnShape.empty(false))
-          .addScalarsOf(cells.getValue());
-    }
-  }
-
-  private Converted convert(DataFile file, int index, StagingWriter faults) {
+  private SheetConverter.Converted convert(DataFile file, int index) {
     FileHead bytes = FileHead.of(file);
     if (bytes.start().startsWith(XlsxFormat.OLD_SIGNATURE)) {
       throw WeirException.badData(
@@ -111,22 +104,7 @@ final class XlsxReader implements Serializable {
     try (VerifiedZip zip = new VerifiedZip(file)) {
       Workbook book = new Workbook(zip);
       SheetHead head = SheetHead.choose(file.name(), book, options);
-      if (book.sheets.size() > 1) {
-        notes.add("sheet '" + head.sheet().name() + "'");
-      }
-      Path text = session.scratch().newFile("sheet.csv");
-      try (SheetRowReader row = new SheetRowReader(book, head.sheet(), dateColumns(file, head));
-          SheetCsvWriter out = new SheetCsvWriter(text, head.width())) {
-        while (row.next()) {
-          out.add(row.number, row.texts);
-          if (!row.faults.isEmpty()) {
-            faults.add(Position.of(index, row.number), List.of(String.join("; ", row.faults)));
-            hasFaults = true;
-          }
-        }
-        hasBreaks |= out.hasBreaks();
-        return new Converted(new DataFile(text, file.name()).as("csv"), head, row.shapes);
-      }
+      return new SheetConverter(file.name(), book, head, options, session.scratch()).convert(index);
     } catch (IOException | XMLStreamException | RuntimeException | StackOverflowError e) {
       throw DamagedFile.of(file, "xlsx", e);
     } catch (OutOfMemoryError e) {
@@ -137,35 +115,7 @@ final class XlsxReader implements Serializable {
     }
   }
 
-  /** Finds the columns that are declared as dates, under the header that the CSV reader finds. */
-  private BitSet dateColumns(DataFile file, SheetHead head) {
-    BitSet columns = new BitSet();
-    List<String> declared =
-        options.expected().all().stream()
-            .filter(column -> column.type() != null && column.type().isTime() && !column.hasParse())
-            .map(ExpectedColumn::name)
-            .toList();
-    if (declared.isEmpty()) {
-      return columns;
-    }
-    Path top = session.scratch().newFile("head.csv");
-    try (SheetCsvWriter out = new SheetCsvWriter(top, head.width())) {
-      head.rows().forEach(out::add);
-    }
-    Records found = new CsvFormat().read(List.of(new DataFile(top, file.name())), asCsv, session);
-    List<String> header = head.rowMostLike(found.schema().names());
-    List<String> dates = declared.stream().map(Names::loose).toList();
-    for (int column = 0; column < header.size(); column++) {
-      // Names such as "paid" and "paid %" are loosely equal, so an exact one goes first.
-      String name = header.get(column).strip();
-      int date = dates.indexOf(Names.loose(name));
-      columns.set(
-          column, declared.contains(name) || (date >= 0 && !header.contains(declared.get(date))));
-    }
-    return columns;
-  }
-
-  /** Faults in titles, and in records that are malformed already, change nothing. */
+  /** Faults in records that are malformed already, change nothing. */
   private Records setAside(Records records, Relation faults) {
     Expr isFaulty = Position.isIn(faults);
     Materialized aside =
@@ -190,7 +140,8 @@ final class XlsxReader implements Serializable {
       String column = hasBreaks ? SheetCsvWriter.name(name) : name;
       columns.add(column);
       ColumnShape shape = hasBreaks ? ColumnShape.empty(false) : records.shape(name);
-      shape.addScalarsOf(numbers.getOrDefault(column, ColumnShape.empty(false)));
+      records.shape(name).filesWithout().stream().forEach(shape::addFileWithout);
+      shape.addScalarsOf(cells.getOrDefault(SheetCsvWriter.name(name), ColumnShape.empty(false)));
       shapes.put(column, shape);
     }
     if (columns.stream().map(it -> it.toLowerCase(Locale.ROOT)).distinct().count() < names.size()) {
@@ -206,7 +157,8 @@ final class XlsxReader implements Serializable {
         /* untyped= */ true,
         Sql.concat(List.copyOf(notes), records.notes()),
         positions -> withBreaks(records.rawText().of(positions), List.of(Records.RAW)),
-        shapes);
+        shapes,
+        Sql.concat(records.suggestions(), List.copyOf(suggestions)));
   }
 
   private Relation withBreaks(Relation relation, List<String> columns) {
