@@ -101,13 +101,21 @@ record CheckProver(ContractVersion writer, ContractVersion reader) {
         .isCompatible();
   }
 
-  /** Returns whether a path is a stream's new column or a struct's new field. */
+  /** Returns whether a path is a new column that earlier data may lack, or a struct's new field. */
   private boolean isAlwaysNull(String path) {
     if (reader.type(path).isEmpty() && reader.column(path).isEmpty()) {
       return false;
     }
     return writer.column(reader.root(path)).isEmpty()
-        ? reader.isStream()
+        ? reader
+            .column(reader.root(path))
+            .filter(
+                column ->
+                    reader.mayLack(column)
+                        && !column.isComputed()
+                        && reader.contract().isDelivered(column.name())
+                        && ContractVersion.namesOf(column).stream().noneMatch(writer::takes))
+            .isPresent()
         : writer.type(path).isEmpty()
             && writer.type(reader.root(path)).filter(Type::isNested).isPresent();
   }

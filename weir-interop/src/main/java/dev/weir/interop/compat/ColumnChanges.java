@@ -14,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +33,7 @@ final class ColumnChanges {
     Map<String, ColumnSpec> left = new LinkedHashMap<>();
     old.contract().columns().forEach(column -> left.put(column.name(), column));
     for (ColumnSpec column : next.contract().columns()) {
-      old.column(column.name())
-          .filter(before -> next.column(before.name()).equals(Optional.of(column)))
+      old.counterpart(column, next)
           .map(before -> left.remove(before.name()))
           .ifPresentOrElse(before -> found.kept(before, column), () -> found.added(column));
     }
@@ -55,31 +53,52 @@ final class ColumnChanges {
   private void added(ColumnSpec column) {
     String text = "column added" + (column.type() == null ? "" : " as " + column.type());
     boolean mayBeKept = old.extraColumns() == Contract.ExtraColumns.KEEP && column.type() != null;
-    String replay = mayBeKept ? "if the table has kept it with another type" : null;
-    add(column.name(), text, absent(column, old, next), undeclared(old), replay);
+    String replay =
+        mayBeKept
+            ? "if the table has kept it with another type"
+            : next.contract().isDelivered(column.name())
+                ? null
+                : "to fill it in the published rows";
+    add(column.name(), text, absent(column, old, next), undeclared(column, next, old), replay);
   }
 
   private void removed(ColumnSpec column) {
     String replay =
         next.contract().listsAllColumns() ? "a published column cannot be dropped in place" : null;
-    add(column.name(), "column removed", undeclared(next), absent(column, next, old), replay);
+    add(
+        column.name(),
+        "column removed",
+        undeclared(column, old, next),
+        absent(column, next, old),
+        replay);
   }
 
   private static ChangeEffect absent(
       ColumnSpec column, ContractVersion writer, ContractVersion reader) {
-    if (!reader.isStream()) {
-      return ChangeEffect.breaks(
-          "a file without it is blocked, nullable or not, so senders must add it first; rows that"
-              + " are published already get null");
+    String proviso = writer.unlessUndeclared(ContractVersion.namesOf(column));
+    if (!reader.contract().isDelivered(column.name())) {
+      return ChangeEffect.accepts(
+          "senders need not send it, if "
+              + (column.isDerived() ? "its expression" : "the path")
+              + " always gives a value of its type"
+              + proviso);
     }
-    return ChangeEffect.accepts(
-        "messages without it give null"
-            + (writer.extraColumns() == Contract.ExtraColumns.BLOCK
-                ? ""
-                : ", provided that none had an undeclared key '" + column.name() + "'"));
+    if (!reader.mayLack(column)) {
+      return ChangeEffect.breaks(
+          "a file without it is blocked, nullable or not, so senders must add it first, unless you"
+              + " make it optional; rows that are published already get null");
+    }
+    return column.aliases().stream().anyMatch(writer::takes)
+        ? ChangeEffect.unproved("one of its aliases named another column")
+        : ChangeEffect.accepts(
+            (reader.isStream() ? "messages" : "deliveries") + " without it give null" + proviso);
   }
 
-  private static ChangeEffect undeclared(ContractVersion reader) {
+  private static ChangeEffect undeclared(
+      ColumnSpec column, ContractVersion writer, ContractVersion reader) {
+    if (!writer.contract().isDelivered(column.name())) {
+      return ChangeEffect.accepts("senders do not send it");
+    }
     return reader.extraColumns() == Contract.ExtraColumns.BLOCK
         ? ChangeEffect.breaks("data that has it is refused under extra_columns: block")
         : ChangeEffect.accepts(
@@ -88,16 +107,6 @@ final class ColumnChanges {
 
   private void kept(ColumnSpec before, ColumnSpec after) {
     String name = after.name();
-    if (!before.name().equals(name)) {
-      ChangeEffect same =
-          ChangeEffect.accepts("case, spacing and punctuation do not count in a delivered name");
-      add(
-          name,
-          "renamed from " + before.name(),
-          same,
-          same,
-          "a published column cannot be renamed in place");
-    }
     Type from = before.type();
     Type to = after.type();
     String replay =
@@ -105,28 +114,12 @@ final class ColumnChanges {
             ? "unless the column is published as " + to + ", or widens to it"
             : "a published column cannot change its type in place";
     type(name, from, to, to == null || (from != null && from.widensTo(to)) ? null : replay);
-    if (!parse(before).equals(parse(after))) {
-      String text = "parse: " + parse(before) + " -> " + parse(after);
-      add(name, text, spelled(after), spelled(before), null);
-    }
+    changes.addAll(new ShapingChanges(old, before, next, after).all());
     boolean isSensitive = Boolean.TRUE.equals(after.sensitive());
     if (isSensitive != Boolean.TRUE.equals(before.sensitive())) {
       String text = isSensitive ? "now sensitive" : "no longer sensitive";
       add(name, text, ChangeEffect.NONE, ChangeEffect.NONE, null);
     }
-  }
-
-  private static String parse(ColumnSpec column) {
-    return column.spelling() == null ? "none" : column.spelling().label();
-  }
-
-  private static ChangeEffect spelled(ColumnSpec reader) {
-    if (reader.type() == null || reader.type().isText()) {
-      return ChangeEffect.NONE;
-    }
-    return reader.spelling() == null
-        ? ChangeEffect.unproved("without 'parse', the spelling may be ambiguous or unknown")
-        : ChangeEffect.breaks("values that are not written as " + parse(reader) + " are invalid");
   }
 
   private void type(String path, @Nullable Type from, @Nullable Type to, @Nullable String replay) {

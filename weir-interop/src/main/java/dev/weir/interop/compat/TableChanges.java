@@ -4,8 +4,10 @@ import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.compat.ChangeEffect;
 import dev.weir.core.compat.ContractChange;
+import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.input.ReadOptions;
+import dev.weir.core.input.TableLayout;
 import dev.weir.core.origin.Load;
 import java.util.Collection;
 import java.util.List;
@@ -17,6 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,7 @@ record TableChanges(ContractVersion old, ContractVersion next) {
     String ifKept = dropsKept ? "if the table has kept undeclared columns" : null;
     return Stream.of(
             change("from", TableChanges::origin, TableChanges::read),
+            fieldOrder(),
             change("extra_columns", side -> Names.of(side.extraColumns()), TableChanges::extra)
                 .map(change -> change.replaying(ifKept)),
             change(
@@ -100,13 +104,44 @@ record TableChanges(ContractVersion old, ContractVersion next) {
 
   /** Describes how deliveries are read. Where they are found does not affect what is accepted. */
   private static String origin(ContractVersion side) {
-    ReadOptions options = side.contract().origin().readOptions();
-    Map<String, @Nullable Object> defaults = Json.fields(ReadOptions.NONE);
-    Map<String, @Nullable Object> given = Json.fields(options);
+    Map<String, @Nullable Object> defaults = settings(ReadOptions.NONE);
+    Map<String, @Nullable Object> given = settings(side.contract().origin().readOptions());
     given
         .entrySet()
         .removeIf(option -> Objects.equals(option.getValue(), defaults.get(option.getKey())));
     return (side.isStream() ? "messages" : "batches") + (given.isEmpty() ? "" : " with " + given);
+  }
+
+  private static Map<String, @Nullable Object> settings(ReadOptions options) {
+    Map<String, @Nullable Object> settings = Json.fields(options);
+    settings.remove("layout");
+    TableLayout layout = options.layout();
+    settings.put("header", layout.header());
+    settings.put("skip_rows", layout.skipRows());
+    settings.put("totals", layout.totalsAreData() ? "data" : "invalid");
+    settings.put("notes", layout.notesAreData() ? "data" : "invalid");
+    return settings;
+  }
+
+  /**
+   * Without a header, fields are told apart by their places, so only the end of the list may
+   * change.
+   */
+  private Optional<ContractChange> fieldOrder() {
+    List<String> before = old.fields();
+    List<String> after = next.fields();
+    boolean hasMoved =
+        IntStream.range(0, Math.min(before.size(), after.size()))
+            .anyMatch(
+                i ->
+                    !old.counterpart(next.column(after.get(i)).orElseThrow(), next)
+                        .map(ColumnSpec::name)
+                        .equals(Optional.of(before.get(i))));
+    ChangeEffect effect = ChangeEffect.breaks("with header: false, fields go to other columns");
+    return hasMoved
+        ? Optional.of(
+            ContractChange.of("columns", "order: " + before + " -> " + after, effect, effect))
+        : Optional.empty();
   }
 
   private static ChangeEffect read(ContractVersion writer, ContractVersion reader) {
@@ -128,29 +163,8 @@ record TableChanges(ContractVersion old, ContractVersion next) {
   }
 
   private static ChangeEffect missing(ContractVersion writer, ContractVersion reader) {
-    List<String> nulls = reader.contract().missing();
-    if (!nulls.containsAll(writer.contract().missing())) {
-      if (reader.contract().columns().stream()
-          .anyMatch(column -> column.type() != null && !column.type().isText())) {
-        return ChangeEffect.breaks("a text that meant null is invalid outside text columns");
-      }
-      if (!reader.enforced().stream().allMatch(check -> check.is("not_null"))) {
-        return ChangeEffect.unproved("checks judge a text that meant null");
-      }
-    }
-    boolean hasShares =
-        writer.enforced().stream().anyMatch(own -> own.tolerance().mostly() != null);
-    boolean mindsNulls =
-        load(reader).mode() == Load.Mode.MERGE
-            || reader.enforced().stream()
-                .anyMatch(
-                    check ->
-                        hasShares
-                            || !CheckImplication.skipsNulls(check)
-                            || !check.isUnconditional());
-    return mindsNulls && !writer.contract().missing().containsAll(nulls)
-        ? ChangeEffect.unproved("values become null, which a check or the key may not allow")
-        : ChangeEffect.NONE;
+    return new NullTextChange(writer, reader, column -> true)
+        .effect(writer.contract().missing(), reader.contract().missing());
   }
 
   private static ChangeEffect mode(ContractVersion writer, ContractVersion reader) {

@@ -7,8 +7,10 @@ import dev.weir.core.WeirException;
 import dev.weir.core.check.Bounds;
 import dev.weir.core.check.Check;
 import dev.weir.core.config.Node;
+import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.origin.Load;
+import dev.weir.core.typing.ValueAdjustment;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -163,7 +165,18 @@ final class ChecksToExport {
     contract.columns().stream()
         .filter(column -> Boolean.TRUE.equals(column.sensitive()))
         .forEach(column -> note("left out that " + column.name() + " is sensitive"));
-    if (!contract.missing().isEmpty()) {
+    for (ColumnSpec column : contract.columns()) {
+      if (!column.aliases().isEmpty()) {
+        note("left out the aliases of " + column.name());
+      }
+      if (!contract.isDelivered(column.name())) {
+        note(column.name() + " is described as it is loaded, although senders do not send it");
+      } else if (column.isComputed() || !column.adjustment().equals(ValueAdjustment.NONE)) {
+        note(column.name() + " is described as it is loaded, after compute, zone and round");
+      }
+    }
+    if (!contract.missing().isEmpty()
+        || contract.columns().stream().anyMatch(column -> !column.missing().isEmpty())) {
       note("left out missing: only null means null");
     }
     if (contract.maxInvalid().amount().signum() > 0) {

@@ -17,6 +17,7 @@ import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Type;
 import dev.weir.interop.odcs.EcmaRegex;
 import dev.weir.interop.odcs.OdcsFormat;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -160,13 +161,29 @@ final class OdcsExporter {
     pending
         .take("in", own, check -> Optional.of(OdcsRuleExporter.validValues(check, type)))
         .ifPresent(rule -> property.put("quality", List.of(rule)));
-    String parse = column.spelling() == null ? null : column.spelling().label();
-    boolean needsType = type != null && (type.isNested() || type.equals(Type.INT) || parse != null);
-    own(
-        property,
-        new OrderedMap().withIf(needsType, "type", String.valueOf(type)).with("parse", parse),
-        " of " + name);
+    OrderedMap shaping = shapingKeys(column);
+    boolean needsType =
+        type != null && (type.isNested() || type.equals(Type.INT) || !shaping.isEmpty());
+    OrderedMap keys = new OrderedMap().withIf(needsType, "type", String.valueOf(type));
+    keys.putAll(shaping);
+    own(property, keys, " of " + name);
+    if (contract.isFromPath(name)) {
+      pending.note(name + " comes from a file's path, and the export expects it in the data");
+    }
     return property;
+  }
+
+  private static OrderedMap shapingKeys(ColumnSpec column) {
+    List<String> parse = column.spelling() == null ? List.of() : column.spelling().labels();
+    ZoneId zone = column.adjustment().zone();
+    return new OrderedMap()
+        .withIf(!column.aliases().isEmpty(), "aliases", column.aliases())
+        .withIf(column.optional(), "optional", true)
+        .withIf(!parse.isEmpty(), "parse", parse.size() == 1 ? parse.get(0) : parse)
+        .with("zone", zone == null ? null : zone.getId())
+        .withIf(column.adjustment().rounds(), "round", true)
+        .withIf(!column.missing().isEmpty(), "missing", column.missing())
+        .with("compute", column.compute() == null ? null : column.compute().text());
   }
 
   private static Optional<String> shortReference(Check references) {

@@ -134,7 +134,10 @@ record PropertyReader(ContractBuilder builder, boolean isVersion30) {
     if (column.withDescendants().stream().anyMatch(this::isSensitive)) {
       spec.put("sensitive", true);
     }
-    spec.putAll(column.ownKeys(List.of("type", "parse")));
+    spec.putAll(
+        column.ownKeys(
+            List.of(
+                "type", "aliases", "optional", "parse", "zone", "round", "missing", "compute")));
     builder.column(column, spec);
   }
 

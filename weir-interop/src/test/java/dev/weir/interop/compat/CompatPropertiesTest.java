@@ -61,6 +61,8 @@ class CompatPropertiesTest {
                   "'decimal(12,2)'",
                   "'decimal(3,1)'",
                   "double",
+                  "int, round: true",
+                  "int, missing: ['1', NA]",
                   "text",
                   "null"),
               List.of(
@@ -118,7 +120,14 @@ class CompatPropertiesTest {
                   "true;no")),
           new Theme(
               List.of(
-                  "date", "date", "timestamp", "timestamptz", "text", "date, parse: dd/MM/yyyy"),
+                  "date",
+                  "date",
+                  "timestamp",
+                  "timestamptz",
+                  "text",
+                  "date, parse: dd/MM/yyyy",
+                  "date, parse: [dd/MM/yyyy, iso]",
+                  "timestamptz, zone: Europe/Berlin"),
               List.of(
                   "not_null: true",
                   "unique: true",
@@ -184,7 +193,21 @@ class CompatPropertiesTest {
           "key: [id, v]",
           "key: v\nload: merge",
           "checks: [{row_count: {min: 2}}]");
-  private static final List<String> OTHER_COLUMNS = List.of("", "", "", "", "", "", "  w: text\n");
+  private static final List<String> OTHER_COLUMNS =
+      List.of(
+          "",
+          "",
+          "",
+          "",
+          "",
+          "",
+          "  w: text\n",
+          "  w: {type: text, optional: true}\n",
+          "  u: {type: text, aliases: [w]}\n",
+          "  u: {type: text, aliases: [w], optional: true, checks: [is_null]}\n",
+          "  w: {type: text, missing: [x], checks: [not_null]}\n",
+          "  w: {type: text, checks: [not_null]}\n",
+          "  z: {type: bigint, compute: id + 1}\n");
 
   @Property(tries = 1, seed = "9", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
   void aCompatibleContractLoadsAllThatTheOtherDid(@ForAll long seed) throws IOException {
@@ -204,6 +227,20 @@ class CompatPropertiesTest {
                 files.get(theme),
                 random);
       }
+      for (Theme theme : THEMES.subList(0, 3)) {
+        compared +=
+            compare(
+                session,
+                versions(theme, Choice.TYPE, options -> options.get(0)),
+                files.get(theme),
+                random);
+      }
+      compared +=
+          compare(
+              session,
+              versions(THEMES.get(0), Choice.OTHER_COLUMN, options -> options.get(0)),
+              files.get(THEMES.get(0)),
+              random);
       for (int family = 0; family < FAMILIES; family++) {
         Theme theme = pick(THEMES.subList(0, 3), random);
         Choice varied = Choice.values()[family % Choice.values().length];

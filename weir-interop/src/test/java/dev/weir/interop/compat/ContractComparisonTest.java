@@ -73,6 +73,16 @@ class ContractComparisonTest {
           checks: [{in: [a], mostly: 0.9}] | checks: [{in: [a], mostly: 0.99}] | forward | false | |
           checks: [{in: [a], on_fail: quarantine}] | checks: [in: [a]] | forward | false | |
           type: int | type: int, checks: [{in: [1], on_fail: warn}] | full | false | |
+          type: int | type: int, round: true | backward | false | | 1.5
+          type: int | type: int, missing: [NA] | backward | true | | NA
+          type: timestamptz | type: timestamptz, zone: Europe/Berlin | backward | true | | 2026-01-01 10:00:00
+          type: timestamptz, zone: Asia/Tokyo | type: timestamptz, zone: Europe/Berlin | none | true | 2026-03-29 02:30:00 |
+          type: date, parse: M/d/yy | type: date, parse: [M/d/yy, iso] | backward | false | | 2026-01-31
+          type: date, parse: [iso, M/d/yy] | type: date, parse: [M/d/yy, iso] | full | false | |
+          type: int | type: int, optional: true | backward | false | |
+          type: int | type: int, aliases: [w] | backward | false | |
+          type: int, aliases: [w] | type: int, aliases: [x] | none | false | |
+          type: int | type: int, compute: v * 2 | none | true | 2000000000 |
           checks: [freshness: 1d] | checks: [freshness: 48h] | backward | false | |
           """)
   void judgesAColumn(
@@ -84,6 +94,31 @@ class ContractComparisonTest {
     assertThat(result.needsReplay()).isEqualTo(replay);
     separates(onlyOld, "old.yml", "new.yml");
     separates(onlyNew, "new.yml", "old.yml");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          columns: {a: int} | columns: {a: int, b: {type: int, optional: true}} | backward | false
+          columns: {a: int} | columns: {a: int, b: {optional: true, checks: [not_null]}} | none | false
+          columns: {a: int} | columns: {b: {type: int, aliases: [a]}} | backward | true
+          columns: {a: int, b: int} | columns: {b: {type: int, aliases: [a]}} | none | true
+          columns: {a: int} | columns: {a: int, b: {type: bigint, compute: a * 2}} | full | true
+          columns: {a: int, b: {type: text, compute: a + 1}} | columns: {a: text, b: {type: text, compute: a + 1}} | none | true
+          {from: {files: '*.csv'}, columns: {a: int}} | {from: {files: '{b}.csv'}, columns: {a: int, b: date}} | full | true
+          {from: {files: '*.csv'}, columns: {a: int, b: date}} | {from: {files: '{b}.csv'}, columns: {a: int, b: date}} | none | false
+          {from: {files: a.csv, header: false}, columns: {a: int, b: int}} | {from: {files: a.csv, header: false}, columns: {b: int, a: int}} | none | false
+          {from: {files: a.csv, header: false}, columns: {a: int}} | {from: {files: a.csv, header: false}, columns: {a: int, b: {optional: true}}} | backward | false
+          {from: {files: a.csv, header: false}, columns: {a: int}} | {from: {files: a.csv, header: false}, columns: {b: {optional: true}, a: int}} | none | false
+          from: {files: a.csv} | from: {files: a.csv, skip_rows: 1} | none | false
+          """)
+  void judgesHowADeliveryIsShaped(String old, String next, String direction, boolean replay) {
+    Compatibility result = compare(old, next);
+
+    assertThat(Names.of(result.direction())).as("%s", result.changes()).isEqualTo(direction);
+    assertThat(result.needsReplay()).isEqualTo(replay);
   }
 
   private void separates(String value, String accepting, String refusing) {

@@ -5,11 +5,13 @@ import dev.weir.core.Plural;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Margin;
 import dev.weir.core.check.Tolerance;
+import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.Load;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -55,19 +57,48 @@ final class ContractWording {
     }
     if (!contract.columns().isEmpty() && !contract.isProduct()) {
       terms.add(
-          "A missing column blocks the delivery"
+          (contract.columns().stream().anyMatch(ColumnSpec::optional)
+                  ? "A missing column that is not optional"
+                  : "A missing column")
+              + " blocks the delivery"
               + switch (contract.extraColumns()) {
                 case BLOCK -> ", and so does one that is not declared.";
                 case IGNORE -> ". One that is not declared is left out.";
                 case KEEP -> ". One that is not declared is kept.";
               });
     }
+    contract.columns().forEach(column -> shaping(contract, column).ifPresent(terms::add));
     Set<String> sensitive = new TreeSet<>(contract.hidden().keySet());
     sensitive.remove(ColumnName.ANY);
     if (!sensitive.isEmpty()) {
       terms.add("No report shows a value of " + Names.list(sensitive) + ".");
     }
     return terms;
+  }
+
+  private static Optional<String> shaping(Contract contract, ColumnSpec column) {
+    List<String> parts = new ArrayList<>();
+    if (contract.isFromPath(column.name())) {
+      parts.add("comes from the file's path");
+    }
+    if (!column.aliases().isEmpty()) {
+      parts.add("may come as " + String.join(" or ", column.aliases()));
+    }
+    if (column.optional()) {
+      parts.add("is optional");
+    }
+    if (column.adjustment().zone() != null) {
+      parts.add("is in the time of " + column.adjustment().zone() + " unless it has an offset");
+    }
+    if (column.compute() != null) {
+      parts.add("is computed as " + column.compute().text().strip());
+    }
+    if (column.adjustment().rounds()) {
+      parts.add("is rounded to its type");
+    }
+    return parts.isEmpty()
+        ? Optional.empty()
+        : Optional.of(column.name() + " " + String.join(", and ", parts) + ".");
   }
 
   private static String loading(Contract contract) {
