@@ -2,13 +2,13 @@ package dev.weir.postgres;
 
 import static dev.weir.postgres.PostgresSyntax.quoted;
 
-import dev.weir.core.Lists;
-import dev.weir.core.Names;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.DeliveredColumns;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.Row;
+import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.Records;
 import dev.weir.core.pushdown.RemoteDatabase;
 import dev.weir.core.pushdown.RemoteDatabase.Column;
@@ -20,19 +20,32 @@ import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.sql.UnboundedDecimal;
+import dev.weir.core.typing.ValueAdjustment;
 import dev.weir.postgres.PostgresDialect.Query;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /** Presents a table or a query of PostgreSQL as typed rows, without copying them out. */
-record InPlaceTable(RemoteDatabase database, RemoteDatabase.Table table, Contract contract) {
+record InPlaceTable(
+    RemoteDatabase database,
+    RemoteDatabase.Table table,
+    Contract contract,
+    ExpectedColumns expected) {
+  InPlaceTable(RemoteDatabase database, RemoteDatabase.Table table, Contract contract) {
+    this(database, table, contract, new DeliveredColumns(contract, Schema.NONE).describe());
+  }
+
   Optional<Records> records(Optional<String> rowId, PostgresDialect dialect) {
     List<Column> columns = table.columns();
     if (rowId.isEmpty()
         && contract.checks().stream()
             .anyMatch(check -> check.onFail() != OnFail.BLOCK && check.onFail() != OnFail.WARN)) {
+      return Optional.empty();
+    }
+    if (needsEngine()) {
       return Optional.empty();
     }
     Row survey;
@@ -81,11 +94,23 @@ record InPlaceTable(RemoteDatabase database, RemoteDatabase.Table table, Contrac
     return column.type().equals(UnboundedDecimal.TYPE);
   }
 
+  /**
+   * A load computes and adjusts values in the embedded engine, so a check must do the same. And two
+   * names for one column may disagree, which sets rows aside.
+   */
+  private boolean needsEngine() {
+    List<String> matched =
+        table.columns().stream()
+            .flatMap(column -> spec(column).stream())
+            .map(ColumnSpec::name)
+            .toList();
+    return Set.copyOf(matched).size() < matched.size()
+        || contract.columns().stream()
+            .anyMatch(spec -> spec.isComputed() || !spec.adjustment().equals(ValueAdjustment.NONE));
+  }
+
   private Optional<ColumnSpec> spec(Column column) {
-    String loose = Names.loose(column.name());
-    return contract
-        .column(column.name())
-        .or(() -> Lists.find(contract.columns(), spec -> Names.loose(spec.name()).equals(loose)));
+    return expected.find(column.name()).flatMap(found -> contract.column(found.name()));
   }
 
   private Optional<Type> declared(Column column) {

@@ -10,6 +10,7 @@ import dev.weir.core.engine.Row;
 import dev.weir.core.engine.SqlLog;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataTypes;
@@ -30,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the SQL tree on Spark, in a session of its own. */
 final class SparkEngine implements Engine {
+
+  private static final String TRY = Position.RESERVED_PREFIX + "try";
 
   private final SparkSession spark;
   private final @Nullable EngineWriter writer;
@@ -140,6 +144,16 @@ final class SparkEngine implements Engine {
   @Override
   public String print(Expr expr) {
     return frames.dialect().print(expr);
+  }
+
+  @Override
+  public Optional<Expr> nullOnError(Expr value) {
+    // Spark has the operation, on which its try_ functions are built, but no name for it in SQL.
+    spark
+        .sessionState()
+        .functionRegistry()
+        .createOrReplaceTempFunction(TRY, arguments -> new TryEval(arguments.head()), "built-in");
+    return Optional.of(new Expr.UserSql(TRY + "(" + print(value) + ")"));
   }
 
   @Override

@@ -5,11 +5,12 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.result.Verdict;
 import dev.weir.testkit.DifferentialKit;
 import dev.weir.testkit.EngineUnderTest;
+import dev.weir.testkit.ShapingKit;
 import dev.weir.testkit.TableScanKit;
 import java.nio.file.Path;
 import java.util.Map;
 
-class SparkKitTest implements DifferentialKit, TableScanKit {
+class SparkKitTest implements DifferentialKit, TableScanKit, ShapingKit {
   @Override
   public EngineSession open() {
     return LocalSpark.session();

@@ -50,7 +50,7 @@ final class ColumnSynonyms {
   /** Finds the earlier column that means the same, unless either side has two such columns. */
   static Optional<String> synonym(String column, List<String> own, List<String> earlier) {
     return SYNONYMS.stream()
-        .filter(names -> Names.loose(column).matches(names) && named(own, names).size() == 1)
+        .filter(names -> Names.letters(column).matches(names) && named(own, names).size() == 1)
         .map(names -> named(earlier, names))
         .filter(found -> found.size() == 1)
         .map(found -> found.get(0))
@@ -58,7 +58,7 @@ final class ColumnSynonyms {
   }
 
   private static List<String> named(List<String> columns, String names) {
-    return Lists.filter(columns, column -> Names.loose(column).matches(names));
+    return Lists.filter(columns, column -> Names.letters(column).matches(names));
   }
 
   /** Joins a year, month and day of birth, if another input has them in one column. */

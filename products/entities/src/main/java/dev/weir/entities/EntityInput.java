@@ -9,6 +9,7 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Row;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.gate.FileLayouts;
+import dev.weir.core.gate.FolderColumns;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.InputHints;
@@ -65,7 +66,7 @@ public record EntityInput(String name, Dataset data, String id) {
               .formatted(data, count, place, first.get(Records.REASON)));
     }
 
-    return new Dataset(records.rows(), records.schema());
+    return new FolderColumns(files).addedTo(records);
   }
 
   /** Names each file as a source: by its bare name, unless two files have the same one. */

@@ -20,6 +20,11 @@ import java.util.Set;
  * @param known the columns that the table has
  */
 public record DeliveredColumns(Contract contract, Schema known) {
+  /**
+   * Stands in {@code known} for the type of a column that has been null so far, and may take any.
+   */
+  public static final Type OPEN = Type.foreign("open");
+
   /** Returns the columns that take a value from a delivery or from its path. */
   public List<String> names() {
     List<String> declared = Lists.map(contract.columns(), ColumnSpec::name);
@@ -31,6 +36,10 @@ public record DeliveredColumns(Contract contract, Schema known) {
         .map(ColumnSpec::name)
         .forEach(names::remove);
     return List.copyOf(names);
+  }
+
+  public ExpectedColumns describe() {
+    return describe(names(), Set.of());
   }
 
   /**
@@ -45,7 +54,8 @@ public record DeliveredColumns(Contract contract, Schema known) {
     for (String name : names) {
       ColumnSpec column = declared.getOrDefault(name, ColumnSpec.of(name, null));
       boolean wasKept = keeps && !declared.containsKey(name) && known.has(name);
-      Type stored = known.find(name).map(Field::type).orElse(null);
+      Type stored =
+          known.find(name).map(Field::type).filter(type -> !type.equals(OPEN)).orElse(null);
       columns.add(column.expected(contract.missing(), wasKept || inPath.contains(name), stored));
     }
     return new ExpectedColumns(

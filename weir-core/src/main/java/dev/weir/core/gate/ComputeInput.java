@@ -24,7 +24,7 @@ import java.util.Optional;
  * Decides how the delivered value is read that a column's own name stands for in its {@code
  * compute}. That is as the column's type, unless the expression needs text or a number there.
  */
-record ComputeInput(Engine engine, Contract contract, Schema known) {
+record ComputeInput(Engine engine, Contract contract, ReadContext context) {
   /** The declared size is that of the result, and {@code cents / 100} needs more before it. */
   private static final int WHOLE_DIGITS = 18;
 
@@ -67,7 +67,7 @@ record ComputeInput(Engine engine, Contract contract, Schema known) {
                     name,
                     (name.equals(input.name()) ? Optional.of(input) : contract.column(name))
                         .map(ColumnSpec::type)
-                        .or(() -> known.find(name).map(Field::type))
+                        .or(() -> context.knownType(name))
                         .orElse(Type.TEXT)));
     Expr value = new Expr.UserSql(requireNonNull(input.compute()).text());
     try {

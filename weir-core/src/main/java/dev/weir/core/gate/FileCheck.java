@@ -115,6 +115,6 @@ public final class FileCheck {
               + data
               + ". Give the path of a file or a folder, or a pattern in quotes.");
     }
-    return files;
+    return Lists.map(files, file -> FolderColumns.found(file, data));
   }
 }

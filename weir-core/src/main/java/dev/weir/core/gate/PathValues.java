@@ -185,7 +185,8 @@ final class PathValues {
         contract
             .column(name)
             .map(ColumnSpec::type)
-            .or(() -> delivered.find(name).or(() -> context.known().find(name)).map(Field::type))
+            .or(() -> delivered.find(name).map(Field::type))
+            .or(() -> context.knownType(name))
             .filter(Type::isNumber)
             .isPresent();
     return isNumber ? Lists.map(texts, text -> text.replaceFirst("^0+(?=[0-9])", "")) : texts;

@@ -1,11 +1,14 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.contract.DeliveredColumns;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.SpellingMemory;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +44,10 @@ record ReadContext(
   /** Returns the type of an undeclared column that has this one in its file. */
   Type undeclared(Type delivered) {
     return isStored() ? delivered.stored().orElse(delivered) : delivered;
+  }
+
+  Optional<Type> knownType(String column) {
+    return known.find(column).map(Field::type).filter(type -> !type.equals(DeliveredColumns.OPEN));
   }
 
   /** Returns the number of files, where records without any count as one. */

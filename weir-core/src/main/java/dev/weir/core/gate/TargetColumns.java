@@ -70,12 +70,9 @@ final class TargetColumns {
     String name = pandas.name(matched);
     ColumnSpec spec = contract.column(name).orElseGet(() -> ColumnSpec.of(name, null));
     if (spec.isComputed()) {
-      spec = new ComputeInput(session.engine(), contract, context.known()).of(spec);
+      spec = new ComputeInput(session.engine(), contract, context).of(spec);
     }
-    Type type =
-        spec.type() != null
-            ? spec.type()
-            : context.known().find(name).map(Field::type).orElse(null);
+    Type type = spec.type() != null ? spec.type() : context.knownType(name).orElse(null);
     List<TargetColumn> each = new ArrayList<>();
     for (Field source : sources) {
       if (!records.shape(source.name()).isAllNull()) {
@@ -83,7 +80,8 @@ final class TargetColumns {
       }
     }
     if (each.isEmpty()) {
-      Type own = sources.isEmpty() ? Type.TEXT : context.undeclared(sources.get(0).type());
+      // A table keeps a column without a type as text, which gives way to its first values.
+      Type own = sources.isEmpty() || context.isStored() ? Type.TEXT : sources.get(0).type();
       Type any = type == null ? own : type;
       each.add(
           new TargetColumn(

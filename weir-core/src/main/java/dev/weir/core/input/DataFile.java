@@ -1,6 +1,7 @@
 package dev.weir.core.input;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -10,27 +11,43 @@ import org.jspecify.annotations.Nullable;
  * @param name what the user calls it, for messages and for its extension
  * @param format an extension to go by instead of the name's, or {@link #BY_CONTENT}
  * @param deliveredAs the path that fills columns; for an entry of an archive, that of the archive
+ * @param folderColumns the names in those of its {@code name=value} folders that a command has
+ *     found, and was not given
  */
 public record DataFile(
-    Path path, String name, @Nullable String format, InputHints hints, String deliveredAs) {
+    Path path,
+    String name,
+    @Nullable String format,
+    InputHints hints,
+    String deliveredAs,
+    List<String> folderColumns) {
   /** This format means that the file's first bytes must tell what it is. */
   public static final String BY_CONTENT = "";
 
   public DataFile(Path path, String name) {
-    this(path, name, null, InputHints.NONE, name);
+    this(path, name, null, InputHints.NONE, name, List.of());
   }
 
   public DataFile as(String otherFormat) {
-    return new DataFile(path, name, otherFormat, hints, deliveredAs);
+    return new DataFile(path, name, otherFormat, hints, deliveredAs, folderColumns);
   }
 
   public DataFile deliveredAs(String otherPath) {
-    return new DataFile(path, name, format, hints, otherPath);
+    return new DataFile(path, name, format, hints, otherPath, folderColumns);
+  }
+
+  public DataFile inFolders(List<String> columns) {
+    return new DataFile(path, name, format, hints, deliveredAs, columns);
   }
 
   public DataFile with(InputHints given) {
     return new DataFile(
-        path, name, given.format() == null ? format : given.format(), given, deliveredAs);
+        path,
+        name,
+        given.format() == null ? format : given.format(),
+        given,
+        deliveredAs,
+        folderColumns);
   }
 
   /** Returns the extension that decides its format, in lower case and without the dot. */

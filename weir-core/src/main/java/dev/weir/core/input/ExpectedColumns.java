@@ -2,6 +2,7 @@ package dev.weir.core.input;
 
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,7 @@ import java.util.Optional;
  * Lists the columns that a file is expected to have, and says which of them a header names. They
  * also help a format to find the header or the records.
  */
-public final class ExpectedColumns {
+public final class ExpectedColumns implements Serializable {
   public static final ExpectedColumns NONE = named(List.of());
 
   private final List<ExpectedColumn> all;

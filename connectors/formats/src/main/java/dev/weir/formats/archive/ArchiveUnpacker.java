@@ -129,7 +129,7 @@ public final class ArchiveUnpacker implements Unpacker {
               + " holds another archive, which Weir does not open. Have the data files"
               + " compressed once, with gzip, zstd or zip.");
     }
-    DataFile entry = plain.deliveredAs(archive.deliveredAs());
+    DataFile entry = plain.deliveredAs(archive.deliveredAs()).inFolders(archive.folderColumns());
     if (hasGivenFormat(archive)) {
       return entry.as(archive.extension());
     }
