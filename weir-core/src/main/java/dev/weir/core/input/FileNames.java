@@ -32,7 +32,7 @@ public final class FileNames {
   }
 
   /** Removes empty steps, {@code .}, and each {@code ..} that follows a folder. */
-  static String normal(String name) {
+  public static String normal(String name) {
     Deque<String> steps = new ArrayDeque<>();
     for (String step : name.split("/", -1)) {
       if (step.equals("..") && !steps.isEmpty() && !steps.getLast().equals("..")) {

@@ -37,6 +37,14 @@ public final class FilePattern {
   /** Matches the characters that an S3 key may hold and a path may not. */
   private static final String UNFIT = File.separatorChar == '/' ? "\\x00" : "[\\x00-\\x1f<>:\"|?*]";
 
+  /**
+   * Matches hidden files, uploads in progress, and what Spark, Athena and Office write beside data.
+   */
+  private static final Pattern UNFINISHED =
+      Pattern.compile(
+          "(?is)(\\.|~\\$).*|.*(\\.(tmp|part|partial|filepart|crdownload|_copying_|crc|csv\\.metadata)|_\\$folder\\$)"
+              + "|_(success|temporary|(common_)?metadata|(started|committed)_(vacuum)?\\d+)");
+
   private final String pattern;
 
   public FilePattern(String pattern) {
@@ -236,16 +244,9 @@ public final class FilePattern {
     return isUnfinished(String.valueOf(path.getFileName()));
   }
 
-  /** Matches hidden files, uploads in progress, and the markers of Spark, Hadoop and Office. */
-  private static boolean isUnfinished(String written) {
-    String name = written.toLowerCase(Locale.ROOT);
-    return name.startsWith(".")
-        || name.startsWith("~$")
-        || name.endsWith(".tmp")
-        || name.endsWith(".part")
-        || name.endsWith("_$folder$")
-        || name.equals("_success")
-        || name.equals("_temporary");
+  /** Tells whether a file or a folder of this name is never data. */
+  public static boolean isUnfinished(String name) {
+    return UNFINISHED.matcher(name).matches();
   }
 
   @Override

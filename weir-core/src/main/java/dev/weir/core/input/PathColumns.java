@@ -28,6 +28,10 @@ public final class PathColumns {
   private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
   private static final Pattern PACKING =
       Pattern.compile("(?i)\\.(" + String.join("|", Unpacker.EXTENSIONS) + ")$");
+  private static final Pattern COPY =
+      Pattern.compile("(?i)( ?\\(\\d+\\)| (- )?copy( \\d+)?)+(?=(\\.[a-z]\\w*){0,2}$)");
+  private static final Pattern REVISION =
+      Pattern.compile("(?i)[-_. ]+(" + PathLabels.REVISION + ")$");
   private static final Pattern NUMBER = Pattern.compile("[+-]?\\d+([.,]\\d+)?");
   private static final String DAY =
       "(?i)(\\d{1,4}|[a-z]{3,9})([-_. ]?)(\\d\\d?|[a-z]{3,9})\\2\\d{1,4}";
@@ -77,7 +81,7 @@ public final class PathColumns {
     return of(file.deliveredAs(), file.name());
   }
 
-  /** Returns the same for the path of a delivery. */
+  /** Returns the same for the path of a delivery. That of a folder ends with a slash. */
   public Map<String, Value> of(String path) {
     return of(path, path);
   }
@@ -140,6 +144,11 @@ public final class PathColumns {
    */
   private Map<String, String> fill(String path, String name) {
     String whole = FileNames.normal(path);
+    if (path.endsWith("/")) {
+      return fillFolder(whole, name);
+    }
+    // The number that a file manager gives a copy is no part of a value.
+    whole = pattern.contains("(") ? whole : COPY.matcher(whole).replaceFirst("");
     Set<Map<String, String>> splits = Placeholders.splits(pattern, whole);
     List<String> wanted = steps(pattern);
     List<String> steps = steps(whole);
@@ -157,13 +166,25 @@ public final class PathColumns {
     return splits.isEmpty() ? Map.of() : choose(splits, name);
   }
 
+  private Map<String, String> fillFolder(String folder, String name) {
+    for (int end = pattern.lastIndexOf('/'); end > 0; end = pattern.lastIndexOf('/', end - 1)) {
+      Set<Map<String, String>> splits = Placeholders.splits(pattern.substring(0, end), folder);
+      if (!splits.isEmpty()) {
+        return choose(splits, name);
+      }
+    }
+    return Map.of();
+  }
+
   /** A file may have been compressed, or unpacked, on its way. */
   private static List<String> steps(String path) {
     return List.of(PACKING.matcher(path).replaceFirst("").replaceFirst("^/", "").split("/", -1));
   }
 
   /** The types may leave one way, as a date does for {@code north_east_2026-03-01}. */
-  private Map<String, String> choose(Set<Map<String, String>> splits, String name) {
+  private Map<String, String> choose(Set<Map<String, String>> found, String name) {
+    List<Map<String, String>> splits =
+        found.stream().map(this::withoutRevision).distinct().toList();
     List<Map<String, String>> likely =
         splits.stream()
             .filter(
@@ -181,6 +202,18 @@ public final class PathColumns {
                 + " of the name in 'files', or have the file named with another mark between the"
                 + " values.")
             .formatted(name, pattern, String.join(" and ", open)));
+  }
+
+  /** The correction of {@code 2026-03-01.csv} may be named {@code 2026-03-01_v2.csv}. */
+  private Map<String, String> withoutRevision(Map<String, String> split) {
+    Map<String, String> plain = new LinkedHashMap<>(split);
+    for (Column column : columns) {
+      if (!suits(column, split)) {
+        plain.computeIfPresent(
+            column.name(), (unused, text) -> REVISION.matcher(text).replaceFirst(""));
+      }
+    }
+    return plain;
   }
 
   private static boolean suits(Column column, Map<String, String> split) {

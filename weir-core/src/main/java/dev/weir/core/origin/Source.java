@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** An origin that offers files, each of which is a delivery. */
+/** An origin that offers files, or folders of files, each of which is a delivery. */
 public non-sealed interface Source extends Origin {
   /** Returns all that it offers now, new or not, in the order in which to apply it. */
   List<Arrival> arrivals(Settings project);
@@ -30,7 +30,17 @@ public non-sealed interface Source extends Origin {
   /** Returns what is at a path, which need not exist or be one that {@link #arrivals} offers. */
   Arrival at(Settings project, String path);
 
-  /** Tells whether {@link #arrivals} would offer what is at this path. */
+  /** Tells whether all its arrivals are {@link Folder}s. */
+  default boolean deliversFolders() {
+    return false;
+  }
+
+  /** Returns the path of the delivery that a file belongs to: its own, or that of its folder. */
+  default String deliveryPath(String file) {
+    return file;
+  }
+
+  /** Tells whether a file at this path would be delivered, on its own or with its folder. */
   boolean takes(String path);
 
   /**
@@ -93,5 +103,30 @@ public non-sealed interface Source extends Origin {
 
     /** Copies the bytes, and tells whether they stayed as {@link #version} describes them. */
     boolean copyTo(OutputStream out, Progress progress) throws IOException;
+  }
+
+  /** Files that are one delivery. Its path ends with a slash, and it has no bytes of its own. */
+  interface Folder extends Arrival {
+    /** The name of the file by which Spark and Hadoop say that a folder is whole. */
+    String MARKER = "_SUCCESS";
+
+    List<Arrival> files();
+
+    /** Returns its manifest, or else the marker in it or above it, if that is there. */
+    Optional<Arrival> marker();
+
+    /** Tells whether a marker has been written since its files were. */
+    boolean isMarkedWhole();
+
+    /**
+     * Returns what it still waits for, or nothing if it is whole.
+     *
+     * @param expectsMarker whether other folders of its table have had a marker
+     * @param mayPause whether to wait here for stillness that is only seconds away
+     */
+    Optional<String> awaitWhole(boolean expectsMarker, boolean mayPause, Progress progress);
+
+    /** Looks again, and tells whether it still has the same files and no sign of a writer. */
+    boolean isUnchanged();
   }
 }

@@ -17,7 +17,7 @@ public enum DeliveryState {
   SUPERSEDED,
   /** It has the content of another delivery, and was not loaded again. */
   DUPLICATE,
-  /** It is one file of a snapshot, and another delivery loaded all of those files together. */
+  /** It is one file of a snapshot or a folder, and another delivery stands for all those files. */
   JOINED,
   /** It was published, and a later delivery took the place of its rows. */
   REPLACED,

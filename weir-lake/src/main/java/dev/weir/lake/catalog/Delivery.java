@@ -70,6 +70,11 @@ public record Delivery(
     return raw.isEmpty();
   }
 
+  /** Tells whether it stands for the files of a folder. Its raw copy then only lists them. */
+  public boolean isFolder() {
+    return path.endsWith("/");
+  }
+
   /** Tells whether a rollback undid it, so that only a replay may load it again. */
   public boolean isUndone() {
     return release != null && state.isOpen();

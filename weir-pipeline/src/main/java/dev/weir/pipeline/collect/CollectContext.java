@@ -21,6 +21,7 @@ import java.util.stream.Stream;
  *
  * @param arrival the number for all deliveries that this run is the first to see
  * @param stalls by table, why its source could not be read to the end
+ * @param unfinished by delivery, what each folder that is not whole waits for
  */
 record CollectContext(
     LakeView view,
@@ -28,7 +29,12 @@ record CollectContext(
     CollectRequest request,
     long arrival,
     Map<String, Outcome> stalls,
+    Map<Long, NotReady> unfinished,
     List<String> notices) {
+  void notice(String table, String text) {
+    notices.add(table + ": " + text);
+  }
+
   Project project() {
     return view.project();
   }

@@ -30,7 +30,13 @@ public final class Collector {
     Map<String, Outcome> stalls = new TreeMap<>();
     CollectContext context =
         new CollectContext(
-            view, lease, request, deliveries.nextArrival(), stalls, new ArrayList<>());
+            view,
+            lease,
+            request,
+            deliveries.nextArrival(),
+            stalls,
+            new HashMap<>(),
+            new ArrayList<>());
     FileCollector files = new FileCollector(context);
     ManifestFiles manifests = new ManifestFiles(context);
     files.forEachSource(files::collect);
@@ -45,6 +51,7 @@ public final class Collector {
       }
     }
     Map<Long, NotReady> notReady = new ManifestMatcher(context, manifests).apply();
+    notReady.putAll(context.unfinished());
     deliveries.open().stream()
         .filter(Delivery::isUndone)
         .forEach(undone -> notReady.put(undone.id(), NotReady.UNDONE));
@@ -66,7 +73,10 @@ public final class Collector {
           .of(delivery)
           .map(listing -> !listing.confirmed())
           .orElse(needsManifest)) {
-        String unchecked = "It waits for a run to compare it with its manifest.";
+        String unchecked =
+            delivery.isFolder()
+                ? "It waits for a run to find its folder whole."
+                : "It waits for a run to compare it with its manifest.";
         String reason = delivery.reason().isEmpty() ? unchecked : delivery.reason();
         boolean isBlocked = delivery.state() == DeliveryState.BLOCKED;
         Verdict verdict = isBlocked ? lake.history().verdict(delivery).orElse(null) : null;

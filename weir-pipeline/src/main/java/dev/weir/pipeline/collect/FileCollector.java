@@ -1,13 +1,12 @@
 package dev.weir.pipeline.collect;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.Source;
 import dev.weir.core.result.Outcome;
-import dev.weir.lake.Lake;
-import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.store.RawCopy;
 import dev.weir.pipeline.plan.NotReady;
@@ -43,7 +42,12 @@ record FileCollector(CollectContext context) {
     Map<String, DeliveryStore.Seen> seen = deliveries.seen(table);
     List<Source.Arrival> offered = source.arrivals(context.project().settings());
     if (offered.isEmpty() && seen.isEmpty()) {
-      notice(table, "nothing has been delivered at " + source.location() + " yet.");
+      context.notice(table, "nothing has been delivered at " + source.location() + " yet.");
+    }
+    if (source.deliversFolders()) {
+      new FolderCollector(context, table, seen)
+          .collect(Lists.map(offered, Source.Folder.class::cast));
+      return;
     }
     for (Source.Arrival file : offered) {
       DeliveryStore.Seen before = seen.get(file.path());
@@ -56,14 +60,14 @@ record FileCollector(CollectContext context) {
               ? context.lake().raw().keep(table, file, context.session()).orElse(null)
               : null;
       if (copy == null) {
-        notice(table, file.path() + " is still being written. A later run takes it.");
+        context.notice(table, file.path() + " is still being written. A later run takes it.");
         context.stalls().put(table, unfinished(table, file.path()));
         return;
       }
       Runnable entry =
           before != null && before.sha256().equals(copy.sha256())
               ? () -> {}
-              : entry(table, file, copy);
+              : new DeliveryEntry(context, table, file, copy)::write;
       DeliveryStore.Seen now = new DeliveryStore.Seen(file.version(), copy.sha256());
       context.write(
           () -> {
@@ -73,10 +77,6 @@ record FileCollector(CollectContext context) {
     }
   }
 
-  private void notice(String table, String text) {
-    context.notices().add(table + ": " + text);
-  }
-
   private Outcome unfinished(String table, String path) {
     LakeView view = context.view();
     Optional<Outcome> earlier =
@@ -84,35 +84,5 @@ record FileCollector(CollectContext context) {
     String since = earlier.map(Outcome::at).orElse(Outcome.timestamp(view.clock()));
     return NotReady.waiting("the rest of " + path, since, view.contract(table), context.now())
         .stall(table, path, since);
-  }
-
-  /**
-   * Returns what to write to the catalog. Files are compared before the transaction, because that
-   * can take long.
-   */
-  private Runnable entry(String table, Source.Arrival file, RawCopy copy) {
-    Lake lake = context.lake();
-    DeliveryStore deliveries = lake.deliveries();
-    List<Delivery> earlier = deliveries.atPath(table, file.path());
-    for (Delivery announced : earlier) {
-      if (announced.isAbsent() && announced.state().isOpen()) {
-        return () -> deliveries.fill(announced, copy);
-      }
-    }
-    Delivery next = Delivery.unnumbered(table, file, copy, lake.clock());
-    OverwrittenFile overwritten = new OverwrittenFile(context.view(), earlier, next);
-    return () -> {
-      for (Delivery old : overwritten.superseded()) {
-        context.supersede(old, "A newer file took its path.");
-        notice(table, "a newer file took the place of " + old + ", which was never published.");
-      }
-      if (overwritten.isNewDelivery()) {
-        Optional<Delivery> first = overwritten.superseded().stream().findFirst();
-        long arrival = first.map(Delivery::arrival).orElse(context.arrival());
-        long id = deliveries.add(table, file, arrival, copy);
-        file.modified().ifPresent(time -> lake.identities().setModified(id, time));
-        first.ifPresent(old -> lake.identities().setCorrection(id, old.id()));
-      }
-    };
   }
 }

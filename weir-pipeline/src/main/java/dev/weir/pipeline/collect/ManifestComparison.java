@@ -1,6 +1,7 @@
 package dev.weir.pipeline.collect;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
@@ -11,6 +12,7 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
+import dev.weir.lake.FolderListing;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.lake.store.FileHashes;
@@ -85,6 +87,18 @@ public final class ManifestComparison {
                     + " set 'manifest: none' under 'from'";
         return waiting((kept.isAbsent() ? "" : "the rest of ") + kept.path() + whose);
       }
+      if (delivery.isFolder() && delivery.isAbsent()) {
+        return waitingForListed("the files of " + path);
+      }
+      List<Delivery> own = FolderListing.filesOf(context.lake(), delivery);
+      return own.stream()
+          .flatMap(file -> compare(file, manifest).stream())
+          .findFirst()
+          .or(() -> compareOthers(manifest, Set.copyOf(Lists.map(own, Delivery::path))));
+    }
+
+    private Optional<NotReady> compare(Delivery file, Manifest manifest) {
+      String path = file.path();
       Manifest.Entry own = manifest.files().get(path);
       if (own == null) {
         Set<String> listed = manifest.files().keySet();
@@ -95,21 +109,19 @@ public final class ManifestComparison {
             : blockOnceSettled(
                 path, kept.path() + " does not list " + path + "; it lists " + names);
       }
-      return delivery.isAbsent()
-          ? waitingForListed(path)
-          : compareOwn(own).or(() -> compareOthers(manifest));
+      return file.isAbsent() ? waitingForListed(path) : compareOwn(file, own);
     }
 
-    private Optional<NotReady> compareOwn(Manifest.Entry own) {
+    private Optional<NotReady> compareOwn(Delivery copy, Manifest.Entry own) {
       if (own.digest() != null) {
-        return mismatch(own, digest(delivery, own));
+        return mismatch(own, digest(copy, own));
       }
       // Without a checksum, only a manifest written after the file says that the file is whole.
       Source.Arrival file = file(own.path());
       Instant listedAt = file(kept.path()).modified().orElse(Instant.MIN);
       boolean isNewer = file.modified().filter(listedAt::isBefore).isPresent();
-      if ((isNewer && !file.hasSettled(context.session().progress())) || hasChanged(delivery)) {
-        return waiting("the rest of " + delivery.path());
+      if ((isNewer && !file.hasSettled(context.session().progress())) || hasChanged(copy)) {
+        return waiting("the rest of " + copy.path());
       }
       boolean isUsed =
           context
@@ -123,15 +135,18 @@ public final class ManifestComparison {
     }
 
     /** Compares the other listed files. Those that are open deliveries get their own comparison. */
-    private Optional<NotReady> compareOthers(Manifest manifest) {
+    private Optional<NotReady> compareOthers(Manifest manifest, Set<String> own) {
       List<String> missing = new ArrayList<>();
       Optional<NotReady> reason = Optional.empty();
       for (Manifest.Entry entry : manifest.files().values()) {
         Delivery other = taken(entry.path());
-        if (other != null && other.state() == DeliveryState.SKIPPED) {
+        if ((delivery.isFolder() && own.contains(entry.path()))
+            || (other != null && other.state() == DeliveryState.SKIPPED)) {
           continue;
         }
-        if (other == null) {
+        if (isLacking(entry.path(), other)) {
+          missing.add(entry.path());
+        } else if (other == null) {
           Source.Arrival file = file(entry.path());
           if (!file.exists()) {
             missing.add(entry.path());
@@ -145,6 +160,15 @@ public final class ManifestComparison {
         }
       }
       return missing.isEmpty() ? reason : waitingForListed(Names.list(missing));
+    }
+
+    /** Tells whether a listed file that this folder's delivery does not have belongs to it. */
+    private boolean isLacking(String path, @Nullable Delivery taken) {
+      Source source = context.view().source(delivery.table());
+      return delivery.isFolder()
+          && source.takes(path)
+          && source.deliveryPath(path).equals(delivery.path())
+          && (taken == null || taken.state() == DeliveryState.JOINED);
     }
 
     /** A listed file that no table takes is read where it is. */

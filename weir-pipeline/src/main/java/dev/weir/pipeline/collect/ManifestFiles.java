@@ -30,6 +30,7 @@ final class ManifestFiles {
   private final Map<String, ManifestStore.Kept> current = new HashMap<>();
   private final Map<String, Map<String, String>> spellings = new HashMap<>();
   private final Map<ManifestStore.Kept, Optional<Manifest>> parsed = new HashMap<>();
+  private final Map<ManifestStore.Kept, Set<String>> paths = new HashMap<>();
   private final Map<String, Set<String>> seen = new HashMap<>();
   private final Map<String, Function<String, Optional<String>>> shared = new TreeMap<>();
 
@@ -91,7 +92,7 @@ final class ManifestFiles {
       context.write(
           () -> {
             catalog.recordSeen(kept);
-            paths(kept).forEach(this::announce);
+            listed(kept).forEach(this::announce);
           });
     }
     return kept;
@@ -111,11 +112,12 @@ final class ManifestFiles {
         : new ManifestStore.Kept(offer.path(), offer.version(), copy.sha256(), copy.path());
   }
 
-  private void announce(String path) {
+  private void announce(String file) {
     DeliveryStore deliveries = context.deliveries();
     for (var source : context.project().origins(Origin::asSource).entrySet()) {
       String table = source.getKey();
-      if (source.getValue().takes(path)
+      String path = source.getValue().deliveryPath(file);
+      if (source.getValue().takes(file)
           && seen.computeIfAbsent(table, unused -> new HashSet<>(deliveries.seen(table).keySet()))
               .add(path)) {
         deliveries.announce(table, context.view().fileAt(table, path), context.arrival());
@@ -123,8 +125,23 @@ final class ManifestFiles {
     }
   }
 
-  /** Returns the files that a manifest lists, or nothing if it cannot be read. */
+  /** Returns the files that a manifest lists, and the folders with which they are delivered. */
   Set<String> paths(ManifestStore.Kept kept) {
+    return paths.computeIfAbsent(kept, this::withFolders);
+  }
+
+  private Set<String> withFolders(ManifestStore.Kept kept) {
+    Set<String> all = new LinkedHashSet<>(listed(kept));
+    for (Source source : context.project().origins(Origin::asSource).values()) {
+      if (source.deliversFolders()) {
+        listed(kept).stream().filter(source::takes).map(source::deliveryPath).forEach(all::add);
+      }
+    }
+    return all;
+  }
+
+  /** Returns the files that a manifest lists, or nothing if it cannot be read. */
+  private Set<String> listed(ManifestStore.Kept kept) {
     try {
       return read(kept).map(manifest -> manifest.files().keySet()).orElse(Set.of());
     } catch (WeirException reportedWithItsDeliveries) {

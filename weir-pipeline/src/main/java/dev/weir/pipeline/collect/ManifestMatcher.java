@@ -8,6 +8,7 @@ import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Verdict;
+import dev.weir.lake.FolderListing;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.pipeline.plan.NotReady;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and records the manifest of each open delivery, before any of them is parsed. */
@@ -63,7 +65,7 @@ record ManifestMatcher(
         // A source that is down must not cost a delivery the manifest that it came with.
         continue;
       }
-      if (delivery.isAbsent() && isWithdrawn(delivery, kept)) {
+      if (delivery.isAbsent() && isWithdrawn(delivery, kept, notReady)) {
         withdrawn.add(delivery);
       } else if (kept != null) {
         boolean isKnown = before != null && before.confirmed() && before.manifest().equals(kept);
@@ -114,10 +116,26 @@ record ManifestMatcher(
     return Lists.filter(context.deliveries().open(), each -> tables.contains(each.table()));
   }
 
-  private boolean isWithdrawn(Delivery absent, ManifestStore.@Nullable Kept kept) {
+  private boolean isWithdrawn(
+      Delivery absent, ManifestStore.@Nullable Kept kept, Map<Long, NotReady> notReady) {
+    Source source = context.view().source(absent.table());
+    if (context.unfinished().containsKey(absent.id())) {
+      return false;
+    }
+    if (absent.isFolder() && !wasLookedAt(absent.table())) {
+      notReady.put(absent.id(), new NotReady(absent.reason(), null));
+      return false;
+    }
+    if (absent.isFolder()) {
+      return kept == null || !files.paths(kept).contains(absent.path());
+    }
     return kept == null
         || (!files.paths(kept).isEmpty() && !files.paths(kept).contains(absent.path()))
-        || !context.view().source(absent.table()).takes(absent.path());
+        || !source.takes(absent.path());
+  }
+
+  private boolean wasLookedAt(String table) {
+    return context.request().reads().test(table) && !context.stalls().containsKey(table);
   }
 
   /**
@@ -156,8 +174,23 @@ record ManifestMatcher(
 
   private Optional<Manifest.Entry> entry(ManifestStore.Kept kept, Delivery delivery) {
     return files.paths(kept).contains(delivery.path())
-        ? files.read(kept).map(manifest -> manifest.files().get(delivery.path()))
+        ? files.read(kept).map(manifest -> entry(manifest, delivery))
         : Optional.empty();
+  }
+
+  /** A folder has the rows of its files, if the manifest states them all. */
+  private Manifest.@Nullable Entry entry(Manifest manifest, Delivery delivery) {
+    if (!delivery.isFolder()) {
+      return manifest.files().get(delivery.path());
+    }
+    List<Delivery> own = FolderListing.filesOf(context.lake(), delivery);
+    List<Long> rows =
+        own.stream()
+            .flatMap(file -> Stream.ofNullable(manifest.files().get(file.path())))
+            .flatMap(listed -> Stream.ofNullable(listed.rows()))
+            .toList();
+    long sum = rows.stream().mapToLong(Long::longValue).sum();
+    return new Manifest.Entry(delivery.path(), null, rows.size() == own.size() ? sum : null);
   }
 
   private ManifestStore.Listing listing(

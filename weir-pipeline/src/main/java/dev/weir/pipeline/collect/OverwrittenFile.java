@@ -9,6 +9,7 @@ import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.plan.DeliveryInspector;
 import dev.weir.pipeline.plan.DeliveryOrder;
+import dev.weir.pipeline.plan.FolderChange;
 import dev.weir.pipeline.plan.RecordOverlap;
 import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeSnapshotReader;
@@ -22,9 +23,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what a new file means at a path that has had deliveries. It supersedes an open delivery
- * only if it corrects it. If the sender always uses the same path, a blocked delivery must not be
- * lost to the next one.
+ * Decides what a new file, or a new version of a folder, means at a path that has had deliveries.
+ * It supersedes an open delivery only if it corrects it. If the sender always uses the same path, a
+ * blocked delivery must not be lost to the next one.
  */
 final class OverwrittenFile {
   private final Lake lake;
@@ -71,6 +72,12 @@ final class OverwrittenFile {
         || restoresLoaded()
         || contents.hasGrown(open, file)) {
       return true;
+    }
+    if (file.isFolder()) {
+      FolderChange change = FolderChange.of(contents, open, file);
+      if (change.keepsRecords() && (!change.exchangesFiles() || hasFailed(open))) {
+        return true;
+      }
     }
     boolean isOnlyFile = contract.redelivery() == Contract.Redelivery.BLOCK && loaded == null;
     if (!isOnlyFile && !hasFailed(open)) {

@@ -1,6 +1,7 @@
 package dev.weir.pipeline.evaluate;
 
 import dev.weir.core.Lists;
+import dev.weir.lake.FolderListing;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.cache.BlockedTableCache;
 import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
@@ -49,7 +50,7 @@ public record Evaluator(
 
   private void verify(Delivery delivery) {
     view.session().progress().step("Verifying " + delivery.path());
-    view.lake().raw().verify(delivery);
+    FolderListing.filesOf(view.lake(), delivery).forEach(view.lake().raw()::verify);
   }
 
   private PendingChanges load(EvaluationContext evaluation, PendingChanges soFar, LoadGroup group) {

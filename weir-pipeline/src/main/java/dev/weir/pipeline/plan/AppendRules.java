@@ -55,6 +55,11 @@ final class AppendRules extends FileRules {
   }
 
   @Override
+  void onOtherValues(Delivery delivery, Delivery original, String finding) {
+    onRepeatedContent(delivery, original, finding);
+  }
+
+  @Override
   void onMixedArchive(Delivery archive, String finding) {
     if (!addsEveryFile()) {
       doubt(archive, finding + ". Deliver it without that file");
@@ -73,6 +78,7 @@ final class AppendRules extends FileRules {
       // If keys must be unique, that check finds a file that repeats earlier records.
       earlier
           .latest()
+          .filter(latest -> order.haveSameValues(latest, delivery))
           .filter(latest -> files.hasGrown(latest, delivery) && files.count(latest) > 1)
           .or(() -> earlier.nearCopy(delivery))
           .ifPresent(

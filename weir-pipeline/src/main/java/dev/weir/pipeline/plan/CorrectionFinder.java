@@ -1,7 +1,9 @@
 package dev.weir.pipeline.plan;
 
+import dev.weir.core.ContractEdit;
 import dev.weir.core.Lists;
 import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.plan.path.PathPosition;
@@ -112,6 +114,17 @@ public final class CorrectionFinder {
 
   private void compare(Delivery delivery) {
     List<Delivery> atPath = List.copyOf(byPath.getOrDefault(delivery.path(), List.of()));
+    if (!rules.load.isSnapshot()
+        && last(atPath).filter(its -> its.state() == DeliveryState.JOINED).isPresent()) {
+      plan.doubt(
+          delivery,
+          Verdict.REDELIVERY,
+          "a delivery must be new",
+          "this path was delivered together with its folder. To correct that, set 'delivery:"
+              + " folder' under 'from' in the contract",
+          ContractEdit.ofFrom("delivery", "folder"));
+      return;
+    }
     for (Delivery earlier : Sql.concat(last(atPath).stream().toList(), namesakes(delivery))) {
       boolean isSameFile =
           atPath.contains(earlier)
@@ -167,7 +180,9 @@ public final class CorrectionFinder {
         i >= 0 && found.size() < MOST_COMPARED && !rules.addsEveryFile();
         i--) {
       Delivery other = drop.get(i);
-      if (isWanted.test(other) && !paths(other).contains(delivery.path())) {
+      if (order.haveSameValues(other, delivery)
+          && isWanted.test(other)
+          && !paths(other).contains(delivery.path())) {
         found.add(other);
       }
     }
@@ -217,6 +232,12 @@ public final class CorrectionFinder {
     // the next.
     PathPosition path = order.path(earlier);
     boolean mayExchangeKeys = isRevision || path.hasDay() || path.isCounted();
+    if (mayExchangeKeys
+        && isSameFile
+        && delivery.isFolder()
+        && FolderChange.of(inspector, earlier, delivery).keepsRecords()) {
+      return true;
+    }
     return inspector
         .overlap(List.of(earlier), delivery)
         .filter(

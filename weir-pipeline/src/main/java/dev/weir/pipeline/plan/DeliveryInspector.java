@@ -22,6 +22,16 @@ public interface DeliveryInspector {
    */
   List<String> entries(Delivery archive);
 
+  /** Returns the files of a folder's delivery, or any other delivery itself. */
+  default List<Delivery> files(Delivery delivery) {
+    return List.of(delivery);
+  }
+
+  /** Tells whether a marker said that a folder was whole. */
+  default boolean isMarkedWhole(Delivery folder) {
+    return false;
+  }
+
   /** Returns the number of its records. A file that cannot be read counts as having one. */
   long count(Delivery delivery);
 

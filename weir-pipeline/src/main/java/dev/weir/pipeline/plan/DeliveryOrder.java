@@ -3,9 +3,11 @@ package dev.weir.pipeline.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
+import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Precedence;
 import dev.weir.core.origin.FileOrder;
 import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Watermark;
@@ -13,6 +15,7 @@ import dev.weir.pipeline.plan.path.PathPosition;
 import dev.weir.pipeline.plan.path.PathTimes;
 import dev.weir.pipeline.plan.path.PathWords;
 import dev.weir.pipeline.plan.path.RelativeOrder;
+import dev.weir.pipeline.plan.path.TablePaths;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -43,7 +46,9 @@ public final class DeliveryOrder {
   /** Enough for any time zone, and for a file that is named for tomorrow. */
   static final Duration JUST_AHEAD = Duration.ofDays(2);
 
+  private final Contract contract;
   private final FileOrder declared;
+  private final TablePaths tablePaths;
   private final Map<Long, Delivery> deliveries = new TreeMap<>();
   private final DeliveryLog log;
   private final Map<Long, Long> corrected;
@@ -56,11 +61,22 @@ public final class DeliveryOrder {
   private @Nullable Map<String, Set<FileOrder>> ordersByStyle;
   private @Nullable Sorted sorted;
 
-  public DeliveryOrder(FileOrder declared, DeliveryLog log) {
-    this.declared = declared;
+  public DeliveryOrder(Contract contract, DeliveryLog log) {
+    this.contract = contract;
+    this.declared = contract.origin().order();
+    this.tablePaths = new TablePaths(contract);
     this.log = log;
     this.corrected = new HashMap<>(log.corrections());
     log.all().forEach(delivery -> deliveries.put(delivery.id(), delivery));
+    if (contract.origin().asSource().filter(Source::deliversFolders).isPresent()) {
+      // The files of a folder have no place of their own.
+      Set<Long> parts = new HashSet<>();
+      log.parts().values().forEach(parts::addAll);
+      parts.addAll(log.corrections().values());
+      deliveries
+          .values()
+          .removeIf(its -> its.state() == DeliveryState.JOINED && !parts.contains(its.id()));
+    }
     for (Delivery copy : deliveries.values()) {
       if (copy.state() == DeliveryState.DUPLICATE && corrected.containsKey(copy.id())) {
         addCopy(copy, byId(corrected.get(copy.id())));
@@ -72,11 +88,20 @@ public final class DeliveryOrder {
   }
 
   DeliveryOrder copy() {
-    DeliveryOrder copy = new DeliveryOrder(declared, log);
+    DeliveryOrder copy = new DeliveryOrder(contract, log);
     copy.corrected.putAll(corrected);
     copy.copies.putAll(copies);
     copy.leftOut.addAll(leftOut);
     return copy;
+  }
+
+  TablePaths paths() {
+    return tablePaths;
+  }
+
+  /** Tells whether their paths give the columns the same texts. */
+  boolean haveSameValues(Delivery one, Delivery other) {
+    return tablePaths.values(one.path()).equals(tablePaths.values(other.path()));
   }
 
   Collection<Delivery> all() {
@@ -167,7 +192,7 @@ public final class DeliveryOrder {
 
   /** Returns what the path of a file states that is no delivery yet. */
   PathPosition position(String path, String variable, Instant arrived) {
-    PathPosition position = PathPosition.of(path, variable, arrived);
+    PathPosition position = tablePaths.position(path, variable, arrived);
     return declared == FileOrder.ARRIVAL ? position.unordered() : position;
   }
 

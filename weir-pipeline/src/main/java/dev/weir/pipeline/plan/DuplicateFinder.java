@@ -1,6 +1,7 @@
 package dev.weir.pipeline.plan;
 
 import dev.weir.core.Lists;
+import dev.weir.core.input.PathColumns;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.plan.path.PathWords;
@@ -24,10 +25,12 @@ record DuplicateFinder(
     Map<String, Delivery> loadedAtPath = new HashMap<>();
     Map<String, Delivery> lastAtPath = new HashMap<>();
     for (Delivery delivery : open.isEmpty() ? List.<Delivery>of() : order.all()) {
-      List<Delivery> twins =
+      List<Delivery> sameBytes =
           byContent.computeIfAbsent(
               inspector.content(delivery).sha256(), unused -> new ArrayList<>());
-      if (open.contains(delivery) && !delivery.isUndone() && !twins.isEmpty()) {
+      boolean isNew = open.contains(delivery) && !delivery.isUndone();
+      List<Delivery> twins = isNew ? withSameRows(delivery, sameBytes) : List.of();
+      if (!twins.isEmpty()) {
         Delivery atPath = loadedAtPath.get(delivery.path());
         Delivery last = lastAtPath.get(delivery.path());
         if (last != null && twins.contains(last) && !order.statesOtherPosition(delivery, last)) {
@@ -38,11 +41,15 @@ record DuplicateFinder(
           doubtIfRestored(delivery, atPath, twins);
         }
       }
-      if (open.contains(delivery) && !delivery.isUndone() && twins.isEmpty()) {
+      if (isNew && twins.isEmpty()) {
+        settleMove(delivery, sameBytes);
         settleArchive(delivery, byContent);
       }
+      if (isNew) {
+        sameBytes.removeIf(plan::isSettled);
+      }
       if (!plan.isSettled(delivery) && !delivery.isAbsent()) {
-        twins.add(0, delivery);
+        sameBytes.add(0, delivery);
         if (FileRules.isLoadedOrOpen(delivery) && delivery.state() != DeliveryState.DUPLICATE) {
           lastAtPath.put(delivery.path(), delivery);
         }
@@ -51,6 +58,57 @@ record DuplicateFinder(
         loadedAtPath.put(delivery.path(), delivery);
       }
     }
+  }
+
+  /** The same bytes are other rows if their paths fill the columns with other values. */
+  private List<Delivery> withSameRows(Delivery delivery, List<Delivery> sameBytes) {
+    Map<List<?>, Long> own = sameBytes.isEmpty() ? Map.of() : pathValues(delivery);
+    List<Delivery> same = Lists.filter(sameBytes, twin -> pathValues(twin).equals(own));
+    if (!same.isEmpty() || sameBytes.isEmpty()) {
+      return same;
+    }
+    // Two texts may spell one value, and a file may have a column that its folder names too.
+    Delivery nearest =
+        Lists.find(sameBytes, twin -> order.statesSameDrop(delivery, twin))
+            .orElse(sameBytes.get(0));
+    return rules.shares(
+            nearest, delivery, its -> its.earlier() > 0 && its.repeated() == its.earlier())
+        ? List.of(nearest)
+        : List.of();
+  }
+
+  /** Counts its files by their content and the values of their paths, if those give any. */
+  private Map<List<?>, Long> pathValues(Delivery delivery) {
+    Map<List<?>, Long> counts = new HashMap<>();
+    for (Delivery file : inspector.files(delivery)) {
+      Map<String, PathColumns.Value> values = order.paths().values(file.path());
+      if (!values.isEmpty()) {
+        counts.merge(List.of(inspector.content(file).sha256(), values), 1L, Long::sum);
+      }
+    }
+    return counts;
+  }
+
+  /** Settles a file that was renamed to other values, which may have mended its name. */
+  private void settleMove(Delivery delivery, List<Delivery> sameBytes) {
+    Delivery original =
+        Lists.find(sameBytes, twin -> FileRules.isLoadedOrOpen(twin) && isMoved(delivery, twin))
+            .orElse(null);
+    if (original != null && original.awaitsFirstLoad()) {
+      plan.close(original, DeliveryState.SUPERSEDED, "Its file is now " + delivery + ".");
+    } else if (original != null && inspector.count(original) > 0) {
+      rules.onOtherValues(
+          delivery,
+          original,
+          "it is the file of " + original + ", moved to a path with other values");
+    }
+  }
+
+  private boolean isMoved(Delivery delivery, Delivery twin) {
+    return order.modified(twin).isPresent()
+        && order.modified(twin).equals(order.modified(delivery))
+        && order.watermark(twin).equals(order.watermark(delivery))
+        && inspector.isGone(twin);
   }
 
   /** Settles a delivery whose content the {@code twins} have too. The latest twin comes first. */
@@ -72,7 +130,7 @@ record DuplicateFinder(
       }
     } else if (original.awaitsFirstLoad() && inspector.isGone(original)) {
       plan.close(original, DeliveryState.SUPERSEDED, "Its file is now " + delivery + ".");
-      twins.remove(original);
+
       if (!order.path(delivery).isStated()) {
         plan.place(delivery, original);
       }
@@ -118,7 +176,10 @@ record DuplicateFinder(
   private void settleArchive(Delivery archive, Map<String, List<Delivery>> byContent) {
     List<String> entries = inspector.entries(archive);
     Predicate<Delivery> counts =
-        twin -> FileRules.isLoadedOrOpen(twin) && inspector.count(twin) > 0;
+        twin ->
+            FileRules.isLoadedOrOpen(twin)
+                && order.haveSameValues(twin, archive)
+                && inspector.count(twin) > 0;
     List<Delivery> known = new ArrayList<>();
     entries.forEach(
         sha256 ->
@@ -145,11 +206,7 @@ record DuplicateFinder(
   }
 
   private boolean isCopy(Delivery delivery, Delivery twin) {
-    boolean isMoved =
-        order.modified(twin).isPresent()
-            && order.modified(twin).equals(order.modified(delivery))
-            && order.watermark(twin).equals(order.watermark(delivery))
-            && inspector.isGone(twin);
+    boolean isMoved = isMoved(delivery, twin);
     boolean isElsewhere = order.statesOtherPosition(delivery, twin);
     if (isElsewhere && !order.statesSameDrop(delivery, twin)) {
       return isMoved && FileRules.isLoadedOrOpen(twin);

@@ -40,6 +40,7 @@ abstract sealed class FileRules permits AppendRules, MergeRules, ReplaceRules {
   final void apply() {
     new DuplicateFinder(this, plan, files, order).find();
     new CorrectionFinder(this).find();
+    new RepeatedFiles(this, plan, files, order).find();
     settleOrder();
   }
 
@@ -87,6 +88,13 @@ abstract sealed class FileRules permits AppendRules, MergeRules, ReplaceRules {
     }
   }
 
+  /** Settles a loaded file that was moved to a path which gives its rows other values. */
+  void onOtherValues(Delivery delivery, Delivery original, String finding) {
+    if (!load.isSnapshot()) {
+      doubtIfOld(delivery, finding);
+    }
+  }
+
   /** Settles an archive that holds both new files and files that have come before. */
   void onMixedArchive(Delivery archive, String finding) {}
 
@@ -106,7 +114,8 @@ abstract sealed class FileRules permits AppendRules, MergeRules, ReplaceRules {
 
   /** Two stores may well have the same stock, so store_7.csv is no copy of store_8.csv. */
   final boolean namesOtherThing(Delivery delivery, Delivery other) {
-    return !order.path(delivery).things().equals(order.path(other).things());
+    return !order.path(delivery).things().equals(order.path(other).things())
+        || !order.haveSameValues(delivery, other);
   }
 
   final boolean shares(Delivery earlier, Delivery later, Predicate<RecordOverlap> enough) {

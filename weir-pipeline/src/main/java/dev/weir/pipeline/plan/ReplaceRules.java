@@ -28,18 +28,26 @@ final class ReplaceRules extends FileRules {
         plan.closeOutdated(delivery, current);
       }
     }
-    versions.doubtNeighbours();
+    new PartialSnapshots(plan, files, order, groups, versions).find(current);
   }
 
   @Override
   void onNewFile(Delivery delivery, List<Delivery> atPath, CorrectionFinder earlier) {
     Delivery current = earlier.latest().orElse(null);
+    if (current != null && delivery.isFolder() && files.files(delivery).contains(current)) {
+      // The file was loaded on its own before, and its name may state more than its folder's.
+      plan.place(delivery, current);
+      return;
+    }
     if (current == null
         || (atPath.isEmpty() && order.compare(delivery, current) == RelativeOrder.EARLIER)) {
       return;
     }
     PathPosition path = order.path(delivery);
-    if (cuts.isCutOff(delivery, current, false)
+    List<String> partition = order.paths().partition(delivery.path());
+    if (!partition.equals(order.paths().partition(current.path()))
+        || cuts.isCutOff(delivery, current, false)
+        || !partition.isEmpty()
         || atPath.isEmpty()
         || path.isDated()
         || path.part() != null

@@ -9,10 +9,12 @@ import dev.weir.pipeline.plan.path.PathPosition;
 import dev.weir.pipeline.plan.path.RelativeOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -132,6 +134,7 @@ record SnapshotAssembler(
 
   private void join(List<Delivery> open, @Nullable Delivery previous) {
     List<Delivery> files = new ArrayList<>(previous == null ? List.of() : plan.files(previous));
+    Set<Delivery> newVersions = new HashSet<>();
     for (Delivery delivery : open) {
       if (previous != null
           && previous.state() == DeliveryState.SKIPPED
@@ -162,8 +165,12 @@ record SnapshotAssembler(
         ended.forEach(file -> drop(file, files, "Its place was taken by " + delivery + "."));
       }
       files.add(delivery);
+      if (!ended.isEmpty() && !corrects) {
+        newVersions.add(delivery);
+      }
     }
-    removed(files).forEach(file -> drop(file, files, "Its file was removed from its export."));
+    removed(files, newVersions)
+        .forEach(file -> drop(file, files, "Its file was removed from its export."));
     load(files, previous);
   }
 
@@ -201,7 +208,7 @@ record SnapshotAssembler(
    * Returns the earlier files that the sender has taken out of the export. If all are gone, the
    * inbox was only emptied.
    */
-  private List<Delivery> removed(List<Delivery> files) {
+  private List<Delivery> removed(List<Delivery> files, Set<Delivery> newVersions) {
     List<Delivery> fresh = Lists.filter(files, file -> file.state() == DeliveryState.PENDING);
     List<Delivery> earlier = Lists.filter(files, file -> file.state() != DeliveryState.PENDING);
     List<Delivery> gone =
@@ -212,7 +219,10 @@ record SnapshotAssembler(
     if (gone.isEmpty()) {
       return gone;
     }
-    long rewritten = fresh.stream().filter(file -> atPath(file.path()).size() > 1).count();
+    long rewritten =
+        fresh.stream()
+            .filter(file -> atPath(file.path()).size() > 1 || newVersions.contains(file))
+            .count();
     // One part of a dated export may be corrected alone, while an undated one comes anew each time.
     boolean isNewExport = rewritten > (order.path(gone.get(0)).isStated() ? 1 : 0);
     if (isNewExport) {

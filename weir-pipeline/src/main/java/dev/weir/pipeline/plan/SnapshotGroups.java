@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.origin.FileOrder;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.Watermark;
 import dev.weir.pipeline.plan.path.PathPosition;
@@ -51,7 +52,7 @@ final class SnapshotGroups {
     return Objects.equals(manifests.get(one.id()), manifests.get(other.id()));
   }
 
-  private Optional<String> job(Delivery file) {
+  Optional<String> job(Delivery file) {
     return Optional.ofNullable(order.path(file).part())
         .map(PathPosition.Part::job)
         .filter(job -> !job.isEmpty());
@@ -59,6 +60,9 @@ final class SnapshotGroups {
 
   /** Returns a value that all files of one snapshot share. It is empty if nothing tells. */
   List<?> snapshot(Delivery delivery) {
+    if (delivery.isFolder()) {
+      return List.of();
+    }
     if (listed(delivery).size() > 1) {
       return List.of(requireNonNull(manifests.get(delivery.id())));
     }
@@ -66,7 +70,7 @@ final class SnapshotGroups {
     if (job.isPresent()) {
       return List.of(job.get());
     }
-    List<?> stated = snapshot(order.path(delivery));
+    List<?> stated = snapshot(delivery.path(), order.path(delivery));
     Optional<Watermark> watermark = order.watermark(delivery);
     if (watermark.isPresent()) {
       return List.of(watermark.get(), stated);
@@ -77,11 +81,14 @@ final class SnapshotGroups {
   /** Returns the same value for a file that is no delivery yet. */
   List<?> snapshotAt(String path) {
     return snapshot(
-        order.position(path, inspector.batchOf(plan.contract().table(), path), plan.now()));
+        path, order.position(path, inspector.batchOf(plan.contract().table(), path), plan.now()));
   }
 
-  private List<?> snapshot(PathPosition path) {
+  private List<?> snapshot(String file, PathPosition path) {
     List<BigInteger> numbers = path.numbers().subList(0, path.certain());
+    if (!path.isDated() && numbers.isEmpty() && !partition(file).isEmpty()) {
+      return List.of(order.paths().export(file));
+    }
     PathPosition.Part part = path.part();
     if (!path.isDated()) {
       return numbers.isEmpty() && part != null ? List.of(part.export()) : numbers;
@@ -93,6 +100,18 @@ final class SnapshotGroups {
     Instant time = path.earliest().orElseThrow();
     boolean isOfFolder = PathTimes.dayIn(part.export(), plan.now()).isPresent();
     return List.of(Set.of(List.of(isOfFolder ? time : time.truncatedTo(ChronoUnit.DAYS))), numbers);
+  }
+
+  /** Returns the values by which its path divides a snapshot, unless each file is a whole one. */
+  List<String> partition(String file) {
+    return plan.contract().origin().order() == FileOrder.PATH
+        ? List.of()
+        : order.paths().partition(file);
+  }
+
+  /** Tells whether a manifest or the id of a job says which files its snapshot has. */
+  boolean isStatedWhole(Delivery file) {
+    return !listed(file).isEmpty() || job(file).filter(partitionedJobs::contains).isPresent();
   }
 
   /** Returns the paths of this table that the manifest of an open delivery lists. */

@@ -1,10 +1,11 @@
 package dev.weir.pipeline.plan;
 
+import dev.weir.core.ContractEdit;
 import dev.weir.core.Lists;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.FileOrder;
+import dev.weir.core.origin.Source;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.pipeline.plan.path.PathPosition;
 import dev.weir.pipeline.plan.path.PathWords;
 import java.math.BigInteger;
 import java.util.List;
@@ -20,7 +21,22 @@ record SnapshotVersions(
     TablePlan plan, DeliveryInspector inspector, DeliveryOrder order, SnapshotGroups groups) {
 
   /** Returns the files of a snapshot of which a delivery is a new version. */
-  List<Delivery> endedBy(Delivery delivery, List<Delivery> files) {
+  List<Delivery> endedBy(Delivery delivery, List<Delivery> snapshot) {
+    List<String> partition = groups.partition(delivery.path());
+    List<Delivery> files =
+        Lists.filter(snapshot, file -> groups.partition(file.path()).equals(partition));
+    List<Delivery> ended = endedAmong(files, delivery);
+    // A partition that has been emptied and filled again may have other names and other keys.
+    boolean isRefilled =
+        ended.isEmpty()
+            && !partition.isEmpty()
+            && !order.path(delivery).isDated()
+            && files.stream()
+                .allMatch(file -> file.arrival() < delivery.arrival() && inspector.isGone(file));
+    return isRefilled ? files : ended;
+  }
+
+  private List<Delivery> endedAmong(List<Delivery> files, Delivery delivery) {
     PathWords words = order.words(delivery);
     List<Delivery> namesakes =
         Lists.filter(
@@ -56,7 +72,12 @@ record SnapshotVersions(
     Delivery twin =
         Lists.find(
                 siblings,
-                file -> partName(file).isPresent() && partName(file).equals(partName(delivery)))
+                file ->
+                    partName(file).isPresent()
+                        && partName(file).equals(partName(delivery))
+                        // One task of a job may write several files.
+                        && (groups.job(file).isEmpty()
+                            || !groups.job(file).equals(groups.job(delivery))))
             .orElse(null);
     if (twin == null) {
       return List.of();
@@ -108,60 +129,40 @@ record SnapshotVersions(
     return numbers.get(numbers.size() - 1).compareTo(BigInteger.TWO) <= 0;
   }
 
-  /** Blocks the first of two snapshots that came together, if they may be parts of one. */
-  void doubtNeighbours() {
-    List<Delivery> open =
-        plan.open().stream()
-            .filter(file -> !file.isUndone() && order.watermark(file).isEmpty())
-            .sorted(order.sorted())
-            .toList();
-    for (int i = 1; i < open.size() && !areAllWhole(); i++) {
-      if (mayBeParts(open.get(i - 1), open.get(i))) {
-        doubtParts(open.get(i - 1), open.get(i));
-        return;
-      }
-    }
-  }
-
   /** Tells whether the contract says that each file in doubt is a whole snapshot. */
-  private boolean areAllWhole() {
+  boolean areAllWhole() {
     return plan.contract().load().allowsLoss()
         || List.of(FileOrder.PATH, FileOrder.ARRIVAL).contains(plan.contract().origin().order());
   }
 
-  /** Two versions of a table have keys in common, and two parts of it have none. */
-  private boolean mayBeParts(Delivery first, Delivery next) {
-    PathPosition path = order.path(first);
-    // Folders such as day=2026-03-01/ may hold a snapshot each, or divide one by its column day.
-    boolean areOfTwoDays =
-        path.isDated()
-            && !path.day().equals(order.path(next).day())
-            && !DataFile.beside(first.path(), "").contains("=");
-    if (areOfTwoDays || first.arrival() != next.arrival() || first.path().equals(next.path())) {
-      return false;
+  void doubtParts(Delivery delivery, Delivery other) {
+    String finding =
+        "may be parts of one table, or two versions of it. If they are parts, %s. If each is the"
+            + " whole table, set 'order: path' under 'from' in the contract";
+    ContractEdit whole = ContractEdit.ofFrom("order", "path").onlyIf("each is the whole table");
+    Source source = plan.contract().origin().asSource().orElseThrow();
+    if (source.deliversFolders()) {
+      String advice =
+          "deliver them in one folder, or as subfolders of one with a pattern such as inbox/*/**."
+              + " Partition folders with dates are one delivery with 'order: arrival'";
+      doubt(delivery, other, finding.formatted(advice), whole);
+    } else {
+      String advice =
+          "set 'delivery: folder' under 'from' to load the files of a folder together, or deliver"
+              + " them as one zip";
+      ContractEdit parts = ContractEdit.ofFrom("delivery", "folder").onlyIf("they are parts");
+      doubt(delivery, other, finding.formatted(advice), parts, whole);
     }
-    // Numbers that count deliveries are doubted only if they start at 0, as those of parts do, or
-    // if the files are too large to differ in every key by chance.
-    boolean isCounted = !path.isDated() && path.certain() > 0 && path.numbers().get(0).signum() > 0;
-    return inspector
-        .overlap(plan.files(first), next)
-        .filter(overlap -> Math.min(overlap.earlier(), overlap.later()) >= (isCounted ? 3 : 1))
-        .filter(
-            its -> (its.isKeyKnown() || path.isStated() ? its.recurring() : its.repeated()) == 0)
-        .isPresent();
   }
 
-  private void doubtParts(Delivery delivery, Delivery other) {
-    doubt(
+  private void doubt(Delivery delivery, Delivery other, String finding, ContractEdit... edits) {
+    doubtWhole(
         delivery,
-        other,
-        "may be parts of one table, or two versions of it. If they are parts, deliver them as one"
-            + " zip, or in one folder as part-1, part-2 and so on. If each is the whole table, set"
-            + " 'order: path' under 'from' in the contract");
+        (delivery.isFolder() ? "this folder and " : "this file and ") + other + " " + finding,
+        edits);
   }
 
-  private void doubt(Delivery delivery, Delivery other, String finding) {
-    String rule = "a replacement must be the whole table";
-    plan.doubt(delivery, "loss", rule, "this file and " + other + " " + finding);
+  void doubtWhole(Delivery delivery, String finding, ContractEdit... edits) {
+    plan.doubt(delivery, "loss", "a replacement must be the whole table", finding, edits);
   }
 }

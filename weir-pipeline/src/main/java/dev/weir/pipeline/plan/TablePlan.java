@@ -1,5 +1,6 @@
 package dev.weir.pipeline.plan;
 
+import dev.weir.core.ContractEdit;
 import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.Contract;
@@ -65,7 +66,7 @@ public final class TablePlan {
    */
   public static TablePlan of(TablePlanInput input, DeliveryInspector files, Clock clock) {
     Origin origin = input.contract().origin();
-    TablePlan plan = new TablePlan(input, new DeliveryOrder(origin.order(), input.log()), clock);
+    TablePlan plan = new TablePlan(input, new DeliveryOrder(input.contract(), input.log()), clock);
     plan.deliveries.addAll(input.deliveries());
     plan.notReady.putAll(input.notReady());
     if (origin.asSource().isPresent() && !input.deliveries().isEmpty()) {
@@ -268,8 +269,10 @@ public final class TablePlan {
   }
 
   /** Blocks a delivery, unless it is blocked already. */
-  void doubt(Delivery delivery, String check, String rule, String finding) {
-    doubts.putIfAbsent(delivery.id(), CheckResult.builtIn(check, rule, Status.FAILED, finding));
+  void doubt(Delivery delivery, String check, String rule, String finding, ContractEdit... edits) {
+    doubts.putIfAbsent(
+        delivery.id(),
+        CheckResult.builtIn(check, rule, Status.FAILED, finding).suggesting(List.of(edits)));
   }
 
   void doubtOrder(Delivery delivery, String finding) {

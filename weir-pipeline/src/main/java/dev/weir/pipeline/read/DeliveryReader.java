@@ -13,9 +13,10 @@ import dev.weir.core.origin.Load;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
+import dev.weir.lake.FolderListing;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.pipeline.plan.path.PathPosition;
+import dev.weir.pipeline.plan.path.TablePaths;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -35,6 +36,8 @@ public final class DeliveryReader {
   private final LakeView view;
   private final Map<Long, Unpacked> unpacked = new HashMap<>();
   private final Map<Long, Optional<Batch>> records = new HashMap<>();
+
+  private final Map<Delivery, List<Delivery>> folders = new HashMap<>();
 
   record Unpacked(List<DataFile> files, List<String> notes) {}
 
@@ -67,7 +70,8 @@ public final class DeliveryReader {
         .load(
             files,
             known,
-            delivery.state() == DeliveryState.PENDING ? null : view.project().settings())
+            delivery.state() == DeliveryState.PENDING ? null : view.project().settings(),
+            Instant.parse(delivery.arrivedAt()))
         .noting(all.stream().flatMap(each -> each.notes().stream()).toList());
   }
 
@@ -96,10 +100,21 @@ public final class DeliveryReader {
 
   /** Returns its files after unpacking, which stay in the scratch folder. */
   Unpacked unpacked(Delivery delivery) {
-    return unpacked.computeIfAbsent(delivery.id(), unused -> unpack(delivery));
+    if (!delivery.isFolder() || delivery.isAbsent()) {
+      return unpacked.computeIfAbsent(delivery.id(), unused -> unpack(delivery));
+    }
+    List<Unpacked> all = Lists.map(filesOf(delivery), this::unpacked);
+    return new Unpacked(
+        all.stream().flatMap(each -> each.files().stream()).toList(),
+        all.stream().flatMap(each -> each.notes().stream()).toList());
   }
 
-  /** Unpacks a delivery anew, for a caller that deletes the files afterwards. */
+  /** Returns the files of a folder's delivery, or any other delivery itself. */
+  List<Delivery> filesOf(Delivery delivery) {
+    return folders.computeIfAbsent(delivery, its -> FolderListing.filesOf(view.lake(), its));
+  }
+
+  /** Unpacks a file anew, for a caller that deletes the files afterwards. */
   Unpacked unpack(Delivery delivery) {
     List<DataFile> kept = List.of(view.lake().raw().file(delivery));
     List<String> notes = new ArrayList<>();
@@ -116,7 +131,9 @@ public final class DeliveryReader {
     Instant arrived = Instant.parse(delivery.arrivedAt());
     Instant earliest = arrived.minus(Load.FAR_AHEAD).plus(3, ChronoUnit.DAYS);
     Optional<LocalDate> day =
-        contract.load().watermark() == null ? Optional.empty() : PathPosition.of(delivery).day();
+        contract.load().watermark() == null
+            ? Optional.empty()
+            : new TablePaths(contract).position(delivery).day();
     Instant stated = day.map(its -> its.atStartOfDay(ZoneOffset.UTC).toInstant()).orElse(arrived);
     return stated.isBefore(arrived) ? Collections.max(List.of(stated, earliest)) : arrived;
   }

@@ -79,10 +79,10 @@ public final class LakeSnapshotReader {
 
   /** Reads the order of a table's deliveries as the catalog has it. */
   public static DeliveryOrder order(Lake lake, Contract contract) {
-    return new DeliveryOrder(contract.origin().order(), log(lake, contract.table()));
+    return new DeliveryOrder(contract, log(lake, contract.table()));
   }
 
-  static DeliveryLog log(Lake lake, String table) {
+  private static DeliveryLog log(Lake lake, String table) {
     return new DeliveryLog(
         lake.deliveries().all(table),
         lake.manifests().watermarks(table),

@@ -10,12 +10,14 @@ import dev.weir.core.gate.Batch;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Manifest;
 import dev.weir.core.input.Unpacker;
+import dev.weir.lake.FolderListing;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryIdentityStore.Content;
 import dev.weir.lake.catalog.DeliveryIdentityStore.Ending;
 import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.lake.store.FileHashes;
 import dev.weir.pipeline.plan.DeliveryInspector;
+import dev.weir.pipeline.plan.FolderChange;
 import dev.weir.pipeline.plan.RecordOverlap;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,11 +29,14 @@ import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Answers the planner's questions from the raw copies in the lake, and from the sources. */
 public final class RawCopyInspector implements DeliveryInspector {
@@ -56,6 +61,17 @@ public final class RawCopyInspector implements DeliveryInspector {
     Contract contract = view.contract(later.table());
     return RecordComparison.of(
         view.engine(), contract, Lists.map(earlier, reader::records), reader.records(later));
+  }
+
+  @Override
+  public List<Delivery> files(Delivery delivery) {
+    return DeliveryReader.ifReadable(() -> reader.filesOf(delivery)).orElse(List.of());
+  }
+
+  @Override
+  public boolean isMarkedWhole(Delivery folder) {
+    return DeliveryReader.ifReadable(() -> FolderListing.read(view.lake(), folder).marked())
+        .orElse(false);
   }
 
   @Override
@@ -98,10 +114,13 @@ public final class RawCopyInspector implements DeliveryInspector {
     }
     Content kept = new Content(delivery.sha256(), delivery.bytes(), Ending.UNKNOWN);
     // Format 1 recorded no contents, but the content of a plain file is its bytes.
-    if (delivery.isAbsent() || (!delivery.state().isOpen() && !isPacked(delivery))) {
+    if (delivery.isAbsent()
+        || (!delivery.state().isOpen() && !isPacked(delivery) && !delivery.isFolder())) {
       return kept;
     }
-    Optional<Content> found = DeliveryReader.ifReadable(() -> measure(delivery));
+    Optional<Content> found =
+        DeliveryReader.ifReadable(
+            () -> delivery.isFolder() ? measureFolder(delivery) : measure(delivery));
     found.ifPresent(content -> newContents(delivery.table()).put(delivery.id(), content));
     stored.put(delivery.id(), found.orElse(kept));
     return found.orElse(kept);
@@ -138,6 +157,24 @@ public final class RawCopyInspector implements DeliveryInspector {
     }
     Collections.sort(digests);
     entries.put(delivery.id(), digests);
+    return combined(digests, bytes, ending);
+  }
+
+  /** A folder has the content of a zip of its files. */
+  private Content measureFolder(Delivery folder) {
+    Set<Ending> endings = EnumSet.noneOf(Ending.class);
+    if (folder.state().isOpen()) {
+      reader.unpacked(folder).files().forEach(file -> endings.add(ending(file)));
+    }
+    endings.remove(Ending.UNKNOWN);
+    List<Content> files = Lists.map(reader.filesOf(folder), this::content);
+    return combined(
+        files.stream().map(Content::sha256).sorted().toList(),
+        files.stream().mapToLong(Content::bytes).sum(),
+        endings.stream().max(Comparator.naturalOrder()).orElse(Ending.UNKNOWN));
+  }
+
+  private static Content combined(List<String> digests, long bytes, Ending ending) {
     String all =
         HexFormat.of().formatHex(FileHashes.sha256().digest(digests.toString().getBytes(UTF_8)));
     return new Content(digests.size() == 1 ? digests.get(0) : all, bytes, ending);
@@ -167,6 +204,9 @@ public final class RawCopyInspector implements DeliveryInspector {
 
   @Override
   public boolean hasGrown(Delivery earlier, Delivery later) {
+    if (earlier.isFolder() && later.isFolder()) {
+      return FolderChange.of(this, earlier, later).onlyAdds();
+    }
     Content start = content(earlier);
     Path file = start.bytes() < content(later).bytes() ? single(later).orElse(null) : null;
     if (file == null) {
@@ -186,6 +226,9 @@ public final class RawCopyInspector implements DeliveryInspector {
 
   @Override
   public Optional<Shortfall> shortfall(Delivery earlier, Delivery later) {
+    if (earlier.isFolder() && later.isFolder()) {
+      return FolderChange.of(this, earlier, later).cut();
+    }
     long length = content(later).bytes();
     Path start = length < content(earlier).bytes() ? single(later).orElse(null) : null;
     Path whole = start == null ? null : single(earlier).orElse(null);

@@ -127,7 +127,9 @@ public final class FailedRowFinder {
           check == null || contract.listsAllColumns() ? Schema.NONE : stored,
           contract.origin().deliversMessages(),
           deliveries.stream()
-              .anyMatch(each -> each.path().toLowerCase(Locale.ROOT).endsWith(".zip")));
+              .anyMatch(
+                  each ->
+                      each.isFolder() || each.path().toLowerCase(Locale.ROOT).endsWith(".zip")));
       deliveries.forEach(this::ofDelivery);
     } else if (number == null) {
       ofProduct();

@@ -6,10 +6,17 @@ import dev.weir.pipeline.fixture.InboxFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests snapshots that are delivered as several files. */
 class ExportPartsTest extends InboxFixture {
@@ -36,6 +43,80 @@ class ExportPartsTest extends InboxFixture {
     load(second, "3,1");
     assertThat(project.states("t")).containsExactly("joined", "published");
     assertLastingTable("1,1 2,1 3,1");
+  }
+
+  static Stream<Arguments> exporters() {
+    return Stream.of(
+            "data_0_0_#.csv",
+            "data_01b2c3d4-0000-1a2b-0000-0001234567@_0_#_0.csv",
+            "000#_part_00",
+            "orders000#_part_00.csv",
+            "orders-00000000000#.csv",
+            "orders00000000000#.csv",
+            "part-0000#-3f2a1b20-2603-4a11-8b22-1c26031406@-c000.csv",
+            "part-00000-3f2a1b20-2603-4a11-8b22-1c26031406@-c00#.csv",
+            "part-00000-3f2a1b20-2603-4a11-8b22-1c26031406@.c00#.csv",
+            "part-0000#-tid-81234567890123456@-3f2a1b20-2603-4a11-8b22-1c26031406@-1#-1-c000.csv",
+            "202603@_120501_00042_abcde_3f2a1b2#-2603-4a11-8b22-1c260314060#",
+            "202603@_120501_00042_ab3de_bucket-0000#",
+            "00000#_0",
+            "part.#.csv",
+            "output-0000#-of-00003.csv",
+            "run-17723664000@-part-r-0000#",
+            "orders_0_#_0.csv")
+        .flatMap(name -> Stream.of("append", "replace").map(load -> Arguments.of(load, name)));
+  }
+
+  /** In a name, # is the part's number, $ its letter, and @ the number of the export. */
+  @ParameterizedTest
+  @MethodSource("exporters")
+  @Tag("slow")
+  void theShardsOfRealExportersAreAllLoaded(String load, String name) throws IOException {
+    loadShards(load, name);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"data_#.csv", "orders_00#", "xa$"})
+  void shardsThatAreNamedLikeVersionsNeedTheirFolder(String name) throws IOException {
+    loadShards("replace", name, "  delivery: folder");
+  }
+
+  private void loadShards(String load, String name, String... settings) throws IOException {
+    contract(load, settings);
+    List<Path> earlier = new ArrayList<>();
+    for (int export = 11; export <= (load.equals("replace") ? 12 : 11); export++) {
+      for (Path file : earlier) {
+        Files.delete(file);
+      }
+      List<String> rows = List.of("1,%1$d 2,%1$d".formatted(export), export + ",1", "");
+      for (int part = 0; part < rows.size(); part++) {
+        String path =
+            name.replace("#", "" + part)
+                .replace("$", "" + "abc".charAt(part))
+                .replace("@", "" + export);
+        earlier.add(send("out/" + path, rows.get(part)));
+        project.write("in/out/." + path + ".crc", "crc");
+      }
+      for (String marker :
+          List.of(
+              "_SUCCESS",
+              "_started_" + export,
+              "_committed_" + export,
+              "_metadata",
+              "_common_metadata")) {
+        project.write("in/out/" + marker, marker.startsWith("_c") ? "{}" : "");
+      }
+      project.run(0);
+      assertTable(rows.get(0) + " " + rows.get(1));
+    }
+  }
+
+  @Test
+  void aFileThatSharesNoKeyWithTheSnapshotOfAnotherNameBlocks() {
+    load("east.csv", "1,1 2,1 3,1");
+    send("west.csv", "4,1 5,1 6,1");
+    project.run(1).says("may be parts of one table", "delivery: folder");
+    assertTable("1,1 2,1 3,1");
   }
 
   @Test

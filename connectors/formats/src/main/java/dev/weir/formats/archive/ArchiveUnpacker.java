@@ -24,7 +24,9 @@ import org.apache.commons.io.input.BoundedInputStream;
 public final class ArchiveUnpacker implements Unpacker {
   private static final Set<String> OTHER_ARCHIVES = Set.of("tar", "tgz", "7z", "rar", "bz2", "xz");
   private static final Pattern HIDDEN =
-      Pattern.compile("(^|/)(__MACOSX/|\\.(?!\\.?/)|~\\$|(_SUCCESS|Thumbs\\.db|desktop\\.ini)$)");
+      Pattern.compile(
+          "(^|/)(__MACOSX/|\\.(?!\\.?/)|~\\$|_temporary/"
+              + "|(_SUCCESS|_(common_)?metadata|_(started|committed)_\\d+|Thumbs\\.db|desktop\\.ini)$)");
   private static final Pattern PAPERWORK =
       Pattern.compile(
           "(?i)(^|/)((readme|licen[cs]e)(\\.txt)?|(md5|sha\\d+)sums)$"

@@ -2,10 +2,12 @@ package dev.weir.formats.inbox;
 
 import dev.weir.core.config.Node;
 import dev.weir.core.input.FilePattern;
+import dev.weir.core.input.Placeholders;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.origin.FileOrder;
 import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.OriginType;
+import dev.weir.core.origin.Source;
 import dev.weir.core.store.ObjectStore;
 import java.time.Duration;
 import java.util.List;
@@ -14,12 +16,23 @@ import java.util.Optional;
 /** Declares the keys of {@code from: files}, and makes a {@link FileSource} from them. */
 public final class FileOrigin implements OriginType {
   private static final Duration DEFAULT_SETTLE = Duration.ofSeconds(2);
+  private static final Duration DEFAULT_FOLDER_SETTLE = Duration.ofSeconds(30);
   private static final String NO_MANIFEST = "none";
+
+  /** What one delivery is. */
+  private enum Unit {
+    FILE,
+    FOLDER
+  }
 
   @Override
   public List<Key> keys() {
     return List.of(
-        text("files", "A path or a pattern in the project or in S3, such as `inbox/*/orders.csv`."),
+        text(
+            "files",
+            "A path or a pattern in the project or in S3, such as `inbox/*/orders.csv`. A declared"
+                + " column in braces, as in `report_{day}.csv`, matches like `*` and is filled from"
+                + " the path."),
         text("delimiter", "The character between fields, or `tab`. Found if left out."),
         text("encoding", "The encoding of the text, such as `windows-1251`."),
         text(
@@ -52,12 +65,20 @@ public final class FileOrigin implements OriginType {
             "order",
             "How dates and numbers in paths order the files: `auto` (the default), `day_first`,"
                 + " `month_first`, `year_first`, `path` or `arrival`."),
-        text("settle", "How long a file must be still before it is taken. The default is `2s`."),
+        text(
+            "delivery",
+            "What is judged and published as one: each `file` (the default), or all files of a"
+                + " `folder`."),
+        text(
+            "settle",
+            "How long a file or a folder must be still before it is taken. The default is `2s` for"
+                + " a file and `30s` for a folder."),
         text(
             "manifest",
             "The name of a file beside each delivery that must list it, such as `manifest.json`,"
                 + " `SHA256SUMS` or `{file}.md5`. With `none`, files do not wait for the manifest"
-                + " of another table in their folder."));
+                + " of another table in their folder, nor a folder for its marker. With `_SUCCESS`,"
+                + " each folder waits for that marker."));
   }
 
   private static Key text(String name, String description) {
@@ -84,12 +105,37 @@ public final class FileOrigin implements OriginType {
       }
     }
     Optional<String> manifest = from.get("manifest").map(FileSource::manifestName);
+    boolean isFolder = from.choice("delivery", Unit.FILE) == Unit.FOLDER;
+    if (isFolder && manifest.filter(name -> name.contains("{")).isPresent()) {
+      throw from.require("manifest")
+          .error(
+              "a manifest for each file cannot say that a folder is whole. Name one that lists all"
+                  + " its files, or remove 'delivery: folder'.");
+    }
+    boolean requiresMarker = isFolder && manifest.equals(Optional.of(Source.Folder.MARKER));
+    FilePattern pattern = new FilePattern(withChoices(files));
+    FileOrder order = from.choice("order", FileOrder.AUTO);
     return new FileSource(
-        new FilePattern(files.text()),
+        pattern,
         ReadOptions.NONE.with(from::get),
-        from.get("settle").map(Node::duration).orElse(DEFAULT_SETTLE),
-        manifest.filter(name -> !name.equals(NO_MANIFEST)).orElse(null),
+        from.get("settle")
+            .map(Node::duration)
+            .orElse(isFolder ? DEFAULT_FOLDER_SETTLE : DEFAULT_SETTLE),
+        manifest.filter(name -> !name.equals(NO_MANIFEST) && !requiresMarker).orElse(null),
         manifest.equals(Optional.of(NO_MANIFEST)),
-        from.choice("order", FileOrder.AUTO));
+        order,
+        requiresMarker,
+        isFolder ? FolderLayout.of(pattern, order, false) : null);
+  }
+
+  /** A variable in braces gives alternatives, even if it holds only one. */
+  private static String withChoices(Node files) {
+    String text = files.text();
+    for (String name : Placeholders.in(text)) {
+      if (files.written().contains("{${") && !files.written().contains("{" + name + "}")) {
+        text = text.replace("{" + name + "}", "{" + name + "," + name + "}");
+      }
+    }
+    return text;
   }
 }

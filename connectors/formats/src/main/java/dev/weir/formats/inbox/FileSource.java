@@ -1,16 +1,21 @@
 package dev.weir.formats.inbox;
 
+import dev.weir.core.Lists;
 import dev.weir.core.config.Node;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.FilePattern;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.origin.FileOrder;
+import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.Source;
+import dev.weir.core.result.Outcome;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
 import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -22,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * The source of a table with {@code from: files}, which lists the files that a pattern finds.
  *
  * @param manifest the name of the file beside each that must list it
+ * @param requiresMarker whether nothing but a marker can say that a folder is whole
+ * @param folders null if each file is a delivery of its own
  */
 record FileSource(
     FilePattern pattern,
@@ -29,7 +36,9 @@ record FileSource(
     Duration settle,
     @Nullable String manifest,
     boolean refusesManifests,
-    FileOrder order)
+    FileOrder order,
+    boolean requiresMarker,
+    @Nullable FolderLayout folders)
     implements Source {
   /** In a manifest's name, this stands for the name of the file that it lists. */
   private static final String FILE = "{file}";
@@ -51,7 +60,40 @@ record FileSource(
 
   @Override
   public List<Arrival> arrivals(Settings project) {
-    return find(pattern, project).filter(file -> !isManifest(file.path())).toList();
+    List<Arrival> files = find(pattern, project).filter(file -> !isManifest(file.path())).toList();
+    if (folders == null) {
+      return files;
+    }
+    List<Arrival> found = new ArrayList<>();
+    Lists.groupBy(files, file -> deliveryPath(file.path()))
+        .forEach((path, its) -> found.add(new InboxFolder(this, project, path, its, CLOCK)));
+    return found;
+  }
+
+  @Override
+  public Origin under(Load.Mode mode) {
+    FolderLayout layout =
+        folders == null ? null : FolderLayout.of(pattern, order, mode == Load.Mode.REPLACE);
+    return new FileSource(
+        pattern, readOptions, settle, manifest, refusesManifests, order, requiresMarker, layout);
+  }
+
+  @Override
+  public boolean deliversFolders() {
+    return folders != null;
+  }
+
+  @Override
+  public String deliveryPath(String file) {
+    return folders == null ? file : folders.folderOf(file);
+  }
+
+  @Override
+  public String adviceOnBlock(Outcome block, String contractFile) {
+    return folders == null
+        ? Source.super.adviceOnBlock(block, contractFile)
+        : "Correct the files in %s or change %s, then run again."
+            .formatted(block.path(), contractFile);
   }
 
   private Stream<Arrival> find(FilePattern wanted, Settings project) {
@@ -59,13 +101,22 @@ record FileSource(
       return wanted.find(project.root(), project.lake()).stream()
           .map(file -> new LocalInboxFile(this, project.root(), file.name(), CLOCK));
     }
-    ObjectStore store = project.objects();
-    return wanted.find(store, project.remoteLake().orElse(null)).stream()
-        .map(object -> new S3InboxFile(this, store, object.location(), Optional.of(object), CLOCK));
+    return wanted.find(project.objects(), project.remoteLake().orElse(null)).stream()
+        .map(object -> object(project, object));
+  }
+
+  Arrival object(Settings project, ObjectStore.Entry listed) {
+    return new S3InboxFile(this, project.objects(), listed.location(), Optional.of(listed), CLOCK);
   }
 
   @Override
   public Arrival at(Settings project, String path) {
+    return folders != null && path.endsWith("/")
+        ? new InboxFolder(this, project, path, null, CLOCK)
+        : file(project, path);
+  }
+
+  Arrival file(Settings project, String path) {
     return ObjectStore.isRemote(path)
         ? new S3InboxFile(this, project.objects(), path, project.objects().find(path), CLOCK)
         : new LocalInboxFile(this, project.root(), path, CLOCK);
@@ -80,7 +131,7 @@ record FileSource(
   public Optional<String> manifestOf(String path) {
     return Optional.ofNullable(manifest)
         .map(name -> name.replace(FILE, DataFile.baseName(path)))
-        .map(name -> DataFile.beside(path, name));
+        .map(name -> DataFile.beside(deliveryPath(path).replaceFirst("^\\./$", ""), name));
   }
 
   @Override

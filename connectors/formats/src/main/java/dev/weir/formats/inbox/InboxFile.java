@@ -13,7 +13,7 @@ import java.util.Optional;
 /** A file in the inbox, which waits until its sender has stopped writing it. */
 abstract class InboxFile implements Source.Arrival {
   /** A run waits this long beyond {@code settle} for a file that keeps changing. */
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private static final String GONE = "gone";
 

@@ -116,7 +116,7 @@ public final class HistoryCheckJudge {
   }
 
   private LocalDate dayOf(Delivery delivery) {
-    return new DeliveryDays(view.lake()).of(delivery);
+    return new DeliveryDays(view.lake(), view.project().contracts()).of(delivery);
   }
 
   private Verdict judge(Subject subject, Verdict verdict) {

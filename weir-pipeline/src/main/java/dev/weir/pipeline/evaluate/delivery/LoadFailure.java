@@ -1,11 +1,13 @@
 package dev.weir.pipeline.evaluate.delivery;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.gate.DamagedPages;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.result.Verdict;
+import dev.weir.lake.FolderListing;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.evaluate.checks.OrphanFinder;
 import dev.weir.pipeline.read.LakeView;
@@ -59,7 +61,8 @@ record LoadFailure(
     if (delivery == null || verdict.exitCode() != ExitCode.COULD_NOT_RUN) {
       return this;
     }
-    List<DataFile> files = List.of(view.lake().raw().file(delivery));
+    List<DataFile> files =
+        Lists.map(FolderListing.filesOf(view.lake(), delivery), view.lake().raw()::file);
     Verdict named = DamagedPages.judge(view.session(), view.contract(table), files, verdict);
     return new LoadFailure(table, delivery, named, together, orphans);
   }

@@ -2,6 +2,7 @@ package dev.weir.pipeline.plan.path;
 
 import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.FileOrder;
+import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -71,9 +72,11 @@ public record PathPosition(
    */
   private static final Pattern PART =
       Pattern.compile(
-          "(?<![a-z0-9])(?:(?:part[-_ ]?)?(?<index>\\d+)[-_ ]?of[-_"
-              + " ]?(?<total>\\d{1,6})|(?:\\d{4}_)?(?:part|shard|chunk|slice|split|segment|page)[-_."
-              + " ]?(?:[mr]-)?\\d{1,6}|data_\\d+_\\d+_\\d+|00\\d{4}_\\d+|0{8}\\d{4})(?!\\d)");
+          "(?:(?<![a-z0-9])(?:(?:part[-_ ]?)?(?<index>\\d+)[-_ ]?of[-_ ]?(?<total>\\d{1,6})"
+              + "|(?:part|shard|chunk|slice|split|segment|page)[-_. ]?(?:[mr]-)?\\d{1,6}"
+              + "|data_\\d+_\\d+_\\d+|00\\d{4}_\\d+)"
+              + "|(?<!\\d)(?:\\d{4}_part_\\d+|0{8}\\d{4})"
+              + "|(?<=#_)\\d+_\\d+_\\d+|(?<=[a-z]_)0_\\d+_\\d+)(?!\\d)");
 
   private static final Pattern NUMBER =
       Pattern.compile(
@@ -109,13 +112,10 @@ public record PathPosition(
    * time of arrival helps to read a date that has several readings.
    */
   public static PathPosition of(String path, String variable, Instant arrived) {
-    int start = variable.isEmpty() ? -1 : path.lastIndexOf(variable);
+    int start = startOf(variable, path);
     if (start < 0) {
       return NONE;
     }
-    // The same text may stand twice, as 1 does in 1/file1.csv; a whole folder is the likelier one.
-    int folder = path.lastIndexOf("/" + variable + "/");
-    start = folder < 0 ? start : folder + 1;
     int end = start + variable.length();
     PathTimes dates = PathTimes.of(path, start, end, arrived);
     if (dates.hasDay() && dates.rest().chars().noneMatch(Character::isDigit)) {
@@ -168,6 +168,18 @@ public record PathPosition(
         mayBeTime,
         part,
         dates.style());
+  }
+
+  /** Returns where the text that wildcards matched starts, or -1 if there is none. */
+  static int startOf(String variable, String path) {
+    // The same text may stand twice, as 1 does in 1/file1.csv; a whole folder is the likelier one.
+    int folder = path.lastIndexOf("/" + variable + "/");
+    return variable.isEmpty() ? -1 : folder < 0 ? path.lastIndexOf(variable) : folder + 1;
+  }
+
+  PathPosition withThings(List<String> more) {
+    return new PathPosition(
+        times, hasDay, numbers, Sql.concat(things, more), certain, label, mayBeTime, part, style);
   }
 
   private static Part part(String path, Matcher found) {

@@ -2,6 +2,7 @@ package dev.weir.pipeline.plan.path;
 
 import dev.weir.core.Lists;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.PathLabels;
 import dev.weir.core.input.Unpacker;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,10 +24,7 @@ public record PathWords(List<String> words, List<String> revision) {
               + String.join("|", Unpacker.EXTENSIONS)
               + "))?$");
   private static final Pattern WORD =
-      Pattern.compile(
-          "(?<revision>(?<!\\p{L})(?:(?:v|ver|version|rev)[-_"
-              + " ]?\\d+|(?:correct(?:ed|ions?)|fix(?:ed)?"
-              + "|final|revised|amended|re-?sen[dt]|rerun|redo)(?!\\p{L})))|\\p{L}+|\\d+");
+      Pattern.compile("(?<revision>(?<!\\p{L})(?:" + PathLabels.REVISION + "))|\\p{L}+|\\d+");
 
   public static PathWords of(String path) {
     PathWords all = new PathWords(new ArrayList<>(), new ArrayList<>());
@@ -70,6 +68,6 @@ public record PathWords(List<String> words, List<String> revision) {
 
   /** Returns the words of a file's name, without those of its folders. */
   public static PathWords ofName(String path) {
-    return of(DataFile.baseName(path));
+    return of(DataFile.baseName(path.replaceFirst("/$", "")));
   }
 }
