@@ -98,8 +98,8 @@ class TypingTest {
       delimiter = '|',
       textBlock =
           """
-          int          | 1    | 2.5~007~1_000~0x1F~1e3~2147483648~5.000~one~NULL~1 2
-          decimal(8,2) | 1.25 | 1.005~0.001~1e2~1_0.5~1000000.00~.~-~NaN
+          int          | 1    | 2.5~007~1_000~0x1F~1e-3~2147483648~5.000~one~NULL~1 2
+          decimal(8,2) | 1.25 | 1.005~0.001~1e9~1_0.5~1000000.00~.~-~NaN
           double       | 1.5  | nan~inf~1e400~1e-400~0x10~1.5f
           boolean      | true | maybe~2~tr
           date         | 2026-01-31 | 24-01-15~epoch~infinity~0000-01-01~2026-02-30~2026-01-15 junk~2026-01-15 10:00:00~12026-01-01
@@ -280,7 +280,8 @@ class TypingTest {
     Batch batch = session().read("{type: 'decimal(6,2)', parse: '1234.56'}", texts);
     List<String> expected =
         texts.stream()
-            .filter(text -> text.matches("[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)"))
+            .map(text -> text.replaceFirst("^([0-9.]*[0-9])-$", "-$1"))
+            .filter(text -> text.matches("[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[+-]?[0-9]{1,3})?"))
             .map(BigDecimal::new)
             .filter(
                 number ->

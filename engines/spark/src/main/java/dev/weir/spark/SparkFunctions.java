@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.TextFunction;
 import dev.weir.core.sql.TextTest;
+import dev.weir.core.sql.TimeParser;
 import dev.weir.core.sql.TimePattern;
 import java.io.Serializable;
 import java.util.HashMap;

@@ -53,7 +53,7 @@ public record Operand(String name, Expr value, Type type) {
 
   /** Converts this text to a type, with null where it does not convert exactly. */
   public Operand parsedAs(Type target) {
-    return new Operand(name, Spelling.plain(target).value(value.trim(), target), target);
+    return new Operand(name, Spelling.standardValue(value.trim(), target), target);
   }
 
   /** Converts it to compare with the other operand. Text that does not parse is null. */

@@ -28,7 +28,7 @@ public record TimePattern(List<Part> parts) {
     HALF_DAY("[AaPp][Mm]"),
     MINUTE("[0-5][0-9]"),
     SECOND("[0-5][0-9]"),
-    FRACTION("[0-9]{1,6}"),
+    FRACTION("[0-9]{1,9}"),
     OFFSET("Z|[+-][0-9]{2}(?::?[0-9]{2})?");
 
     private final String regex;
@@ -64,6 +64,9 @@ public record TimePattern(List<Part> parts) {
   }
 
   private static Unit unit(String letters) {
+    if (letters.matches("S{1,9}")) {
+      return Unit.FRACTION;
+    }
     return switch (letters) {
       case "yyyy", "uuuu" -> Unit.YEAR;
       case "yy" -> Unit.SHORT_YEAR;
@@ -76,7 +79,7 @@ public record TimePattern(List<Part> parts) {
       case "a" -> Unit.HALF_DAY;
       case "mm" -> Unit.MINUTE;
       case "ss" -> Unit.SECOND;
-      case "S", "SS", "SSS", "SSSSSS" -> Unit.FRACTION;
+
       case "X", "XX", "XXX", "Z" -> Unit.OFFSET;
       default ->
           throw new IllegalArgumentException(

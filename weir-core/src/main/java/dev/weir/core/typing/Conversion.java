@@ -34,20 +34,6 @@ record Conversion(
     return new Conversion(type, source, value, UnaryOperator.identity(), false, Sql.NULL, null);
   }
 
-  /** Converts within a family of types. A value converts if converting it back restores it. */
-  static Conversion between(Expr source, Type from, Type to) {
-    if (from.kind() == Type.Kind.FLOAT && to.kind() == Type.Kind.DOUBLE) {
-      // By its digits, or 0.1 would become 0.10000000149.
-      return total(to, source, source.cast(Type.TEXT).cast(to));
-    }
-    if (from.widensTo(to) || to.isText()) {
-      return total(to, source, from.equals(to) ? source : source.cast(to));
-    }
-    Expr reason = Sql.literal("not a value that " + to + " holds exactly");
-    UnaryOperator<Expr> exact = typed -> typed.onlyIf(typed.cast(from).eq(source));
-    return new Conversion(to, source, source.cast(to), exact, true, reason, null);
-  }
-
   /** Reads text by its spelling. */
   static Conversion spelled(Expr text, Spelling spelling, Type type) {
     return spelled(text, spelling, type, ValueAdjustment.NONE, Sql.TRUE);
@@ -57,16 +43,17 @@ record Conversion(
   static Conversion spelled(
       Expr text, Spelling spelling, Type type, ValueAdjustment adjustment, Expr condition) {
     Expr trimmed = text.trim();
-    // Some locales write a true minus sign.
-    Expr signed = type.isNumber() ? trimmed.replace("\u2212", "-") : trimmed;
-    Expr careful = spelling.value(signed, type, adjustment).onlyIf(condition);
+    Expr careful = spelling.value(trimmed, type, adjustment).onlyIf(condition);
     String note = spelling.isPlain() ? null : spelling.label();
     boolean printsAsRead =
         spelling.isPlain()
             && (type.isExact() || type.equals(Type.DATE) || type.equals(Type.TIMESTAMP));
-    Expr reason = reason(spelling.objection(signed, type, adjustment), spelling.expectation(type));
+    Expr reason = reason(spelling.objection(trimmed, type, adjustment), spelling.expectation(type));
     if (!printsAsRead) {
-      Optional<Expr> usual = spelling.usualValue(text, type);
+      Optional<Expr> usual =
+          adjustment.forType(type).zone() == null
+              ? spelling.usualValue(text, type)
+              : Optional.empty();
       UnaryOperator<Expr> value =
           typed -> usual.isEmpty() ? typed : Sql.ifElse(typed.isNull(), careful, typed);
       return new Conversion(type, text, usual.orElse(careful), value, true, reason, note);

@@ -7,6 +7,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.TextFunction;
 import dev.weir.core.sql.Type;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -58,8 +59,8 @@ enum EpochSpelling implements Spelling {
 
   @Override
   public Expr value(Expr text, Type type, ValueAdjustment adjustment) {
-    return Sql.call(Fn.APPLY, text.onlyIf(fits(text)), Sql.literal(new AsTime(micros, type.kind())))
-        .cast(type);
+    AsTime asTime = new AsTime(micros, type.kind(), adjustment.forType(type).rounds());
+    return Sql.call(Fn.APPLY, text.onlyIf(fits(text)), Sql.literal(asTime)).cast(type);
   }
 
   @Override
@@ -75,14 +76,17 @@ enum EpochSpelling implements Spelling {
   }
 
   /** Gives ISO 8601, or null for a number that the type does not hold exactly. */
-  private record AsTime(BigDecimal micros, Type.Kind kind) implements TextFunction {
+  private record AsTime(BigDecimal micros, Type.Kind kind, boolean rounds) implements TextFunction {
     private static final long DAY_MICROS = 86_400_000_000L;
 
     @Override
     public @Nullable String apply(String number) {
       long since;
       try {
-        since = new BigDecimal(number).multiply(micros).longValueExact();
+        BigDecimal exact = new BigDecimal(number).multiply(micros);
+        // A half goes to the later time, as it does when the same time is written with a date.
+        RoundingMode half = exact.signum() < 0 ? RoundingMode.HALF_DOWN : RoundingMode.HALF_UP;
+        since = (rounds ? exact.setScale(0, half) : exact).longValueExact();
       } catch (ArithmeticException inexact) {
         return null;
       }

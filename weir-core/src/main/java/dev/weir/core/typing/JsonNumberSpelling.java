@@ -38,19 +38,14 @@ public record JsonNumberSpelling() implements Spelling {
 
   @Override
   public Expr value(Expr text, Type type, ValueAdjustment adjustment) {
-    Expr fraction = text.without("^[^.]*[.]?|0*(?:[eE].*)?$").length();
-    Expr exponent =
-        Sql.ifElse(
-            text.fullMatch(".*[eE].*"), text.without("^.*[eE]").cast(Type.INT), Sql.literal(0));
-    Expr typed = text.cast(type);
-    Expr exact =
-        typed.onlyIf(
-            Sql.and(
-                fraction.minus(exponent).le(Sql.literal(type.scale())),
-                // Engines shift digits by an exponent in their own ways.
-                typed.cast(Type.TEXT).cast(Type.DOUBLE).eq(text.cast(Type.DOUBLE))));
+    NumberSpelling plain = NumberSpelling.PLAIN;
     // A message may have a string in its place.
-    return Sql.ifElse(text.fullMatch(GRAMMAR), exact, NumberSpelling.PLAIN.value(text, type));
+    Expr exact =
+        Sql.ifElse(
+            text.fullMatch(GRAMMAR),
+            plain.exact(text, 0, true, type, adjustment),
+            plain.exact(text, 0, false, type, adjustment));
+    return plain.byEngine(text, type).orElse(exact);
   }
 
   @Override

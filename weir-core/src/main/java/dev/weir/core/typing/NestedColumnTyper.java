@@ -24,7 +24,8 @@ final class NestedColumnTyper {
 
   private NestedColumnTyper() {}
 
-  static TypingDecision decide(EngineSession session, Relation rows, TargetColumn column) {
+  static TypingDecision decide(
+      EngineSession session, Relation rows, TargetColumn column, DecimalMarks marks) {
     NestedPart root = NestedPartResolver.of(column);
     if (root instanceof NestedPart.Leaf) {
       return TypingDecision.TEXT;
@@ -52,8 +53,9 @@ final class NestedColumnTyper {
     }
     Relation texts =
         session.materialize(rows.select(texts(root, column, column.text()).as(TEXTS))).rows();
-    Map<String, TypingDecision> decisions =
-        TypingDecision.of(new TextValueCounter(session.engine(), texts, true), wanted);
+    TextValueCounter counter = new TextValueCounter(session.engine(), texts, true);
+    Map<String, TypingDecision> decisions = TypingDecision.of(counter, wanted);
+    decisions.putAll(marks.settle(counter, wanted));
     Map<NestedPart.Leaf, TextConverter> converters = new HashMap<>();
     Map<String, Shown> shown = new HashMap<>();
     StringJoiner spellings = new StringJoiner(", ");

@@ -9,9 +9,9 @@ import java.util.Optional;
 /** Reads numbers with a given decimal mark and digit groups. */
 enum NumberSpelling implements Spelling {
   PLAIN("1234.56", '.', ""),
-  POINT("1,234.56", '.', ", '\u00A0\u202F"),
-  COMMA("1 234,56", ',', " '\u00A0\u202F"),
-  POINTS_AND_COMMA("1.234,56", ',', ". '\u00A0\u202F");
+  POINT("1,234.56", '.', ", '\u2019\u00A0\u2009\u202F"),
+  COMMA("1 234,56", ',', " '\u2019\u00A0\u2009\u202F"),
+  POINTS_AND_COMMA("1.234,56", ',', ". '\u2019\u00A0\u2009\u202F");
 
   private final String label;
   private final char mark;
@@ -21,15 +21,6 @@ enum NumberSpelling implements Spelling {
     this.label = label;
     this.mark = mark;
     this.groupMarks = groupMarks;
-  }
-
-  /** Returns the spelling of an example, whose last point or comma is its decimal mark. */
-  static NumberSpelling like(String example) {
-    if (!example.matches("[0-9#., ']*[.,][0-9#]{1,2}")) {
-      throw new IllegalArgumentException(
-          "write an example with two decimals, such as '1,234.56' or '1.234,56'");
-    }
-    return example.lastIndexOf('.') > example.lastIndexOf(',') ? POINT : POINTS_AND_COMMA;
   }
 
   @Override
@@ -61,10 +52,26 @@ enum NumberSpelling implements Spelling {
 
   @Override
   public Expr fits(Expr text) {
-    String whole =
-        isPlain() ? "[0-9]+" : "(?:[0-9]+|[1-9][0-9]{0,2}(?:[" + groupMarks + "][0-9]{3})+)";
+    // In 5,- the dash stands for no cents, so a minus behind must follow a digit.
+    String negative = "(?:" + whole() + "(?:[" + mark + "][0-9]+)?|[" + mark + "][0-9]+)";
     return text.fullMatch(
-        "[+-]?(?:" + whole + "(?:[" + mark + "][0-9]*)?|[" + mark + "][0-9]+)(?:[eE][+-]?[0-9]+)?");
+        "[+\u2212-]?" + unsigned() + "|[(] *" + negative + " *[)]|" + negative + " ?[\u2212-]");
+  }
+
+  /** Tests that text fits, and has no sign or one in front that an engine reads. */
+  Expr fitsEngine(Expr text) {
+    return text.fullMatch("[+-]?" + unsigned());
+  }
+
+  private String unsigned() {
+    return "(?:" + whole() + "(?:[" + mark + "][0-9]*)?|[" + mark + "][0-9]+)(?:[eE][+-]?[0-9]+)?";
+  }
+
+  private String whole() {
+    String indian = this == POINT ? "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" : "";
+    return isPlain()
+        ? "[0-9]+"
+        : "(?:[0-9]+|[1-9][0-9]{0,2}(?:[" + groupMarks + "][0-9]{3})+" + indian + ")";
   }
 
   @Override
@@ -75,7 +82,7 @@ enum NumberSpelling implements Spelling {
         : fits(text);
   }
 
-  /** Rewrites text that fits this spelling in the plain one. */
+  /** Rewrites the marks of text that fits this spelling as the plain one has them. */
   Expr plain(Expr text) {
     if (isPlain()) {
       return text;
@@ -89,19 +96,46 @@ enum NumberSpelling implements Spelling {
 
   @Override
   public Expr value(Expr text, Type type, ValueAdjustment adjustment) {
+    return byEngine(text, type).orElse(exact(text, 0, false, type, adjustment));
+  }
+
+  /** Converts any text that fits, by the rules of {@link ExactNumber}. */
+  Expr exact(Expr text, int shift, boolean isTyped, Type type, ValueAdjustment adjustment) {
+    return new ExactNumber(mark, shift, isTyped, type, adjustment.rounds())
+        .of(text.onlyIf(fits(text)));
+  }
+
+  @Override
+  public Expr objection(Expr text, Type type, ValueAdjustment adjustment) {
+    if (!type.isExact()) {
+      return Sql.NULL;
+    }
+    Expr withExponent = text.onlyIf(text.fullMatch("[^0].*[eE].*"));
+    String example = "1" + mark + "23E+11";
+    return Sql.literal(
+            "a long number with an exponent, which a spreadsheet may have cut short (if it is"
+                + " exact, set parse: '"
+                + example
+                + "')")
+        .onlyIf(exact(withExponent, 0, true, type, adjustment).isNotNull());
+  }
+
+  /** Converts the forms that every engine reads alike: a sign in front, and nothing to round. */
+  Expr byEngine(Expr text, Type type) {
+    Expr fits = fitsEngine(text);
     Expr digits = plain(text);
     Expr typed = digits.cast(type);
     if (type.isFloating()) {
       Expr underflow =
           Sql.ifElse(typed.eq(Sql.literal(0)), digits.fullMatch("[^eE]*[1-9].*"), Sql.FALSE);
-      return typed.onlyIf(Sql.and(fits(text), typed.isFinite(), Sql.not(underflow)));
+      return typed.onlyIf(Sql.and(fits, typed.isFinite(), Sql.not(underflow)));
     }
     // 5.0 is whole, but 5.000 could be five thousand.
     String exact =
         type.isInteger()
             ? "[+-]?(?:0|[1-9][0-9]*)(?:[.](?:00?|0000+))?"
             : "[+-]?[0-9]*(?:[.][0-9]{0," + type.scale() + "}0*)?";
-    return typed.onlyIf(Sql.and(fits(text), digits.fullMatch(exact)));
+    return typed.onlyIf(Sql.and(fits, digits.fullMatch(exact)));
   }
 
   @Override
@@ -118,7 +152,10 @@ enum NumberSpelling implements Spelling {
 
   @Override
   public String expectation(Type type) {
-    String written = isPlain() ? "" : ", written as " + label;
+    return expectation(type, isPlain() ? "" : ", written as " + label);
+  }
+
+  static String expectation(Type type, String written) {
     if (type.isInteger()) {
       String range =
           type.equals(Type.INT)

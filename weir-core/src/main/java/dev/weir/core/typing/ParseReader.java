@@ -57,7 +57,7 @@ final class ParseReader {
 
   private static Spelling one(String text, Type type) {
     if (type.isNumber()) {
-      return NumberSpelling.like(text);
+      return NumberExample.read(text, type);
     }
     if (type.isTime()) {
       return text.startsWith(EpochSpelling.PREFIX)

@@ -2,6 +2,7 @@ package dev.weir.core.typing;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
@@ -88,8 +89,8 @@ public final class RecordTyper {
       if (!column.isNested() && !column.isSpelled()) {
         conversions.put(
             column.name(),
-            Conversion.between(
-                column.source(), column.sourceType(), requireNonNull(column.type())));
+            new TypedConverter(column.adjustment())
+                .of(column.source(), column.sourceType(), requireNonNull(column.type())));
       } else {
         Optional<TypingDecision> known =
             column.isNested() ? Optional.empty() : TypingDecision.withoutRows(column);
@@ -98,6 +99,7 @@ public final class RecordTyper {
     }
     if (records.count() <= FIRST_ROWS || open.isEmpty()) {
       decide(open, records.rows());
+      settleMarks(Set.of());
       return convert(carried);
     }
     decide(open, session.materialize(Select.from(records.rows()).first(FIRST_ROWS)).rows());
@@ -109,14 +111,64 @@ public final class RecordTyper {
     }
     open.removeIf(column -> unsettled.contains(column.name()));
     decide(fromAll, records.rows());
+    // A column that the first rows settled gets here again if a later value does not fit it.
+    List<TargetColumn> byMarks =
+        settleMarks(
+            open.stream()
+                .map(TargetColumn::name)
+                .filter(this::hasShownSpelling)
+                .collect(Collectors.toSet()));
     Typed first = convert(carried);
     List<TargetColumn> contested =
         first.rejected() == 0 || open.isEmpty() ? List.of() : contested(open, first.rejects());
     if (contested.isEmpty()) {
       return first;
     }
-    decide(contested, records.rows());
+    decide(Sql.concat(contested, byMarks).stream().distinct().toList(), records.rows());
+    settleMarks(Set.of());
     return convert(carried);
+  }
+
+  private boolean hasShownSpelling(String column) {
+    return !shown.getOrDefault(column, Map.of()).isEmpty();
+  }
+
+  /** Lets the file's decimal marks decide the columns that could have either, and returns those. */
+  private List<TargetColumn> settleMarks(Set<String> passedOver) {
+    DecimalMarks marks =
+        DecimalMarks.of(
+            shown.entrySet().stream()
+                .filter(each -> !doubts.containsKey(each.getKey()))
+                .flatMap(each -> each.getValue().values().stream())
+                .toList());
+    // A point is what a column is taken to have anyway, unless it is in doubt.
+    List<TargetColumn> open =
+        columns.stream()
+            .filter(
+                column -> shown.containsKey(column.name()) && !passedOver.contains(column.name()))
+            .filter(
+                column ->
+                    marks.hasComma()
+                        ? mayBeNumbers(column)
+                        : marks.hasPoint() && doubts.containsKey(column.name()))
+            .toList();
+    Map<String, TypingDecision> decisions =
+        marks.settle(
+            new TextValueCounter(session.engine(), records.rows()),
+            Lists.filter(open, column -> !column.isNested()));
+    for (TargetColumn column : Lists.filter(open, TargetColumn::isNested)) {
+      decisions.put(
+          column.name(), NestedColumnTyper.decide(session, records.rows(), column, marks));
+    }
+    List<TargetColumn> changed = Lists.filter(open, column -> decisions.containsKey(column.name()));
+    changed.forEach(column -> take(column, requireNonNull(decisions.get(column.name()))));
+    return changed;
+  }
+
+  private boolean mayBeNumbers(TargetColumn column) {
+    Type type = conversionOf(column).type();
+    return type.leaves().stream().anyMatch(Type::isNumber)
+        || (column.type() == null && type.isText() && unsettled.contains(column.name()));
   }
 
   /**
@@ -169,7 +221,7 @@ public final class RecordTyper {
     for (TargetColumn column : open) {
       TypingDecision decision =
           column.isNested()
-              ? NestedColumnTyper.decide(session, rows, column)
+              ? NestedColumnTyper.decide(session, rows, column, DecimalMarks.NONE)
               : requireNonNull(flat.get(column.name()));
       take(column, decision);
     }

@@ -84,6 +84,11 @@ public interface Spelling {
   /** Tells whether values of this type can be spelled so. */
   boolean suits(Type type);
 
+  /** Tells whether it can spell a time that has no offset, and so needs a zone. */
+  default boolean hasLocalTimes() {
+    return false;
+  }
+
   /** Completes "the value is not ...". */
   String expectation(Type type);
 
@@ -92,6 +97,16 @@ public interface Spelling {
     return type.isNumber()
         ? NumberSpelling.PLAIN
         : type.isTime() ? TimeSpelling.ISO : BooleanSpelling.USUAL;
+  }
+
+  /**
+   * Converts text that a check compares with another type. Only the standard spelling counts, and
+   * every engine can test that by itself.
+   */
+  static Expr standardValue(Expr text, Type type) {
+    return type.isNumber()
+        ? NumberSpelling.PLAIN.byEngine(text, type)
+        : plain(type).value(text, type);
   }
 
   /** Returns the spellings that a column of this type may have, the plain one first. */

@@ -38,7 +38,7 @@ record SpellingChoice(
   /** Counts the values whose point cannot be a mark between thousands. */
   static final Expr PROVEN_POINTS =
       countIf(
-          TEXT.fullMatch("[+-]?[0-9]*[.][0-9]+"),
+          TEXT.fullMatch("[(+\u2212-]? *[0-9]*[.][0-9]+ *[)\u2212-]?"),
           Sql.not(NumberSpelling.POINTS_AND_COMMA.fits(TEXT)));
 
   static SpellingChoice of(
@@ -125,13 +125,16 @@ record SpellingChoice(
     return Sql.countIf(spelling.proves(TEXT));
   }
 
-  private static Expr only(Spelling one, Spelling other) {
+  /** Counts the values that fit one spelling and not the other. */
+  static Expr only(Spelling one, Spelling other) {
     return Sql.countIf(Sql.and(one.fits(TEXT), Sql.not(other.fits(TEXT))));
   }
 
   private static Expr disputed(Spelling one, Spelling other, Type type) {
     Type wide = type.isNumber() ? Type.DOUBLE : Type.TIMESTAMP;
-    return Sql.countIf(one.value(TEXT, wide).ne(other.value(TEXT, wide)));
+    return Sql.countIf(
+        one.value(TEXT, wide, ValueAdjustment.LENIENT)
+            .ne(other.value(TEXT, wide, ValueAdjustment.LENIENT)));
   }
 
   /** Says why the column cannot be read, and how to settle it. */

@@ -15,6 +15,11 @@ import java.util.List;
  * @param members the spellings, among which {@code iso} has become the plain one of each kind
  */
 record SpellingList(List<String> labels, List<Spelling> members) implements Spelling {
+  /** Returns a spelling that also reads the form in which a format hands over its typed values. */
+  static Spelling with(Spelling ofText, Spelling ofTyped) {
+    return new SpellingList(ofText.labels(), List.of(ofText, ofTyped));
+  }
+
   @Override
   public String label() {
     return labels.size() == 1 ? labels.get(0) : labels.stream().sorted().toList().toString();
@@ -39,6 +44,11 @@ record SpellingList(List<String> labels, List<Spelling> members) implements Spel
   @Override
   public boolean suits(Type type) {
     return members.stream().anyMatch(member -> member.suits(type));
+  }
+
+  @Override
+  public boolean hasLocalTimes() {
+    return members.stream().anyMatch(Spelling::hasLocalTimes);
   }
 
   @Override

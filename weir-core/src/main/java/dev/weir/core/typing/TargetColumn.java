@@ -39,6 +39,11 @@ public record TargetColumn(
     return type == null ? shape.isNested() : type.isNested() && sourceType.isText();
   }
 
+  TargetColumn with(SpellingMemory other) {
+    return new TargetColumn(
+        name, source, sourceType, type, spelling, adjustment, shape, missing, path, other);
+  }
+
   Spelling plain() {
     return Spelling.plain(requireNonNull(type));
   }
@@ -74,24 +79,24 @@ public record TargetColumn(
   /** Returns its text where that can show a spelling, and null elsewhere. */
   Expr evidence() {
     if (type != null && !type.isNumber()) {
-      return text();
+      return shape.hasTimes() ? textUnless(TimeSpelling.ISO::fits) : text();
     }
     if (shape.hasNumbers()) {
-      UnaryOperator<Expr> unlessNumber =
-          value ->
-              value.onlyIf(
-                  Sql.not(MixedNumberSpelling.of(NumberSpelling.PLAIN, shape).isNumber(value)));
-      Expr item = Sql.column(Position.RESERVED_PREFIX + "item");
-      // The source of a leaf is the list of its texts.
-      return name.equals(path)
-          ? unlessNumber.apply(text())
-          : Sql.call(Fn.TRANSFORM, text(), item, unlessNumber.apply(item));
+      return textUnless(MixedNumberSpelling.of(NumberSpelling.PLAIN, shape)::isNumber);
     }
     // Every spelling reads bare digits alike, so they need not be matched against each.
     PlainValues parsed = shape.plain();
     return parsed != null && parsed.column().type().isInteger()
         ? text().onlyIf(Sql.column(parsed.column().name()).isNull())
         : text();
+  }
+
+  private Expr textUnless(UnaryOperator<Expr> isTyped) {
+    Expr item = Sql.column(Position.RESERVED_PREFIX + "item");
+    // The source of a leaf is the list of its texts.
+    return name.equals(path)
+        ? text().onlyIf(Sql.not(isTyped.apply(text())))
+        : Sql.call(Fn.TRANSFORM, text(), item, item.onlyIf(Sql.not(isTyped.apply(item))));
   }
 
   Expr text() {

@@ -8,6 +8,7 @@ import dev.weir.core.sql.TimePattern;
 import dev.weir.core.sql.Type;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,8 @@ record TimeSpelling(String label, List<TimePattern> patterns) implements Spellin
 
   static final String ISO_DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}";
   private static final String MINUTES = "[ T](?:[01]?[0-9]|2[0-3]):[0-5][0-9]";
-  private static final String SECONDS = ":[0-5][0-9](?:[.][0-9]{1,6}0*)?";
+  private static final String SECONDS = ":[0-5][0-9](?:[.][0-9]+)?";
+  private static final String BEYOND_MICROS = ".*[.][0-9]{6}0*[1-9].*";
   static final String ISO_LOCAL = ISO_DATE + "(?:" + MINUTES + "(?:" + SECONDS + ")?)?";
   static final String ISO_ZONED =
       ISO_DATE + MINUTES + SECONDS + "(?:Z| UTC| ?[+-][0-9]{2}(?::?[0-9]{2})?)";
@@ -70,9 +72,7 @@ record TimeSpelling(String label, List<TimePattern> patterns) implements Spellin
 
   @Override
   public boolean suits(Type type) {
-    return type.isTime()
-        && (type.equals(Type.TIMESTAMPTZ)
-            || patterns.stream().noneMatch(one -> one.has(TimePattern.Unit.OFFSET)));
+    return type.isTime() && (type.equals(Type.TIMESTAMPTZ) || hasLocalTimes());
   }
 
   @Override
@@ -82,11 +82,17 @@ record TimeSpelling(String label, List<TimePattern> patterns) implements Spellin
   }
 
   @Override
+  public boolean hasLocalTimes() {
+    return patterns.stream().noneMatch(one -> one.has(TimePattern.Unit.OFFSET));
+  }
+
+  @Override
   public Expr value(Expr text, Type type, ValueAdjustment adjustment) {
+    ValueAdjustment own = adjustment.forType(type);
     Expr time =
         !isPlain()
-            ? patterned(text)
-            : iso(type.equals(Type.DATE) ? text.without(UTC_MIDNIGHT) : text, type);
+            ? byPattern(text, pattern -> parsed(text, pattern, own))
+            : iso(type.equals(Type.DATE) ? text.without(UTC_MIDNIGHT) : text, type, own);
     // A date may come with a time only if that is midnight.
     return type.equals(Type.DATE)
         ? time.cast(type).onlyIf(time.cast(type).eq(time))
@@ -94,27 +100,55 @@ record TimeSpelling(String label, List<TimePattern> patterns) implements Spellin
   }
 
   @Override
+  public Expr objection(Expr text, Type type, ValueAdjustment adjustment) {
+    if (adjustment.forType(type).zone() == null || !hasLocalTimes()) {
+      return Sql.NULL;
+    }
+    return isPlain()
+        ? AdjustedTime.objection(text, null, adjustment)
+        : byPattern(text, pattern -> AdjustedTime.objection(text, pattern, adjustment));
+  }
+
+  @Override
   public Optional<Expr> usualValue(Expr text, Type type) {
     return Lists.find(patterns, pattern -> hasTime(pattern) != type.equals(Type.DATE))
-        .map(pattern -> parsed(text, pattern, Sql.NULL).cast(type));
+        .map(pattern -> byEngine(text, pattern).onlyIf(text.fullMatch(pattern.regex())).cast(type));
   }
 
   private static boolean hasTime(TimePattern pattern) {
     return pattern.has(TimePattern.Unit.HOUR, TimePattern.Unit.HALF_DAY_HOUR);
   }
 
-  private static Expr parsed(Expr text, TimePattern pattern, Expr otherwise) {
-    return Sql.ifElse(
-        text.fullMatch(pattern.regex()),
-        Sql.call(Fn.PARSE_TIME, text, Sql.literal(pattern)),
-        otherwise);
+  private static Expr byEngine(Expr text, TimePattern pattern) {
+    return Sql.call(Fn.PARSE_TIME, text, Sql.literal(pattern));
   }
 
-  private static Expr iso(Expr text, Type type) {
+  private static Expr parsed(Expr text, TimePattern pattern, ValueAdjustment adjustment) {
+    boolean hasOffset = pattern.has(TimePattern.Unit.OFFSET);
+    if (adjustment.zone() != null && !hasOffset) {
+      return AdjustedTime.value(text, pattern, Type.TIMESTAMPTZ, adjustment);
+    }
+    // Engines read no more than six decimals.
+    Type own = hasOffset ? Type.TIMESTAMPTZ : Type.TIMESTAMP;
+    return pattern.has(TimePattern.Unit.FRACTION)
+        ? Sql.ifElse(
+            text.fullMatch(".*[0-9]{7}.*"),
+            AdjustedTime.value(text, pattern, own, adjustment),
+            byEngine(text, pattern))
+        : byEngine(text, pattern);
+  }
+
+  private static Expr iso(Expr text, Type type, ValueAdjustment adjustment) {
     boolean zoned = type.equals(Type.TIMESTAMPTZ);
+    Expr fits = text.fullMatch(zoned ? ISO_ZONED : ISO_LOCAL);
     Expr valid =
-        Sql.and(text.fullMatch(zoned ? ISO_ZONED : ISO_LOCAL), text.gt(Sql.literal("0001")));
-    return (zoned ? joinZone(text).cast(type) : text.cast(Type.TIMESTAMP)).onlyIf(valid);
+        Sql.and(fits, Sql.not(text.fullMatch(BEYOND_MICROS)), text.gt(Sql.literal("0001")));
+    Expr exact = (zoned ? joinZone(text).cast(type) : text.cast(Type.TIMESTAMP)).onlyIf(valid);
+    if (adjustment.equals(ValueAdjustment.NONE)) {
+      return exact;
+    }
+    Expr adjustable = adjustment.zone() == null ? fits : ISO.fits(text);
+    return exact.orElse(AdjustedTime.value(text.onlyIf(adjustable), null, type, adjustment));
   }
 
   private static Expr joinZone(Expr text) {
@@ -125,12 +159,15 @@ record TimeSpelling(String label, List<TimePattern> patterns) implements Spellin
     return joined;
   }
 
-  private Expr patterned(Expr text) {
-    Expr time = Sql.NULL;
+  /** Gives what the pattern that the text matches makes of it. */
+  private Expr byPattern(Expr text, Function<TimePattern, Expr> result) {
+    Expr chosen = Sql.NULL;
     for (int i = patterns.size() - 1; i >= 0; i--) {
-      time = parsed(text, patterns.get(i), time);
+      chosen =
+          Sql.ifElse(
+              text.fullMatch(patterns.get(i).regex()), result.apply(patterns.get(i)), chosen);
     }
-    return time;
+    return chosen;
   }
 
   @Override
@@ -143,7 +180,8 @@ record TimeSpelling(String label, List<TimePattern> patterns) implements Spellin
         : type.equals(Type.TIMESTAMP)
             ? "a timestamp (a real time with no zone, written as 2026-01-31 23:59:00 or as `parse`"
                 + " says)"
-            : "a timestamptz (a real time with its offset, written as 2026-01-31 23:59:00+03:00)";
+            : "a timestamptz (a real time with its offset, written as 2026-01-31 23:59:00+03:00, or"
+                + " in the column's `zone`)";
   }
 
   private static final class Known {

@@ -22,22 +22,35 @@ final class TypeInference {
   private static final Expr TIMES = count(TimeSpelling.ISO_LOCAL, Type.TIMESTAMP);
   private static final Expr ZONED_TIMES = count(TimeSpelling.ISO_ZONED, Type.TIMESTAMPTZ);
   private static final Expr SPELLED =
-      Sql.countIf(TEXT.fullMatch("-?[0-9][0-9.,/: '\u00A0\u202F-]*(?:[AP]M)?"));
+      Sql.countIf(
+          TEXT.fullMatch("[(\u2212-]?[0-9][0-9.,/: '\u2019\u00A0\u2009\u202F-]*(?:[AP]M|[)])?"));
   private static final Expr WITH_TIME = Sql.countIf(TEXT.fullMatch(".*:.*"));
   private static final Expr WITH_SEPARATOR = Sql.countIf(TEXT.fullMatch(".*[./-].*"));
+
+  private static final Expr CODE_LIKE = Sql.countIf(TEXT.fullMatch("[0-9]+(?:[eE][0-9]+)?"));
 
   private TypeInference() {}
 
   /** Decides each column. Only text is settled, since more rows cannot change it. */
   static List<TypingDecision> infer(TextValueCounter counter, List<TargetColumn> columns) {
-    Digits plain = Digits.of(NumberSpelling.PLAIN, TEXT);
+    Digits plain =
+        Digits.of(
+            NumberSpelling.PLAIN.byEngine(TEXT, Type.DOUBLE),
+            NumberSpelling.PLAIN.fitsEngine(TEXT),
+            TEXT);
     List<Counts> columnCounts =
         counter.count(
             columns.stream().map(TargetColumn::text).toList(),
             Sql.concat(
                 plain.all(),
                 List.of(
-                    BOOLEANS, DATES, TIMES, ZONED_TIMES, SPELLED, SpellingChoice.PROVEN_POINTS)));
+                    BOOLEANS,
+                    DATES,
+                    TIMES,
+                    ZONED_TIMES,
+                    SPELLED,
+                    CODE_LIKE,
+                    SpellingChoice.PROVEN_POINTS)));
     List<TypingDecision> decisions = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
       decisions.add(
@@ -50,6 +63,12 @@ final class TypeInference {
 
   private static TypingDecision infer(
       TextValueCounter counter, TargetColumn column, Counts counts, Digits plain) {
+    // Codes such as 12E3 look like numbers with an exponent, but have neither a point nor a sign.
+    boolean mayBeCodes =
+        counts.of(plain.exponents()) > 0 && counts.isAll(CODE_LIKE) && !column.shape().hasNumbers();
+    if (mayBeCodes) {
+      return TypingDecision.open(TextConverter.TEXT);
+    }
     Type number = plain.type(counts).orElse(null);
     boolean showsPoint =
         number != null && counts.of(plain.fraction()) > 0 && column.hasSpelledText();
@@ -71,10 +90,13 @@ final class TypeInference {
     if (time != null) {
       return TypingDecision.open(TextConverter.spelled(TimeSpelling.ISO, time));
     }
-    return counts.isAll(SPELLED) ? otherSpelling(counter, column) : TypingDecision.TEXT;
+    return counts.isAll(SPELLED)
+        ? otherSpelling(counter, column, counts.of(SpellingChoice.PROVEN_POINTS) > 0)
+        : TypingDecision.TEXT;
   }
 
-  private static TypingDecision otherSpelling(TextValueCounter counter, TargetColumn column) {
+  private static TypingDecision otherSpelling(
+      TextValueCounter counter, TargetColumn column, boolean provesPoint) {
     SpellingChoice choice =
         SpellingChoice.of(counter, column.evidence(), Type.DOUBLE, column.earlier(Type.DOUBLE));
     if (!choice.fitsAll()) {
@@ -85,10 +107,7 @@ final class TypeInference {
       return TypingDecision.open(TextConverter.TEXT);
     }
     if (choice.rival() != null) {
-      String both = choice.best().label() + " or " + choice.rival().label();
-      String note =
-          "text, because it could be " + both + " (a contract's type and parse settle it)";
-      return TypingDecision.open(text -> TextConverter.TEXT.of(text).noted(note));
+      return ambiguous(choice.best(), choice.rival());
     }
     Spelling best = choice.best();
     Optional<TextConverter> converter =
@@ -96,7 +115,19 @@ final class TypeInference {
             ? spelledNumber(counter, column, digits)
             : best.isPlain() ? Optional.empty() : spelledTime(counter, column.text(), best);
     TypingDecision decision = TypingDecision.open(converter.orElse(TextConverter.TEXT));
-    return converter.isPresent() && choice.isShown() ? decision.showing(column, best) : decision;
+    if (converter.isEmpty() || !choice.isShown()) {
+      return decision;
+    }
+    return best.isPlain()
+        ? decision.showingPoint(column, provesPoint)
+        : decision.showing(column, best);
+  }
+
+  /** Leaves a column as text, with a note that names its two readings. */
+  static TypingDecision ambiguous(Spelling one, Spelling other) {
+    String both = one.label() + " or " + other.label();
+    String note = "text, because it could be " + both + " (a contract's type and parse settle it)";
+    return TypingDecision.open(text -> TextConverter.TEXT.of(text).noted(note));
   }
 
   private static Optional<TextConverter> spelledNumber(
@@ -107,13 +138,14 @@ final class TypeInference {
     }
     MixedNumberSpelling mixed = MixedNumberSpelling.of(spelling, shape);
     Spelling read = shape.hasNumbers() ? mixed : spelling;
+    Expr plain = spelling.plain(TEXT).without("[() \u2212]|-$");
     Digits digits =
         Digits.of(
-            read,
-            shape.hasNumbers()
-                ? Sql.ifElse(mixed.isNumber(TEXT), TEXT, spelling.plain(TEXT))
-                : spelling.plain(TEXT));
-    // Grouped digits with no fraction anywhere may as well be telephone numbers or addresses.
+            read.value(TEXT, Type.DOUBLE),
+            read.fits(TEXT),
+            shape.hasNumbers() ? Sql.ifElse(mixed.isNumber(TEXT), TEXT, plain) : plain);
+    // With no fraction anywhere, digits in groups or brackets may be telephone numbers or
+    // footnotes.
     return digits
         .type(counter.count(column.text(), digits.all()))
         .filter(type -> type.scale() > 0 || column.earlier(type) != null)
@@ -137,7 +169,7 @@ final class TypeInference {
 
   /** A leading plus or zero would be lost in a number. */
   private static Expr isCode(Expr text) {
-    return text.fullMatch(" *(?:[+]|-?0[0-9]).*");
+    return text.fullMatch(" *(?:[+]|[(\u2212-]?0[0-9]).*");
   }
 
   private static Expr count(String regex, Type type) {
@@ -146,18 +178,25 @@ final class TypeInference {
 
   /** Holds the aggregates that tell which number type a column needs. */
   private record Digits(
-      Expr numbers, Expr exponents, Expr bigints, Expr whole, Expr fraction, Expr significant) {
+      Expr numbers,
+      Expr exponents,
+      Expr bigints,
+      Expr whole,
+      Expr fraction,
+      Expr significant,
+      Expr longIntegers) {
     /** {@code plain} is the text with its digits in the plain spelling. */
-    static Digits of(Spelling spelling, Expr plain) {
-      Expr isNumber = Sql.and(spelling.fits(TEXT), Sql.not(isCode(TEXT)));
+    static Digits of(Expr asDouble, Expr fits, Expr plain) {
+      Expr isNumber = Sql.and(fits, Sql.not(isCode(TEXT)));
 
       return new Digits(
-          countIf(isNumber, spelling.value(TEXT, Type.DOUBLE).isNotNull()),
+          countIf(isNumber, asDouble.isNotNull()),
           Sql.countIf(TEXT.fullMatch(".*[eE].*")),
           countIf(plain.fullMatch("-?[0-9]+"), plain.cast(Type.BIGINT).isNotNull()),
           longest(plain, "^-|[.].*", isNumber),
           longest(plain, "^[^.]*[.]?", isNumber),
-          longest(plain, "^[-0.]+|[.]|[eE].*", isNumber));
+          longest(plain, "^[-0.]+|[.]|[eE].*", isNumber),
+          Sql.countIf(plain.fullMatch("-?[0-9]{16,}")));
     }
 
     private static Expr longest(Expr text, String without, Expr isNumber) {
@@ -165,7 +204,7 @@ final class TypeInference {
     }
 
     List<Expr> all() {
-      return List.of(numbers, exponents, bigints, whole, fraction, significant);
+      return List.of(numbers, exponents, bigints, whole, fraction, significant, longIntegers);
     }
 
     Optional<Type> type(Counts counts) {
@@ -176,7 +215,8 @@ final class TypeInference {
         return Optional.of(Type.BIGINT);
       }
       if (counts.of(exponents) > 0) {
-        return counts.of(significant) <= DOUBLE_DIGITS
+        // A double would change the last digits of a long id.
+        return counts.of(significant) <= DOUBLE_DIGITS && counts.of(longIntegers) == 0
             ? Optional.of(Type.DOUBLE)
             : Optional.empty();
       }

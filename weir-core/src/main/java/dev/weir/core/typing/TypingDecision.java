@@ -126,6 +126,8 @@ record TypingDecision(
   private static TypingDecision spelled(
       TextValueCounter counter, TargetColumn column, TextValueCounter.Counts counts) {
     Type type = requireNonNull(column.type());
+    // Where fractions are rounded, a column of whole numbers has a decimal mark as any other has.
+    Type written = type.isInteger() && column.adjustment().rounds() ? Type.DOUBLE : type;
     Spelling plain = column.plain();
     boolean isProven = counts.of(SpellingChoice.PROVEN_POINTS) > 0;
     boolean hasPoint = type.isNumber() && counts.of(SpellingChoice.showing(plain)) > 0;
@@ -133,12 +135,12 @@ record TypingDecision(
         && !(hasPoint && column.expectsDecimalComma())) {
       TypingDecision decision = read(column, plain, type);
       // Without a fraction, these rows do not tell which decimal mark the others have.
-      return !type.isNumber() || type.isInteger()
+      return !type.isNumber() || written.isInteger()
           ? decision
           : hasPoint ? decision.showingPoint(column, isProven) : open(decision.converter());
     }
     SpellingChoice choice =
-        SpellingChoice.of(counter, column.evidence(), type, column.earlier(type));
+        SpellingChoice.of(counter, column.evidence(), written, column.earlier(type));
     TypingDecision decision = read(column, choice.best(), type);
     return new TypingDecision(
         decision.converter(),
@@ -151,9 +153,15 @@ record TypingDecision(
             : Map.of());
   }
 
-  /** Reads the column's text by a spelling, and any numbers among it as they are. */
+  /** Reads the column's text by a spelling, and any typed values among it as they are. */
   static TypingDecision read(TargetColumn column, Spelling spelling, Type type) {
     ColumnShape shape = column.shape();
+    if (!spelling.isPlain()
+        && (type.isTime() ? shape.hasTimes() : !type.isNumber() && shape.hasBooleans())) {
+      Spelling ofTyped = type.isTime() ? TimeSpelling.ISO : BooleanSpelling.STRICT;
+      return settled(
+          TextConverter.spelled(SpellingList.with(spelling, ofTyped), type, column.adjustment()));
+    }
     // A workbook's numbers come in the plain spelling, but those of JSON may have exponents.
     boolean isPlainEnough = spelling.isPlain() && !shape.kinds().contains(ColumnShape.Kind.NUMBER);
     if (!type.isNumber() || !shape.hasNumbers() || isPlainEnough) {

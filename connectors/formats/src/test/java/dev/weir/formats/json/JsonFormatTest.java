@@ -220,7 +220,7 @@ class JsonFormatTest {
     assertThat(money.rows()).containsExactly("1|7.25", "2|10000000.00", "3|0.05", "4|0.00");
     assertThat(column("list<int>", "[7.000,1.5e1]", "[1.55e1]").rows())
         .containsExactly("1|[7, 15]");
-    assertThat(column("int", "'1e3'").rows()).isEmpty();
+    assertThat(column("bigint", "'1.23457E+11'").rows()).isEmpty();
   }
 
   @Test

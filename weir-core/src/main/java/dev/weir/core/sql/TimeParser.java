@@ -1,8 +1,11 @@
-package dev.weir.spark;
+package dev.weir.core.sql;
 
-import dev.weir.core.sql.TimePattern;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -10,20 +13,22 @@ import java.time.format.ResolverStyle;
 import java.time.format.SignStyle;
 import java.time.format.TextStyle;
 import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a {@link TimePattern}. Spark's own parser obeys session settings, and may throw. */
-final class TimeParser {
+/** Reads a {@link TimePattern} in Java, for what an engine's own parser cannot be trusted with. */
+public final class TimeParser {
   /** As in C, 69 is 1969 and 68 is 2068. */
   private static final int FIRST_SHORT_YEAR = 1969;
 
   private final DateTimeFormatter format;
 
-  TimeParser(List<TimePattern.Part> parts) {
+  public TimeParser(List<TimePattern.Part> parts) {
     DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
     for (TimePattern.Part part : parts) {
       builder =
@@ -40,7 +45,7 @@ final class TimeParser {
             case HALF_DAY -> builder.appendText(ChronoField.AMPM_OF_DAY, TextStyle.SHORT);
             case MINUTE -> number(builder, ChronoField.MINUTE_OF_HOUR);
             case SECOND -> number(builder, ChronoField.SECOND_OF_MINUTE);
-            case FRACTION -> builder.appendFraction(ChronoField.MICRO_OF_SECOND, 1, 6, false);
+            case FRACTION -> builder.appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, false);
             case OFFSET -> builder.appendPattern("[XXX][X]");
           };
     }
@@ -52,21 +57,31 @@ final class TimeParser {
     return builder.appendValue(field, 1, 2, SignStyle.NOT_NEGATIVE);
   }
 
-  /** Returns microseconds since 1970, or null. */
-  @Nullable Long micros(String text) {
+  /**
+   * Returns an {@link OffsetDateTime} if the text has an offset, a {@link LocalDateTime}, or null.
+   */
+  public @Nullable Temporal parse(String text) {
     try {
       TemporalAccessor time = format.parse(text);
-      long seconds =
-          LocalDate.from(time).atStartOfDay().toEpochSecond(ZoneOffset.UTC)
-              - part(time, ChronoField.OFFSET_SECONDS)
-              + part(time, ChronoField.SECOND_OF_DAY);
-      return TimeUnit.SECONDS.toMicros(seconds) + part(time, ChronoField.MICRO_OF_SECOND);
+      LocalTime clock = time.query(TemporalQueries.localTime());
+      LocalDateTime local = LocalDate.from(time).atTime(clock == null ? LocalTime.MIDNIGHT : clock);
+      ZoneOffset offset = time.query(TemporalQueries.offset());
+      return offset == null ? local : local.atOffset(offset);
     } catch (DateTimeException e) {
       return null;
     }
   }
 
-  private static long part(TemporalAccessor time, ChronoField field) {
-    return time.isSupported(field) ? time.getLong(field) : 0;
+  /** Returns whole microseconds since 1970, in UTC unless the text has an offset, or else null. */
+  public @Nullable Long micros(String text) {
+    Temporal time = parse(text);
+    if (time == null) {
+      return null;
+    }
+    Instant instant =
+        time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : Instant.from(time);
+    return instant.getNano() % 1000 != 0
+        ? null
+        : TimeUnit.SECONDS.toMicros(instant.getEpochSecond()) + instant.getNano() / 1000;
   }
 }
