@@ -14,3 +14,11 @@ scenarios:
           - weir run --no-docs
           - weir sql "select m.country, w.customer_id from merged m, waiting.waits w" --format csv
         says: NO,8
+  - steps:
+      - write:
+          in/1.csv: "op,order_id,updated_at\nI,1,1\nI,2,1\nD,1,2\n"
+        block: 'delete_when: op'
+        as: tables/orders.yml
+        within: *from
+      - run: [weir run --no-docs]
+        says: 3 loaded (1 deleted, 1 superseded)

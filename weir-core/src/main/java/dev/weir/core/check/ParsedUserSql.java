@@ -10,6 +10,7 @@ import dev.weir.core.engine.QueryReferences;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.lineage.ColumnTracer;
+import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import java.util.HashMap;
@@ -143,5 +144,18 @@ public final class ParsedUserSql {
           .addAll(sources.get(i));
     }
     return byName;
+  }
+
+  /** Returns the names of the columns that the SQL mentions, in lower case. */
+  public Set<String> mentioned() {
+    return reads.columns();
+  }
+
+  /** Returns the SQL as an expression, which must read nothing but its own row. */
+  public Expr ofOneRow(Engine engine) {
+    if (!reads.tables().isEmpty()) {
+      throw code.node().error("this SQL can read only the columns of one record, and no table.");
+    }
+    return new Expr.UserSql(code.sql(engine));
   }
 }

@@ -41,6 +41,7 @@ public final class ContractReader {
           "load",
           "key",
           "watermark",
+          "delete_when",
           "partition_by",
           "allow_loss",
           "max_invalid",

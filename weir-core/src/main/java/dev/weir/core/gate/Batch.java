@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param invalid the number of rejects and of malformed records
  * @param findings what is wrong with the delivery's columns and records, if anything
  * @param messages null unless it comes from a topic
- * @param deletions its tombstones, which count as loaded and are not in {@code data}
+ * @param changes the records that are not in {@code data}, because they delete or change nothing
  * @param repeatedKeys at least the merge keys that {@code data} has twice; null if not known yet
  */
 public record Batch(
@@ -48,7 +48,7 @@ public record Batch(
     List<CheckResult> findings,
     Reading reading,
     @Nullable MessageRecords messages,
-    Tombstones deletions,
+    Changes changes,
     @Nullable Relation repeatedKeys) {
   /**
    * How a batch was read.
@@ -66,41 +66,51 @@ public record Batch(
 
   private Batch withRows(Dataset rows, Relation rejected, long count) {
     return new Batch(
-        rows,
-        records,
-        rejected,
-        count,
-        notes,
-        findings,
-        reading,
-        messages,
-        deletions,
-        repeatedKeys);
+        rows, records, rejected, count, notes, findings, reading, messages, changes, repeatedKeys);
   }
 
   private Batch withText(List<String> noted, List<CheckResult> found) {
     return new Batch(
-        data, records, rejects, invalid, noted, found, reading, messages, deletions, repeatedKeys);
+        data, records, rejects, invalid, noted, found, reading, messages, changes, repeatedKeys);
   }
 
-  /**
-   * Returns the batch as a range of messages. Its tombstones are taken out of the rows that checks
-   * judge.
-   */
-  Batch of(MessageRecords read, EngineSession session, Load load) {
-    Expr isTombstone = Position.isIn(read.tombstones());
-    Tombstones found = Tombstones.NONE;
-    if (!isTombstone.equals(Sql.FALSE) && hasColumnsOf(load)) {
-      Materialized keys =
-          session.materialize(
-              data.rows()
-                  .where(isTombstone)
-                  .columns(Sql.concat(load.key(), List.of(Position.COLUMN))));
-      found = keys.count() == 0 ? found : new Tombstones(load.key(), keys.rows(), keys.count());
-    }
-    Dataset live = data.with(data.rows().where(Sql.not(isTombstone)));
+  /** Returns the batch as a range of messages. */
+  Batch of(MessageRecords read) {
     return new Batch(
-        live, records, rejects, invalid, notes, findings, reading, read, found, repeatedKeys);
+        data, records, rejects, invalid, notes, findings, reading, read, changes, repeatedKeys);
+  }
+
+  Batch with(Changes found) {
+    return new Batch(
+        data, records, rejects, invalid, notes, findings, reading, messages, found, repeatedKeys);
+  }
+
+  /** Counts some malformed records as events with no change, which leaves the {@code others}. */
+  Batch passingOver(Relation others, long count) {
+    Records sound =
+        records.with(
+            records.rows(), records.count() + count, others, records.malformedCount() - count);
+    return new Batch(
+        data,
+        sound,
+        rejects,
+        invalid - count,
+        notes,
+        findings,
+        reading,
+        messages,
+        changes.passingOver(count),
+        repeatedKeys);
+  }
+
+  /** Takes the records at these positions out of the rows and out of the rejects. */
+  Batch without(EngineSession session, Relation positions) {
+    Expr goes = Position.isIn(positions);
+    long excused = rejects.isKnownEmpty() ? 0 : session.engine().count(rejects.where(goes));
+    return withRows(
+        data.with(data.rows().where(Sql.not(goes))),
+        excused == 0 ? rejects : rejects.where(Sql.not(goes)),
+        invalid - excused);
   }
 
   /** Returns a verdict whose samples name their messages, if the batch has any. */
@@ -120,6 +130,9 @@ public record Batch(
 
   /** Moves the rows that have one of these errors to the invalid records. */
   Batch rejecting(EngineSession session, List<RecordErrors.Cause> causes) {
+    if (causes.isEmpty()) {
+      return this;
+    }
     List<String> columns = Sql.concat(List.of(Position.COLUMN), data.schema().names());
     Materialized more =
         session.materialize(
@@ -150,7 +163,7 @@ public record Batch(
         List.of(),
         new Reading(List.of(), Set.of(), Map.of(), SpellingMemory.NONE),
         null,
-        Tombstones.NONE,
+        Changes.NONE,
         null);
   }
 
@@ -174,7 +187,7 @@ public record Batch(
 
   Batch withRepeatedKeys(Relation keys) {
     return new Batch(
-        data, records, rejects, invalid, notes, findings, reading, messages, deletions, keys);
+        data, records, rejects, invalid, notes, findings, reading, messages, changes, keys);
   }
 
   /**

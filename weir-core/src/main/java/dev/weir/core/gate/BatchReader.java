@@ -31,6 +31,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Turns files, or a product's rows, into a typed batch under a contract. */
@@ -103,7 +104,13 @@ public final class BatchReader {
       Set<String> removed = new HashSet<>(backfill == null ? Set.of() : backfill.stored());
       expected.forEach(removed::remove);
       contract.columns().forEach(column -> removed.remove(column.name()));
-      MessageRecords messages = format.read(file, contract, expected, removed, project, session);
+      List<String> fields =
+          Sql.concat(
+              expected,
+              DeleteCondition.of(session, contract)
+                  .map(DeleteCondition::ignoredFields)
+                  .orElse(List.of()));
+      MessageRecords messages = format.read(file, contract, fields, removed, project, session);
       ReadContext context = context(Purpose.LOAD_MESSAGES, known, arrival).of(List.of(file), false);
       return shape(messages.records(), context, known, Map.of(), messages);
     }
@@ -122,8 +129,7 @@ public final class BatchReader {
 
   private Batch readPlain(List<DataFile> files, ReadOptions options, ReadContext given) {
     Format format = Format.ofAll(files);
-    ReadContext context = given.of(files, format.omitsNulls());
-    DeliveredColumns columns = new DeliveredColumns(contract, context.known());
+    DeliveredColumns columns = new DeliveredColumns(contract, given.known());
     List<String> expected = columns.names();
     List<Map<String, PathColumns.Value>> paths = PathValues.of(contract, files);
     Set<String> inPath = new HashSet<>(contract.pathColumns().placeholders());
@@ -141,16 +147,26 @@ public final class BatchReader {
         .step(
             "Reading "
                 + (files.size() == 1 ? files.get(0).name() : Plural.of(files.size(), "file")));
-    Records records =
-        format.read(files, options.expecting(columns.describe(hints, inPath)), session);
+    ReadOptions hinted = options.expecting(columns.describe(hints, inPath));
+    Records read =
+        ChangeEventReader.of(files.get(0), contract)
+            .map(events -> events.read(format, files, hinted, contract, session))
+            .orElseGet(() -> format.read(files, hinted, session));
+    RecordKinds kinds = RecordKinds.of(read);
+    Records records = RecordKinds.removedFrom(read);
+    ReadContext context = given.of(files, format.omitsNulls() || kinds.isLog());
     boolean keepsAny = context.isStored() && contract.extraColumns() == Contract.ExtraColumns.KEEP;
     if (context.purpose() == Purpose.INFER || (expected.isEmpty() && !keepsAny)) {
       FileLayouts.requireSame(records, files, context.omitsNulls());
     }
-    return judged(
-        new RecordShaper(session, contract, context)
-            .shape(records, columns.describe(expected, inPath), paths, Map.of()),
-        null);
+    ExpectedColumns wanted = columns.describe(expected, inPath);
+    RecordShaper shaper = new RecordShaper(session, contract, context);
+    Function<Records, Batch> judge =
+        each -> judged(shaper.shape(each, wanted, paths, Map.of()), kinds);
+    Batch batch = judge.apply(records);
+    return batch.lacksColumnOf(contract)
+        ? DeletesOnly.read(session, contract, batch, wanted, judge).orElse(batch)
+        : batch;
   }
 
   /** Computes a product's rows once, so that what is checked is what is published. */
@@ -203,19 +219,17 @@ public final class BatchReader {
       @Nullable MessageRecords messages) {
     DeliveredColumns columns = new DeliveredColumns(contract, table);
     ExpectedColumns expected = columns.describe(columns.names(), Set.of());
-    return judged(
-        new RecordShaper(session, contract, context).shape(records, expected, List.of(), inherited),
-        messages);
+    Batch shaped =
+        new RecordShaper(session, contract, context)
+            .shape(RecordKinds.removedFrom(records), expected, List.of(), inherited);
+    return judged(messages == null ? shaped : shaped.of(messages), RecordKinds.of(records));
   }
 
   /** Applies the rules of the table's {@code load}, and judges the invalid records. */
-  private Batch judged(Batch shaped, @Nullable MessageRecords messages) {
+  private Batch judged(Batch shaped, RecordKinds kinds) {
     Batch batch = shaped;
     batch = LoadColumns.withoutFutureWatermarks(session, contract, batch);
-    batch = LoadStrategy.of(contract).rejectUnplaceable(session, batch, messages != null);
-    if (messages != null) {
-      batch = batch.of(messages, session, contract.load());
-    }
+    batch = new ChangeSplitter(session, contract, kinds).split(batch);
     batch = batch.with(LoadColumns.misfit(contract, batch).stream().toList());
     batch = batch.guarded(contract);
     return batch.invalid() == 0

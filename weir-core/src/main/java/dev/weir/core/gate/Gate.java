@@ -105,7 +105,8 @@ public record Gate(EngineSession session, Contract contract, FailureListener lis
                 batch.delivered() - screened.rejected(),
                 screened.rejected(),
                 screened.waiting(),
-                screened.placement().superseded(),
+                screened.superseded(),
+                screened.deleted(),
                 batch.notes(),
                 Sql.concat(screened.findings(), inOrder)))
         .map(keys::hideIn)

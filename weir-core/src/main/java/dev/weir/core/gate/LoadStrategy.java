@@ -43,11 +43,6 @@ public sealed interface LoadStrategy permits AppendLoad, MergeLoad, ReplaceLoad 
     return false;
   }
 
-  /** Adds to a batch's invalid records those that this kind of load cannot place. */
-  default Batch rejectUnplaceable(EngineSession session, Batch batch, boolean isInOrder) {
-    return batch;
-  }
-
   /**
    * Prepares to place a batch among the table's {@code earlier} rows, which have a {@link Rank} and
    * a {@link Position}.
@@ -82,6 +77,29 @@ public sealed interface LoadStrategy permits AppendLoad, MergeLoad, ReplaceLoad 
     /** Returns the positions of the rows that lose to the table's version of their key. */
     default Relation outranked(Relation rows) {
       return Position.NONE;
+    }
+
+    /**
+     * Returns the positions of the rows that a later record of the batch overwrites. The rows of a
+     * file share a rank, so once they are stored, nothing tells that these have lost.
+     */
+    default Relation overwritten(Relation rows) {
+      return Position.NONE;
+    }
+
+    /** Counts the keys that the batch deletes and that have no row afterwards. */
+    default long deleted(Placement placement) {
+      return 0;
+    }
+
+    /** Returns the deletes to remember, with the key, the watermark and the {@link Position}. */
+    default Relation deletes() {
+      return Position.NONE;
+    }
+
+    /** Tells whether the batch ends a row that may have beaten a version which should now stand. */
+    default boolean uncoversLostVersions() {
+      return false;
     }
 
     /**

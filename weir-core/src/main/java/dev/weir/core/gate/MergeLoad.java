@@ -19,13 +19,6 @@ record MergeLoad(Load load) implements LoadStrategy {
   }
 
   @Override
-  public Batch rejectUnplaceable(EngineSession session, Batch batch, boolean isInOrder) {
-    return batch.hasColumnsOf(load)
-        ? MergePlacer.rejectUnplaceable(session, load, batch, isInOrder)
-        : batch;
-  }
-
-  @Override
   public Placer placer(
       EngineSession session, Batch batch, Relation earlier, Expr rank, Precedence precedence) {
     return new MergePlacer(session, load, batch, earlier, rank, precedence);
@@ -47,7 +40,8 @@ record MergeLoad(Load load) implements LoadStrategy {
    * Puts in place of each row that is newer than the watermark the version that its key had then.
    */
   Relation rewind(Relation rows, RowVersions versions) {
-    if (rows.isKnownEmpty()) {
+    Relation deletes = versions.precedence().deletes();
+    if (rows.isKnownEmpty() && deletes.isKnownEmpty()) {
       return rows;
     }
     Expr isWritten = versions.isWritten();
@@ -55,17 +49,44 @@ record MergeLoad(Load load) implements LoadStrategy {
     if (load.key().isEmpty() || superseded.isKnownEmpty()) {
       return rows.where(isWritten);
     }
-    List<Expr> key = Sql.columns(load.key());
+    Precedence precedence = versions.precedence();
+    Relation written = rows.where(isWritten);
+    Expr isGone =
+        deletes.isKnownEmpty() ? Sql.TRUE : Sql.not(Sql.foundIn(Sql.columns(load.key()), written));
     Relation older =
-        superseded.where(Sql.and(isWritten, Sql.foundIn(key, rows.where(Sql.not(isWritten)))));
-    return Sql.union(
-        rows.where(isWritten),
-        MergePlacer.newest(load, older, versions.schema(), versions.precedence()));
+        precedence
+            .tombstones(load)
+            .where(isDeleteWritten(versions))
+            .surviving(
+                superseded.where(Sql.and(isWritten, changesLater(rows, versions), isGone)),
+                versions.schema(),
+                precedence.place(Rank.VALUE));
+    return Sql.union(written, MergePlacer.newest(load, older, versions.schema(), precedence));
   }
 
   @Override
   public Expr isObsolete(RowVersions versions) {
+    return Sql.not(changesLater(versions.present(), versions));
+  }
+
+  /** Tests whether a key has a row or a delete that is newer than the watermark. */
+  private Expr changesLater(Relation rows, RowVersions versions) {
     List<Expr> key = Sql.columns(load.key());
-    return Sql.not(Sql.foundIn(key, versions.present().where(Sql.not(versions.isWritten()))));
+    Expr isUpdated = Sql.foundIn(key, rows.where(Sql.not(versions.isWritten())));
+    Relation deletes = versions.precedence().deletes();
+    if (deletes.isKnownEmpty()) {
+      return isUpdated;
+    }
+    Relation later = deletes.where(Sql.not(isDeleteWritten(versions)));
+    return Sql.or(
+        isUpdated,
+        Sql.foundIn(key, later),
+        Sql.foundIn(List.of(Sql.TRUE), later.where(Tombstones.isTruncate(load))));
+  }
+
+  /** A delete that lacks the table's watermark has no time, so every read must see it. */
+  private Expr isDeleteWritten(RowVersions versions) {
+    return Sql.or(
+        load.watermark() == null ? Sql.FALSE : Tombstones.isUndated(load), versions.isWritten());
   }
 }

@@ -37,7 +37,13 @@ final class MergePlacer implements LoadStrategy.Placer {
   private final Relation repeated;
   private final Relation rivals;
   private final Expr isNear;
-  private final Tombstones deletions;
+  private final Changes changes;
+  private final Relation deletes;
+  private final Tombstones remembered;
+  private final boolean isLate;
+
+  /** The positions of the table's rows that the batch's deletes end. */
+  private final Relation removed;
 
   MergePlacer(
       EngineSession session,
@@ -52,26 +58,50 @@ final class MergePlacer implements LoadStrategy.Placer {
     this.key = Sql.columns(load.key());
     this.rank = precedence.place(rank);
     this.repeated = repeatedKeys(session, load, batch);
-    this.deletions = batch.deletions();
+    this.changes = batch.changes();
+    this.isLate = precedence.isLate(rank);
+    this.deletes =
+        changes.deletes().isKnownEmpty()
+            ? changes.deletes()
+            : changes.deletes().where(Sql.not(precedence.isRepeated()));
     Relation rows =
-        deletions.count() == 0
+        deletes.isKnownEmpty()
             ? batch.data().rows()
-            : Sql.union(
-                batch.data().rows().columns(load.key()), deletions.rows().columns(load.key()));
-    if (earlier.isKnownEmpty()) {
-      this.isNear = Sql.FALSE;
-      this.rivals = Position.NONE;
-    } else {
-      this.isNear =
-          ValueRangeFilter.of(session.engine(), rows, batch.data().column(load.key().get(0)));
-      List<String> columns =
-          Stream.of(load.key(), watermark(load), List.of(Rank.COLUMN, Position.COLUMN))
-              .flatMap(List::stream)
-              .distinct()
-              .toList();
-      this.rivals =
-          keep(session, earlier.where(isNear).where(Sql.foundIn(key, rows)).columns(columns));
+            : Sql.union(batch.data().rows().columns(load.key()), deletes.columns(load.key()));
+    boolean isFirst = earlier.isKnownEmpty() && precedence.deletes().isKnownEmpty();
+    this.isNear =
+        isFirst || changes.truncates()
+            ? Sql.TRUE
+            : ValueRangeFilter.of(session.engine(), rows, batch.data().column(load.key().get(0)));
+    Expr isTouched = changes.truncates() ? Sql.TRUE : Sql.foundIn(key, rows);
+    List<String> stored = Sql.concat(load.versionColumns(), List.of(Rank.COLUMN));
+    this.rivals =
+        earlier.isKnownEmpty()
+            ? Position.NONE
+            : keep(
+                session,
+                earlier.where(isNear).where(isTouched).select(Sql.keep(stored), Position.ITEM));
+    this.remembered = rememberedFor(isTouched, batch.data().schema());
+    this.removed = keep(session, removedBy(new Tombstones(load, deletes, this.rank)));
+  }
+
+  /** Returns the earlier deletes that may concern the batch, in the types of its columns. */
+  private Tombstones rememberedFor(Expr isTouched, Schema schema) {
+    Relation all = precedence.deletes();
+    if (!all.isKnownEmpty()) {
+      List<Select.Item> items =
+          Lists.map(
+              load.versionColumns(),
+              name -> Sql.column(name).cast(schema.find(name).orElseThrow().type()).as(name));
+      Relation typed = all.select(items, Rank.VALUE.as(Rank.COLUMN));
+      all =
+          Sql.union(typed.where(isNear).where(isTouched), typed.where(Tombstones.isTruncate(load)));
     }
+    return precedence.remembering(keep(session, all)).tombstones(load);
+  }
+
+  private Relation removedBy(Tombstones tombstones) {
+    return tombstones.ended(rivals, precedence.place(Rank.VALUE));
   }
 
   /**
@@ -134,7 +164,7 @@ final class MergePlacer implements LoadStrategy.Placer {
 
   @Override
   public Placement place(Relation rows, Supplier<Relation> keys) {
-    Relation ended = keep(session, deletions.ended(rows));
+    Relation ended = keep(session, Sql.union(endedInBatch(rows), endedEarlier(rows)));
     Relation live = rows.where(Sql.not(Position.isIn(ended)));
     Relation beaten =
         repeated.isKnownEmpty()
@@ -143,13 +173,13 @@ final class MergePlacer implements LoadStrategy.Placer {
                 .select(Position.ITEM, hasBetter(load, rank, Position.KEY).as(BETTER))
                 .where(Sql.column(BETTER))
                 .columns(List.of(Position.COLUMN));
-    Relation losers = keep(session, Sql.union(beaten, ended, outranked(live)));
+    Relation losers = keep(session, Sql.union(beaten, ended, beatenByRival(live)));
     Expr loses = Position.isIn(losers);
     Relation added = rows.where(Sql.not(loses));
     Relation displaced =
         rivals.isKnownEmpty()
             ? rivals
-            : keep(session, rivals.where(Sql.or(Sql.foundIn(key, added), deletions.touches())));
+            : keep(session, rivals.where(Sql.or(Sql.foundIn(key, added), Position.isIn(removed))));
     Relation lost = losers.isKnownEmpty() ? losers : rows.where(loses);
     return new Placement(
         added,
@@ -161,6 +191,70 @@ final class MergePlacer implements LoadStrategy.Placer {
 
   @Override
   public Relation outranked(Relation rows) {
+    return Sql.union(beatenByRival(rows), endedEarlier(rows));
+  }
+
+  private Relation endedInBatch(Relation rows) {
+    return new Tombstones(load, deletes, Position.VALUE).ended(rows, Position.VALUE);
+  }
+
+  private Relation endedEarlier(Relation rows) {
+    Expr isRepeated = Sql.and(precedence.isRepeated(), Sql.foundIn(key, remembered.deletes()));
+    return Sql.union(
+        remembered.ended(rows, rank),
+        isRepeated.equals(Sql.FALSE)
+            ? Position.NONE
+            : rows.where(isRepeated).columns(List.of(Position.COLUMN)));
+  }
+
+  @Override
+  public Relation overwritten(Relation rows) {
+    if (!changes.isLog() || !(rank instanceof Expr.Literal)) {
+      return Position.NONE;
+    }
+    List<String> columns = Sql.concat(load.versionColumns(), List.of(Position.COLUMN));
+    Relation all =
+        Sql.union(
+            rows.columns(columns), deletes.isKnownEmpty() ? deletes : deletes.columns(columns));
+    Expr next =
+        Sql.aggregate(Agg.NEXT, Sql.TRUE).over(Sql.columns(load.versionColumns()), Position.KEY);
+    return Sql.union(
+        all.select(Position.ITEM, next.isNotNull().as(BETTER))
+            .where(Sql.column(BETTER))
+            .columns(List.of(Position.COLUMN)),
+        new Tombstones(load, deletes, Position.VALUE)
+            .where(Tombstones.isUndated(load))
+            .ended(rows, Position.VALUE));
+  }
+
+  @Override
+  public long deleted(Placement placement) {
+    if (deletes.isKnownEmpty()) {
+      return 0;
+    }
+    Expr stays = Sql.or(Sql.foundIn(key, placement.added()), Sql.foundIn(key, unremoved()));
+    return session
+        .engine()
+        .count(deletes.where(Sql.not(stays.isTrue())).columns(load.key()).groupBy(key));
+  }
+
+  @Override
+  public Relation deletes() {
+    return deletes;
+  }
+
+  /** Only a late delete without a watermark can end a row and spare a version that lost to it. */
+  @Override
+  public boolean uncoversLostVersions() {
+    Tombstones undated = new Tombstones(load, deletes, rank).where(Tombstones.isUndated(load));
+    return isLate && load.watermark() != null && session.engine().count(removedBy(undated)) > 0;
+  }
+
+  private Relation unremoved() {
+    return rivals.where(Sql.not(Position.isIn(removed)));
+  }
+
+  private Relation beatenByRival(Relation rows) {
     if (rivals.isKnownEmpty()) {
       return Position.NONE;
     }
@@ -176,8 +270,7 @@ final class MergePlacer implements LoadStrategy.Placer {
       theirs.add(own.as(RIVAL_MARK));
       loses = Sql.ifElse(Sql.call(Fn.SAME, own, rival), loses, Sql.or(own.isNull(), rival.gt(own)));
     }
-    return new Relation.LeftJoin(
-            rows, rivals.where(Sql.not(deletions.touches())).select(theirs), load.key())
+    return new Relation.LeftJoin(rows, unremoved().select(theirs), load.key())
         .where(loses)
         .columns(List.of(Position.COLUMN));
   }

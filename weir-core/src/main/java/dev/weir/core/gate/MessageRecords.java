@@ -15,11 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The records of a range of messages, whose {@link Position}s count from 1 in the order in which
- * they apply.
- *
- * @param tombstones the positions of the records that delete their key, and hold nothing else
+ * they apply. They have a {@link RecordKinds#COLUMN}.
  */
-public record MessageRecords(Records records, Relation tombstones, Locator locator) {
+public record MessageRecords(Records records, Locator locator) {
   public static final String PARTITION = Position.RESERVED_PREFIX + "partition";
   public static final String OFFSET = Position.RESERVED_PREFIX + "offset";
 

@@ -1,6 +1,9 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,9 +17,10 @@ import java.util.TreeMap;
  * @param ranks in the order in which their deliveries apply; empty if that is the order of loading
  * @param isRepeated whether a record only repeats one of the previous file at its path, and so says
  *     nothing new about its key
+ * @param deletes those that the table remembers: the key, the watermark and the rank of each
  */
-public record Precedence(List<Long> ranks, Expr isRepeated) {
-  public static final Precedence AS_LOADED = new Precedence(List.of(), Sql.FALSE);
+public record Precedence(List<Long> ranks, Expr isRepeated, Relation deletes) {
+  public static final Precedence AS_LOADED = new Precedence(List.of(), Sql.FALSE, Position.NONE);
 
   /** The ranks from {@code first} on, whose places are all the same distance from them. */
   private record Run(long first, long shift) {}
@@ -24,11 +28,24 @@ public record Precedence(List<Long> ranks, Expr isRepeated) {
   public static Precedence of(List<Long> ranks) {
     return ranks.equals(ranks.stream().sorted().toList())
         ? AS_LOADED
-        : new Precedence(ranks, Sql.FALSE);
+        : new Precedence(ranks, Sql.FALSE, Position.NONE);
   }
 
   public Precedence repeating(Expr condition) {
-    return new Precedence(ranks, condition);
+    return new Precedence(ranks, condition, deletes);
+  }
+
+  public Precedence remembering(Relation earlierDeletes) {
+    return new Precedence(ranks, isRepeated, earlierDeletes);
+  }
+
+  /** Tells whether a delivery that has been loaded applies after the one of this rank. */
+  boolean isLate(Expr rank) {
+    return !ranks.isEmpty() && !rank.equals(Sql.literal(ranks.get(ranks.size() - 1)));
+  }
+
+  Tombstones tombstones(Load load) {
+    return new Tombstones(load, deletes, place(Rank.VALUE));
   }
 
   /** Returns a number that is greater for the rank whose delivery applies later. */

@@ -92,7 +92,7 @@ record RecordShaper(EngineSession session, Contract contract, ReadContext contex
         new Batch.Reading(
             Lists.map(context.files(), DataFile::name), typed.spelled(), readAs, memory),
         null,
-        Tombstones.NONE,
+        Changes.NONE,
         null);
   }
 }

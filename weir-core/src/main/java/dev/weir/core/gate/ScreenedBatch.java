@@ -11,6 +11,7 @@ import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.Tables;
 import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.input.Records;
 import dev.weir.core.origin.Load;
 import dev.weir.core.result.CheckResult;
@@ -53,6 +54,10 @@ public final class ScreenedBatch {
   private final SetAsideRows quarantined = new SetAsideRows();
   private final SetAsideRows waiting = new SetAsideRows();
   private @Nullable Placement placement;
+  private @Nullable Long deleted;
+
+  /** The rows that need not wait for their parents, because a later record has overwritten them. */
+  private Materialized dropped = new Materialized(Position.NONE, 0);
 
   ScreenedBatch(Gate gate, Batch batch, @Nullable Dataset table, Expr rank, Precedence precedence) {
     this.gate = gate;
@@ -75,8 +80,40 @@ public final class ScreenedBatch {
     return rank;
   }
 
-  public Tombstones deletions() {
-    return batch.deletions();
+  /** Returns the deletes, with the columns of the rows and a {@link Position}. */
+  public Relation deletes() {
+    return placer.deletes();
+  }
+
+  /** Tells whether only the raw copies have the version that some key should now have. */
+  public boolean uncoversLostVersions() {
+    return placer.uncoversLostVersions();
+  }
+
+  /** Counts the keys that the batch deletes. */
+  public long deleted() {
+    if (deleted == null) {
+      deleted = placer.deleted(placement());
+    }
+    return deleted;
+  }
+
+  /** Counts the rows and the deletes that lose to another version of their key. */
+  public long superseded() {
+    return placement().superseded() + dropped.count() + batch.changes().deleteCount() - deleted();
+  }
+
+  /** Counts the rows that the table takes. */
+  public long added() {
+    return delivered() - rejected() - superseded() - deleted() - batch.changes().passedOver();
+  }
+
+  /** Returns the superseded rows that were their key's version at some watermark, or may be. */
+  public Relation earlierVersions() {
+    Relation losers = placement().losers();
+    return losers.isKnownEmpty()
+        ? losers
+        : losers.where(Sql.not(Position.isIn(placer.overwritten(accepted().rows()))));
   }
 
   public Optional<MessageRecords> messages() {
@@ -100,8 +137,19 @@ public final class ScreenedBatch {
               .toList(),
           others);
     }
+    if (waiting.count() > 0) {
+      dropOverwritten();
+    }
     if (!isBlocked()) {
       placer.loss(this).ifPresent(findings::add);
+    }
+  }
+
+  private void dropOverwritten() {
+    Relation overwritten = placer.overwritten(unquarantined().rows());
+    if (!overwritten.isKnownEmpty()) {
+      dropped = session.materialize(waiting.errors().where(Position.isIn(overwritten)));
+      waiting.removeAll(Position.isIn(dropped.rows()), session);
     }
   }
 
@@ -157,7 +205,7 @@ public final class ScreenedBatch {
         waiting.add(failed, scope, session);
       } else {
         quarantined.add(failed, scope, session);
-        waiting.removeAll(quarantined, session);
+        waiting.removeAll(quarantined.holds(), session);
       }
     }
   }
@@ -173,11 +221,8 @@ public final class ScreenedBatch {
       return scope(
           accepted().rows(), readsOwnTable(check) ? placement().isDisplaced() : Sql.FALSE, others);
     }
-    // The parent of a superseded message may since have been deleted, and rightly.
-    if (isReference
-        && check.onFail() == OnFail.BLOCK
-        && batch.messages() != null
-        && strategy.comparesVersions()) {
+    // The parent of a superseded change may since have been deleted, and rightly.
+    if (isReference && check.onFail() == OnFail.BLOCK && batch.changes().isLog()) {
       return scope(placement().added(), Sql.FALSE, others);
     }
     // A superseded version needs its parent too, because an aligned product may read it.
@@ -258,9 +303,8 @@ public final class ScreenedBatch {
    * Returns the rows to load: all that were not set aside, even if a newer version supersedes them.
    */
   public Dataset accepted() {
-    return batch
-        .data()
-        .with(batch.data().rows().where(Sql.not(Sql.or(quarantined.holds(), waiting.holds()))));
+    Expr isAside = Sql.or(quarantined.holds(), waiting.holds(), Position.isIn(dropped.rows()));
+    return batch.data().with(batch.data().rows().where(Sql.not(isAside)));
   }
 
   /** Returns the accepted rows and those that wait. */

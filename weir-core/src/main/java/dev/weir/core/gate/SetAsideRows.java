@@ -70,10 +70,10 @@ final class SetAsideRows {
     count += failing.count();
   }
 
-  /** Drops the records that the other collection has too. */
-  void removeAll(SetAsideRows other, EngineSession session) {
-    if (count > 0 && other.count > 0) {
-      Materialized rest = session.materialize(errors().where(Sql.not(other.holds())));
+  /** Drops the records that meet a condition. */
+  void removeAll(Expr condition, EngineSession session) {
+    if (count > 0 && !condition.equals(Sql.FALSE)) {
+      Materialized rest = session.materialize(errors().where(Sql.not(condition)));
       rounds.clear();
       count = rest.count();
       if (count > 0) {

@@ -4,6 +4,7 @@ package dev.weir.core.journal;
 public enum TableCounter {
   RECORDS_DELIVERED("Records in deliveries and builds, published or not."),
   RECORDS_LOADED("Records that passed and were published."),
+  RECORDS_DELETED("Loaded records that removed their key."),
   RECORDS_QUARANTINED("Records that were published to quarantine."),
   RECORDS_FAILED("Records in deliveries and builds that were blocked."),
   BATCHES_DELIVERED("Deliveries and builds that were judged."),

@@ -30,6 +30,7 @@ public record VerdictSummary(
     long delivered,
     long accepted,
     long rejected,
+    long deleted,
     List<Point> points) {
 
   /**
@@ -65,6 +66,7 @@ public record VerdictSummary(
         verdict.delivered(),
         verdict.accepted(),
         verdict.rejected(),
+        verdict.deleted(),
         Lists.map(verdict.checks(), Point::of));
   }
 

@@ -4,12 +4,14 @@ import dev.weir.core.ContractEdit;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Json;
 import dev.weir.core.Names;
+import dev.weir.core.Plural;
 import dev.weir.core.sql.Sql;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 
 /**
@@ -19,6 +21,7 @@ import java.util.function.UnaryOperator;
  * @param rejected records that are quarantined, if the batch is published
  * @param waiting those of the rejected that wait for their parents
  * @param superseded those of the accepted that lose to a newer version of their key
+ * @param deleted those of the accepted that remove their key
  * @param notes how the files were read: separator, spellings, lines passed over
  */
 public record Verdict(
@@ -27,6 +30,7 @@ public record Verdict(
     long rejected,
     long waiting,
     long superseded,
+    long deleted,
     List<String> notes,
     List<CheckResult> checks)
     implements Json.Derived {
@@ -42,10 +46,10 @@ public record Verdict(
   private static final Set<String> BEFORE_COUNTING =
       Set.of(READABLE, MANIFEST, MAX_WAIT, UNDONE, DAMAGED);
 
-  /** Creates a verdict in which no record waits or is superseded. */
+  /** Creates a verdict in which no record waits, is superseded or deletes. */
   public Verdict(
       long delivered, long accepted, long rejected, List<String> notes, List<CheckResult> checks) {
-    this(delivered, accepted, rejected, 0, 0, notes, checks);
+    this(delivered, accepted, rejected, 0, 0, 0, notes, checks);
   }
 
   /** Returns the verdict on a delivery that failed before it was read. */
@@ -73,7 +77,19 @@ public record Verdict(
   }
 
   private Verdict withOnly(List<CheckResult> results) {
-    return new Verdict(delivered, accepted, rejected, waiting, superseded, notes, results);
+    return new Verdict(delivered, accepted, rejected, waiting, superseded, deleted, notes, results);
+  }
+
+  /** Words what the accepted records include, such as " (2 deleted, 1 superseded)". */
+  public String ofAccepted() {
+    StringJoiner parts = new StringJoiner(", ", " (", ")").setEmptyValue("");
+    if (deleted > 0) {
+      parts.add(Plural.number(deleted) + " deleted");
+    }
+    if (superseded > 0) {
+      parts.add(Plural.number(superseded) + " superseded");
+    }
+    return parts.toString();
   }
 
   /** Returns false if the batch was stopped before its records could be counted. */

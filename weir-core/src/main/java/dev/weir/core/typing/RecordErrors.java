@@ -1,5 +1,6 @@
 package dev.weir.core.typing;
 
+import dev.weir.core.Lists;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
@@ -53,5 +54,13 @@ public final class RecordErrors {
   /** Returns one row for each error, which {@link #FAILED_COLUMN} and {@link #VALUE} read. */
   static Relation each(Relation rejects) {
     return rejects.select(Sql.call(Fn.EXPLODE, LIST).as("error"));
+  }
+
+  /** Returns the positions of the rejected records that have an error in one of these columns. */
+  public static Relation failing(Relation rejects, List<String> columns) {
+    return rejects
+        .select(Position.ITEM, Sql.call(Fn.EXPLODE, LIST).as("error"))
+        .where(Sql.in(FAILED_COLUMN, Lists.map(columns, Sql::literal)))
+        .columns(List.of(Position.COLUMN));
   }
 }

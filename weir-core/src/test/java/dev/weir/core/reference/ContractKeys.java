@@ -52,6 +52,11 @@ final class ContractKeys {
                 + " `year(COLUMN)`.",
             TEXTS),
         new ContractKey(
+            "delete_when",
+            "Under `load: merge`, a SQL condition such as `op = 'D'`. A record of which it is true"
+                + " removes its key; see [deletes](loads.md#deletes).",
+            TEXT),
+        new ContractKey(
             "allow_loss",
             "Under `load: replace` or `merge`, whether to publish a delivery that may lose rows or"
                 + " undo updates by accident, such as an empty snapshot or a file that looks cut"

@@ -59,8 +59,9 @@ public record LoadHistory(CatalogDatabase database) {
   private Map<Long, LoadRecord> where(String condition, long release, Object... parameters) {
     Map<Long, LoadRecord> loads = new TreeMap<>();
     database.forEach(
-        "SELECT * FROM weir_loads AS l WHERE as_of = (SELECT max(as_of) FROM weir_loads WHERE"
-            + " delivery = l.delivery AND as_of <= ?) AND "
+        "SELECT l.*, (SELECT deleted FROM weir_deletes WHERE delivery = l.delivery AND as_of ="
+            + " l.as_of) AS deleted FROM weir_loads AS l WHERE as_of = (SELECT max(as_of) FROM"
+            + " weir_loads WHERE delivery = l.delivery AND as_of <= ?) AND "
             + condition,
         row -> loads.put(row.getLong("delivery"), read(row)),
         Sql.concat(List.of(release), List.of(parameters)).toArray());
@@ -79,6 +80,7 @@ public record LoadHistory(CatalogDatabase database) {
         row.getLong("quarantined"),
         row.getLong("waiting"),
         row.getLong("superseded"),
+        row.getLong("deleted"),
         row.getString("since"),
         instant(row.getLong("loaded_at")));
   }
@@ -99,6 +101,9 @@ public record LoadHistory(CatalogDatabase database) {
         load.superseded(),
         load.since(),
         Watermark.of(load.loadedAt().atOffset(ZoneOffset.UTC)).value().longValueExact());
+    if (load.deleted() > 0) {
+      database.insert("weir_deletes", load.delivery(), release, load.deleted());
+    }
     boolean isUndone = load.state() == DeliveryState.BLOCKED;
     database.update(
         "UPDATE weir_deliveries SET release = ?, loaded = ?, quarantined = ?, waiting = ? WHERE"

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param watermark the watermark from which an aligned product reads it
  * @param waiting the quarantined records that wait for their parents
  * @param superseded the loaded records that lost to a newer version of their key
+ * @param deleted the loaded records that removed their key
  * @param since when its records began to wait
  * @param loadedAt when it was first loaded; this differs between any two of a table's deliveries
  */
@@ -27,6 +28,7 @@ public record LoadRecord(
     long quarantined,
     long waiting,
     long superseded,
+    long deleted,
     String since,
     Instant loadedAt) {
 
@@ -55,6 +57,7 @@ public record LoadRecord(
   private LoadRecord with(
       DeliveryState now, long in, long aside, long left, long lost, String time) {
     return new LoadRecord(
-        delivery, table, now, release, rank, watermark, in, aside, left, lost, time, loadedAt);
+        delivery, table, now, release, rank, watermark, in, aside, left, lost, deleted, time,
+        loadedAt);
   }
 }

@@ -210,7 +210,7 @@ final class PublishedTables {
       case TABLES -> OptionalLong.of(state.rows());
       case QUARANTINE -> OptionalLong.of(state.quarantined() - state.waiting());
       case WAITING -> OptionalLong.of(state.waiting());
-      case HISTORY, VIOLATIONS, ENTITIES -> OptionalLong.empty();
+      case HISTORY, DELETED, VIOLATIONS, ENTITIES -> OptionalLong.empty();
     };
   }
 

@@ -14,6 +14,8 @@ public enum TableNamespace {
   WAITING,
   /** These hold superseded versions of rows for as long as an aligned product may read them. */
   HISTORY,
+  /** These hold the keys that a merge has deleted, so that no older version brings one back. */
+  DELETED,
   VIOLATIONS,
   /** See {@link dev.weir.core.origin.EntitySideTable}. */
   ENTITIES;

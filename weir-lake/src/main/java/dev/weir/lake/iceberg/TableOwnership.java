@@ -23,7 +23,8 @@ record TableOwnership(Set<String> tables) {
   private Optional<String> of(TableNamespace kind, String name) {
     Stream<String> candidates =
         switch (kind) {
-          case TABLES, QUARANTINE, WAITING, HISTORY -> Stream.of(name).filter(tables::contains);
+          case TABLES, QUARANTINE, WAITING, HISTORY, DELETED ->
+              Stream.of(name).filter(tables::contains);
           case VIOLATIONS ->
               tables.stream().filter(table -> name.startsWith(table + "__") || isCut(name, table));
           case ENTITIES -> tables.stream().filter(table -> isSideTable(name, table));

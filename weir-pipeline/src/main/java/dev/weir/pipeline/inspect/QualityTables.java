@@ -41,14 +41,14 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
 
   private static final Pattern COUNTS =
       Pattern.compile(
-          "delivery|release|run|bytes|delivered|loaded|quarantined|waiting|superseded|restores|rows_.*|violations_.*");
+          "delivery|release|run|bytes|delivered|loaded|quarantined|waiting|superseded|deleted|restores|rows_.*|violations_.*");
 
   Relation read(String name) {
     return switch (name) {
       case "deliveries" ->
           table(
               "delivery table_name path state reason release delivered loaded quarantined bytes"
-                  + " sha256 raw arrived_at manifest watermark waiting superseded",
+                  + " sha256 raw arrived_at manifest watermark waiting superseded deleted",
               this::deliveries);
       case "results" ->
           table(
@@ -102,7 +102,8 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
               listing.map(found -> found.manifest().raw()).orElse(null),
               isHidden ? Sample.HIDDEN : watermark,
               load.map(LoadRecord::waiting).orElse(null),
-              load.map(LoadRecord::superseded).orElse(null)));
+              load.map(LoadRecord::superseded).orElse(null),
+              load.map(LoadRecord::deleted).orElse(null)));
     }
   }
 

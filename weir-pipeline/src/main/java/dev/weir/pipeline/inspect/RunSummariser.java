@@ -131,6 +131,7 @@ record RunSummariser(Lake lake, Lease lease) {
         before == null || before.delivered() == 0 ? now.delivered() : 0);
     if (now.state() == DeliveryState.PUBLISHED) {
       add.accept(TableCounter.RECORDS_LOADED, now.accepted());
+      add.accept(TableCounter.RECORDS_DELETED, now.deleted());
       add.accept(TableCounter.RECORDS_QUARANTINED, now.rejected());
       add.accept(TableCounter.CHECKS_WARNED, now.count(status -> status == Status.WARNED));
     } else if (before == null) {

@@ -74,10 +74,12 @@ public final class RecordComparison {
    */
   private static Relation asText(Batch batch, List<String> columns) {
     List<Select.Item> items = Lists.map(columns, name -> Sql.column(name).cast(Type.TEXT).as(name));
-    Relation rows = batch.data().rows().select(items);
-    return batch.rejects() instanceof Relation.Empty
-        ? rows
-        : Sql.union(List.of(rows, batch.rejects().select(items)));
+    Stream<Relation> others =
+        Stream.of(batch.rejects(), batch.changes().deletes()).filter(part -> !part.isKnownEmpty());
+    return Sql.union(
+        Stream.concat(Stream.of(batch.data().rows()), others)
+            .<Relation>map(part -> part.select(items))
+            .toList());
   }
 
   private static Expr isIn(List<String> columns, Relation rows) {

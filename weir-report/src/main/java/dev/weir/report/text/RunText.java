@@ -222,7 +222,15 @@ public final class RunText {
     long waiting = sum(ofTable, Verdict::waiting);
     long lost = sum(ofTable, Verdict::superseded);
     Verdict sum =
-        new Verdict(delivered, delivered - rejected, rejected, waiting, lost, List.of(), List.of());
+        new Verdict(
+            delivered,
+            delivered - rejected,
+            rejected,
+            waiting,
+            lost,
+            sum(ofTable, Verdict::deleted),
+            List.of(),
+            List.of());
     String counts = VerdictText.accounting(sum, "loaded", "quarantined");
     line(publishedLabel() + " " + subject(ofTable) + "  " + counts);
     long replacing = ofTable.stream().filter(outcome -> !outcome.reason().isEmpty()).count();

@@ -51,9 +51,7 @@ record VerdictText(
         + Plural.number(verdict.accepted())
         + " "
         + accepted
-        + (verdict.superseded() == 0
-            ? ""
-            : " (" + Plural.number(verdict.superseded()) + " superseded)")
+        + verdict.ofAccepted()
         + " + "
         + Plural.number(verdict.rejected())
         + " "

@@ -109,4 +109,9 @@ public final class JsonFormat extends KeyedFormat {
         .limit(HEAD_LINES)
         .toList();
   }
+
+  /** Opens a file's records for a reader that takes each of them apart itself. */
+  public static KeyedRecordReader records(Text text, ReadOptions options) {
+    return new JsonFormat().open(text, options);
+  }
 }

@@ -53,6 +53,7 @@ public final class KeyedRow {
   private final byte[] digits = new byte[POSITION_DIGITS];
   private byte[] values = new byte[1024];
   private int size;
+  private int givenColumns;
   private int keptColumns;
   private int likelyNext;
   private int width;
@@ -88,7 +89,7 @@ public final class KeyedRow {
 
   private Function<String, @Nullable String> naming = key -> key;
 
-  KeyedRow(boolean markup) {
+  public KeyedRow(boolean markup) {
     this.markup = markup;
   }
 
@@ -98,6 +99,7 @@ public final class KeyedRow {
    */
   public void useColumns(List<String> names, Function<String, @Nullable String> columnOfKey) {
     names.forEach(this::find);
+    givenColumns = columns.size();
     keptColumns = columns.size();
     naming = columnOfKey;
   }
@@ -340,6 +342,7 @@ public final class KeyedRow {
     if (lastWritten >= firstOfFile) {
       filesWithRecords.set(file);
       columns.stream()
+          .skip(givenColumns)
           .filter(column -> column.written < firstOfFile)
           .forEach(column -> column.shape.addFileWithout(file));
     }

@@ -5,6 +5,7 @@ import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.formats.avro.AvroMessageReader;
+import dev.weir.formats.debezium.RowSchema;
 import dev.weir.formats.typed.SchemaLimits;
 import dev.weir.formats.typed.UnfitValueException;
 import dev.weir.kafka.raw.SchemaIdPrefix;
@@ -68,11 +69,18 @@ public final class DecoderCache {
 
   private static final class AvroDecoder implements MessageDecoder {
     private final AvroMessageReader values;
+    private final String definition;
 
     AvroDecoder(RegisteredSchema schema, SchemaLimits limits) {
       List<String> references =
           schema.references().stream().map(RegisteredSchema.Reference::schema).toList();
       this.values = new AvroMessageReader(Sql.concat(references, List.of(schema.schema())), limits);
+      this.definition = schema.schema();
+    }
+
+    @Override
+    public RowSchema encodings(boolean isOfEvent) {
+      return RowSchema.ofAvro(definition, isOfEvent);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.weir.kafka.decode;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Type;
+import dev.weir.formats.debezium.RowSchema;
 import dev.weir.formats.typed.ColumnDecoder;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,6 +22,11 @@ public interface MessageDecoder {
     List<Field> fields = new ArrayList<>();
     columns.forEach((name, column) -> fields.add(new Field(name, column.type().get())));
     return new Schema(fields);
+  }
+
+  /** Returns how a connector has encoded the fields, or those of the row inside an event. */
+  default RowSchema encodings(boolean isOfEvent) {
+    return RowSchema.NONE;
   }
 
   /** Returns whether the values are JSON text, which the JSON reader handles instead of this. */

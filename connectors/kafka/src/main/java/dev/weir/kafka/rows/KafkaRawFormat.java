@@ -11,8 +11,6 @@ import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
 import dev.weir.core.origin.Topic;
 import dev.weir.core.settings.Settings;
-import dev.weir.core.sql.Relation;
-import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.formats.keyed.KeyedFormat;
 import dev.weir.formats.keyed.KeyedRecordReader;
@@ -82,11 +80,7 @@ public final class KafkaRawFormat implements TopicRangeFormat {
             Sql.concat(found.notes(), late.notes()),
             read.rawText(),
             shapes);
-    MessageLocator places = new MessageLocator(file, session);
-    return new MessageRecords(
-        records,
-        found.hasTombstones() ? places.tombstones() : new Relation.Empty(Schema.NONE),
-        places);
+    return new MessageRecords(records, new MessageLocator(file, session));
   }
 
   private static final class Rows extends KeyedFormat {

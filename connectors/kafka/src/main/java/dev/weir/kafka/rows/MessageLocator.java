@@ -65,21 +65,4 @@ record MessageLocator(DataFile file, EngineSession session) implements MessageRe
           });
     }
   }
-
-  /** Returns the positions of the messages without a value. */
-  Relation tombstones() {
-    return session.runOnWorker(
-        unused -> {
-          try (StagingWriter out =
-                  new StagingWriter(session.scratch(), List.of(MessageRecords.OFFSET));
-              RawCopyReader range = new RawCopyReader(file)) {
-            for (KafkaMessage message = range.next(); message != null; message = range.next()) {
-              if (message.value() == null) {
-                out.add(range.position(), List.of(message.offset()));
-              }
-            }
-            return out.relation();
-          }
-        });
-  }
 }

@@ -4,15 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.RecordKinds;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.result.Sample;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.formats.debezium.EventUnwrapper;
+import dev.weir.formats.debezium.RowSchema;
 import dev.weir.formats.json.JsonMessageParser;
 import dev.weir.formats.keyed.KeyedRecordReader;
 import dev.weir.formats.keyed.KeyedRow;
@@ -52,15 +57,29 @@ final class MessageRowReader implements KeyedRecordReader {
   private final List<String> envelope;
   private final JsonMessageParser json = new JsonMessageParser();
   private final Map<String, Optional<String>> columnOfKey = new HashMap<>();
-  private final Map<MessageDecoder, Schema> fieldsOf = new HashMap<>();
+  private final Map<MessageDecoder, Layout> layouts = new HashMap<>();
+  private final EventUnwrapper events;
+  private final boolean unwraps;
   private @Nullable KafkaMessage message;
   // These describe the latest message, as far as it was decoded.
   private @Nullable Map<String, @Nullable Object> decoded;
   private int jsonStart;
+  private boolean mayBeEvent;
+  private boolean isTombstone;
+
+  /**
+   * What one schema says of its messages.
+   *
+   * @param encoded the fields that must be decoded as their connector says
+   */
+  private record Layout(
+      Schema fields, boolean isOfEvents, RowSchema encodings, Set<String> encoded) {}
 
   MessageRowReader(DataFile file, TargetTable target, Map<String, RegisteredSchema> late) {
     this.range = new RawCopyReader(file, late);
     this.target = target;
+    this.events = new EventUnwrapper(target.events());
+    this.unwraps = !target.events().keepsEvents();
     this.codecs = new DecoderCache(file, range.schemas());
     this.envelope = TargetTable.ENVELOPE.stream().filter(target.columns()::contains).toList();
   }
@@ -68,7 +87,8 @@ final class MessageRowReader implements KeyedRecordReader {
   @Override
   public boolean next(KeyedRow row) {
     if (range.position() == 0) {
-      row.useColumns(target.columns(), key -> column(key, row));
+      row.useColumns(
+          Sql.concat(target.columns(), List.of(RecordKinds.COLUMN)), key -> column(key, row));
     }
     KafkaMessage next = range.next();
     if (next == null) {
@@ -79,10 +99,11 @@ final class MessageRowReader implements KeyedRecordReader {
     jsonStart = 0;
     try {
       byte[] value = next.value();
-      if (value == null) {
+      isTombstone = value == null;
+      if (value == null || !read(value, SchemaIdPrefix.ofValue(next), row)) {
+        isTombstone = true;
         readTombstone(next, row);
-      } else {
-        read(value, SchemaIdPrefix.ofValue(next), row);
+        EventUnwrapper.mark(RecordKinds.Kind.DELETE, row);
       }
       for (String column : envelope) {
         put(column, envelopeOf(next, column), row);
@@ -95,18 +116,18 @@ final class MessageRowReader implements KeyedRecordReader {
 
   /** Returns the column for a field's name, or null if the table does not take that field. */
   private @Nullable String column(String key, KeyedRow row) {
+    if (key.equals(RecordKinds.COLUMN)) {
+      return key;
+    }
     if (columnOfKey.size() > MOST_REMEMBERED) {
       columnOfKey.clear();
     }
-    String column =
-        columnOfKey
-            .computeIfAbsent(key, unused -> TargetTable.match(key, target.columns()))
-            .orElse(null);
-    boolean isOfKey = requireNonNull(message).value() == null;
+    String column = columnOfKey.computeIfAbsent(key, unused -> target.columnOf(key)).orElse(null);
+    mayBeEvent |= column == null && EventUnwrapper.isSign(key);
     if (column != null || target.extra() == Contract.ExtraColumns.KEEP) {
       return column != null ? column : key;
     }
-    if (target.extra() == Contract.ExtraColumns.BLOCK && !isOfKey) {
+    if (target.extra() == Contract.ExtraColumns.BLOCK && !isTombstone) {
       if (TargetTable.match(key, List.copyOf(target.removed())).isPresent()) {
         throw WeirException.badData(
             "the messages have '%s', which the contract no longer declares. To leave it out, set"
@@ -118,28 +139,54 @@ final class MessageRowReader implements KeyedRecordReader {
     return null;
   }
 
-  private void read(byte[] bytes, @Nullable SchemaIdPrefix frame, KeyedRow row) {
+  /** Reads a value or a key into the row, and returns false if it wraps nothing. */
+  private boolean read(byte[] bytes, @Nullable SchemaIdPrefix frame, KeyedRow row) {
     if (bytes.length > Utf8Buffer.MOST_RECORD_BYTES) {
       throw new UnfitValueException("more than the limit of 2 MiB");
     }
     MessageDecoder codec = frame == null ? null : codecs.of(frame);
     if (frame == null || codec == null || codec.isJson()) {
       jsonStart = frame == null ? 0 : frame.start();
+      mayBeEvent = false;
       json.read(bytes, jsonStart, bytes.length, row);
-      return;
+      return !(unwraps && mayBeEvent && JsonMessageParser.isUtf8(bytes, jsonStart, bytes.length))
+          || events.unwrap(new String(bytes, jsonStart, bytes.length - jsonStart, UTF_8), row)
+              != EventUnwrapper.Found.TOMBSTONE;
     }
     Map<String, @Nullable Object> values = decode(codec, frame, bytes);
     decoded = values;
-    for (Field field : fieldsOf.computeIfAbsent(codec, MessageDecoder::fields).fields()) {
+    Layout layout = layouts.computeIfAbsent(codec, this::layoutOf);
+    if (layout.isOfEvents()
+        && events.unwrap(values, layout.encodings(), row) != EventUnwrapper.Found.OTHER) {
+      return true;
+    }
+    for (Field field : layout.fields().fields()) {
       String column = column(field.name(), row);
       if (column != null) {
         Type wanted = target.types().get(column);
+        Object value = values.get(field.name());
         put(
             column,
-            SchemaContractMatcher.spelled(values.get(field.name()), field.type(), wanted),
+            layout.encoded().contains(field.name())
+                ? layout.encodings().decode(field.name(), value, wanted)
+                : SchemaContractMatcher.spelled(value, field.type(), wanted),
             row);
       }
     }
+    return true;
+  }
+
+  private Layout layoutOf(MessageDecoder codec) {
+    Schema fields = codec.fields();
+    if (events.describesEvents(fields)) {
+      return new Layout(fields, true, codec.encodings(true).orTypesIn(fields), Set.of());
+    }
+    RowSchema encodings = codec.encodings(false);
+    return new Layout(
+        fields,
+        false,
+        encodings,
+        Set.copyOf(Lists.filter(fields.names(), name -> target.decodes(name, encodings))));
   }
 
   private static Map<String, @Nullable Object> decode(

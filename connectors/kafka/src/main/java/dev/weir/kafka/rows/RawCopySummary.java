@@ -6,6 +6,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Type;
+import dev.weir.formats.debezium.EventUnwrapper;
 import dev.weir.formats.typed.UnfitValueException;
 import dev.weir.kafka.decode.DecoderCache;
 import dev.weir.kafka.decode.MessageDecoder;
@@ -56,14 +57,17 @@ final class RawCopySummary {
   }
 
   private void fit(String id, MessageDecoder codec, Contract contract, TargetTable target) {
+    if (new EventUnwrapper(target.events()).describesEvents(codec.fields())) {
+      SchemaContractMatcher.verifyEvents(id, codec, contract, target);
+      return;
+    }
     List<String> lacking = SchemaContractMatcher.verify(id, codec, contract, target);
     if (!lacking.isEmpty()) {
       notes.add("null for " + Names.list(lacking) + ", which schema " + id + " does not have");
     }
     for (Field field : codec.fields().fields()) {
       if (!codec.isJson() && field.type().stored().isPresent()) {
-        types.put(
-            TargetTable.match(field.name(), target.columns()).orElse(field.name()), field.type());
+        types.put(target.columnOf(field.name()).orElse(field.name()), field.type());
       }
     }
   }
@@ -71,10 +75,6 @@ final class RawCopySummary {
   /** Returns the types that schemas give to columns for which the contract gives none. */
   Map<String, Type> types() {
     return types;
-  }
-
-  boolean hasTombstones() {
-    return tombstones > 0;
   }
 
   List<String> notes() {

@@ -7,6 +7,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Type;
+import dev.weir.formats.debezium.RowSchema;
 import dev.weir.kafka.decode.MessageDecoder;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -36,14 +37,16 @@ final class SchemaContractMatcher {
     SchemaContractMatcher fit = new SchemaContractMatcher(contract, target);
     List<String> lacking = new ArrayList<>(target.columns());
     lacking.removeAll(TargetTable.ENVELOPE);
+    RowSchema encodings = codec.encodings(false);
     for (Field field : codec.fields().fields()) {
-      String column = TargetTable.match(field.name(), target.columns()).orElse(null);
+      String column = target.columnOf(field.name()).orElse(null);
       if (column == null) {
         fit.undeclared(field.name(), target.columns());
       } else {
         lacking.remove(column);
         contract
             .column(column)
+            .filter(unused -> !target.decodes(field.name(), encodings))
             .ifPresent(
                 spec ->
                     fit.compare(field.name(), field.type(), spec.type(), spec.spelling() != null));
@@ -57,11 +60,24 @@ final class SchemaContractMatcher {
         .filter(fit::isRequired)
         .forEach(
             column -> fit.problems.add("it has no field '" + column + "', which must not be null"));
-    if (!fit.problems.isEmpty()) {
-      throw WeirException.badData(
-          "schema " + id + " does not fit the contract: " + String.join("; ", fit.problems) + ".");
-    }
+    fit.requireNoProblems(id);
     return lacking;
+  }
+
+  /** Compares the names of the row inside change events. Its values are judged one by one. */
+  static void verifyEvents(String id, MessageDecoder codec, Contract contract, TargetTable target) {
+    SchemaContractMatcher fit = new SchemaContractMatcher(contract, target);
+    RowSchema.rowIn(codec.fields()).stream()
+        .filter(field -> !target.key().isEmpty() && target.events().find(field.name()).isEmpty())
+        .forEach(field -> fit.undeclared(field.name(), target.columns()));
+    fit.requireNoProblems(id);
+  }
+
+  private void requireNoProblems(String id) {
+    if (!problems.isEmpty()) {
+      throw WeirException.badData(
+          "schema " + id + " does not fit the contract: " + String.join("; ", problems) + ".");
+    }
   }
 
   private boolean isRequired(String column) {

@@ -7,6 +7,8 @@ import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Type;
+import dev.weir.formats.debezium.EventTable;
+import dev.weir.formats.debezium.RowSchema;
 import dev.weir.kafka.broker.KafkaTopic;
 import java.io.Serializable;
 import java.util.List;
@@ -22,6 +24,7 @@ import java.util.stream.Collectors;
  * @param types the types that the contract declares, by column
  * @param key the table's key under {@code load: merge}, and otherwise empty
  * @param removed columns that the table has and its contract no longer declares
+ * @param events the same table, as change events need to know it
  */
 record TargetTable(
     List<String> columns,
@@ -29,7 +32,8 @@ record TargetTable(
     Contract.ExtraColumns extra,
     List<String> key,
     Set<String> removed,
-    boolean hasIntegerKeys)
+    boolean hasIntegerKeys,
+    EventTable events)
     implements Serializable {
   static final String PARTITION = "kafka_partition";
   static final String OFFSET = "kafka_offset";
@@ -52,10 +56,16 @@ record TargetTable(
         expected.isEmpty() ? Contract.ExtraColumns.KEEP : contract.extraColumns(),
         contract.load().mode() == Load.Mode.MERGE ? contract.load().key() : List.of(),
         removed,
-        contract.origin() instanceof KafkaTopic topic && topic.hasIntegerKeys());
+        contract.origin() instanceof KafkaTopic topic && topic.hasIntegerKeys(),
+        EventTable.of(contract, expected));
   }
 
-  /** Finds the column of a field, whatever its case and punctuation. */
+  /** Finds the column of a field by its name or an alias. */
+  Optional<String> columnOf(String field) {
+    return match(field, columns).or(() -> events.findByAlias(field).map(EventTable.Column::name));
+  }
+
+  /** Finds the name that a field means, whatever its case and punctuation. */
   static Optional<String> match(String field, List<String> names) {
     if (names.contains(field)) {
       return Optional.of(field);
@@ -63,5 +73,13 @@ record TargetTable(
     List<String> alike =
         names.stream().filter(name -> Names.loose(name).equals(Names.loose(field))).toList();
     return alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty();
+  }
+
+  /** Tells whether a field of a schema must be decoded as its connector says. */
+  boolean decodes(String field, RowSchema encodings) {
+    return events
+        .find(field)
+        .filter(column -> column.parse() == null && encodings.isEncoded(field, column.type()))
+        .isPresent();
   }
 }

@@ -30,6 +30,9 @@ final class CatalogMigration {
         table_name TEXT NOT NULL, noted_with BIGINT NOT NULL, delivery BIGINT NOT NULL,
         first_row BIGINT NOT NULL, row_ranges TEXT NOT NULL,
         PRIMARY KEY (table_name, noted_with, delivery, first_row));
+      CREATE TABLE weir_deletes (
+        delivery BIGINT NOT NULL, as_of BIGINT NOT NULL, deleted BIGINT NOT NULL,
+        PRIMARY KEY (delivery, as_of));
       CREATE TABLE weir_checksums (
         path TEXT PRIMARY KEY, bytes BIGINT NOT NULL, crc32c TEXT NOT NULL,
         recorded_at BIGINT NOT NULL);

@@ -24,15 +24,25 @@ import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.validation.Validator;
+import dev.weir.lake.iceberg.TableNamespace;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
 import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Finds the rows that would have no parent in the tables as they are {@code after} a change. */
-public record OrphanFinder(LakeView view, Tables after) {
+/**
+ * Finds the rows that would have no parent in the tables as they are {@code after} a change.
+ *
+ * @param drafts the tables that the change has loaded so far
+ */
+public record OrphanFinder(LakeView view, Tables after, Map<String, DraftTable> drafts) {
+  public OrphanFinder(LakeView view, Tables after) {
+    this(view, after, Map.of());
+  }
+
   public static final String CHECK = "orphans";
 
   private record Link(Contract child, Check check) {}
@@ -70,26 +80,40 @@ public record OrphanFinder(LakeView view, Tables after) {
   public boolean isDeferred(Check check, Contract child) {
     return check.onFail() == OnFail.BLOCK
         && !check.tolerance().isGiven()
-        && mayLoseParent(view, check, child);
+        && mayLoseParent(check, child);
   }
 
   /** Tells whether every row that the table has after its last delivery must meet a reference. */
   private boolean holdsInTheEnd(Check check, Contract child) {
-    return isDeferred(check, child)
-        || (check.onFail().setsAside() && mayLoseParent(view, check, child));
+    return isDeferred(check, child) || (check.onFail().setsAside() && mayLoseParent(check, child));
   }
 
   /** Tells whether a check is a reference to another table whose deliveries can take keys away. */
-  public static boolean mayLoseParent(LakeView view, Check check, Contract child) {
+  public boolean mayLoseParent(Check check, Contract child) {
     return check.type() == KeyChecks.REFERENCES
         && !parentOf(check).equals(child.table())
         && dropsKeys(view.contract(parentOf(check)));
   }
 
   /** Tells whether a table's deliveries can take keys away. */
-  public static boolean dropsKeys(Contract table) {
+  public boolean dropsKeys(Contract table) {
     LoadStrategy load = LoadStrategy.of(table);
-    return load.isSnapshot() || (load.comparesVersions() && table.origin().deliversMessages());
+    return load.isSnapshot()
+        || (load.comparesVersions()
+            && (table.origin().deliversMessages()
+                || table.load().deleteWhen() != null
+                || hasDeletes(table.table())));
+  }
+
+  /** A contract does not say that its files hold change events, so only their deletes tell. */
+  private boolean hasDeletes(String table) {
+    DraftTable draft = drafts.get(table);
+    return draft != null
+        ? !draft.deletes().isKnownEmpty()
+        : view.lake()
+            .iceberg()
+            .read(TableNamespace.DELETED.of(table), view.lake().history().latestRelease())
+            .isPresent();
   }
 
   /** Finds the new rows of a table whose parents a later delivery has removed. */

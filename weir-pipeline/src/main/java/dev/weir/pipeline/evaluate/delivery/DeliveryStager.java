@@ -108,12 +108,11 @@ record DeliveryStager(
                             || check.type().judges() == CheckType.Judges.RELATED_ROWS);
     Dataset earlier = readsTable ? draft.ranked().orElse(null) : null;
     Expr rankOfRow = ranksEach ? Sql.literal(first - 1).plus(Position.VALUE) : Sql.literal(rank);
-    ScreenedBatch screened =
-        gate.screen(read.batch(), earlier, rankOfRow, precedence(read, draft, rank), tables);
+    Precedence precedence = precedence(read, draft, rank).remembering(draft.deletes());
+    ScreenedBatch screened = gate.screen(read.batch(), earlier, rankOfRow, precedence, tables);
     if (!screened.isBlocked()) {
       draft.spellings().add(read.delivery(), read.batch().spellings());
       draft.add(read.delivery(), rank, view.statedWatermark(read.delivery()), screened);
-      new WaitingRowLoader(view, draft).delete(screened);
     }
     return screened;
   }

@@ -88,7 +88,7 @@ final class LoadAttempt {
     this.view = evaluation.view();
     this.task = task;
     this.historyChecks = new HistoryCheckJudge(view);
-    this.parents = new ParentHistory(view, task.emptied());
+    this.parents = new ParentHistory(view, task.emptied(), this::orphans);
     this.trials = new TrialBuilds(evaluation, task.soFar());
     this.stager = new DeliveryStager(view, evaluation.reader(), task.group(), parsed);
   }
@@ -145,7 +145,8 @@ final class LoadAttempt {
   }
 
   /**
-   * Returns the correction that ended the attempt, because a merge cannot take rows back in place.
+   * Returns the correction or the late delete that ended the attempt, because a merge cannot take
+   * rows back in place.
    */
   Optional<Delivery> retraction() {
     return Optional.ofNullable(retraction);
@@ -191,7 +192,8 @@ final class LoadAttempt {
       verdict = historyChecks.judge(delivery, read.replaced(), screened, tables(), verdict);
       return Optional.of(new LoadFailure(delivery, verdict));
     }
-    if (draft.holdsRowsOf(read.replaced())) {
+    if (draft.holdsRowsOf(read.replaced())
+        || (!task.emptied().contains(contract.table()) && screened.uncoversLostVersions())) {
       retraction = delivery;
       return Optional.of(new LoadFailure(delivery, read.batch().unchecked()));
     }
@@ -361,7 +363,7 @@ final class LoadAttempt {
   }
 
   private OrphanFinder orphans() {
-    return new OrphanFinder(view, tables());
+    return new OrphanFinder(view, tables(), drafts);
   }
 
   private Tables tablesForScreening(Contract contract) {

@@ -5,6 +5,7 @@ import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -28,17 +30,19 @@ import java.util.function.UnaryOperator;
 final class ParentHistory {
   private final LakeView view;
   private final Set<String> emptied;
+  private final Supplier<OrphanFinder> orphans;
   private final List<Delivery> staged = new ArrayList<>();
   private final Map<Delivery, Dataset> left = new HashMap<>();
   private final Set<String> hasUsedPastParents = new HashSet<>();
 
-  ParentHistory(LakeView view, Set<String> emptied) {
+  ParentHistory(LakeView view, Set<String> emptied, Supplier<OrphanFinder> orphans) {
+    this.orphans = orphans;
     this.emptied = emptied;
     this.view = view;
   }
 
   void add(Delivery delivery, DraftTable draft) {
-    if (OrphanFinder.dropsKeys(draft.contract())) {
+    if (LoadStrategy.of(draft.contract()).displacesRows()) {
       staged.add(delivery);
       left.put(delivery, draft.current().orElseThrow());
     }
@@ -101,6 +105,6 @@ final class ParentHistory {
   }
 
   private boolean setsAside(Check check, Contract child) {
-    return check.onFail().setsAside() && OrphanFinder.mayLoseParent(view, check, child);
+    return check.onFail().setsAside() && orphans.get().mayLoseParent(check, child);
   }
 }

@@ -204,19 +204,6 @@ final class WaitingRowLoader {
         .with(Load.APPEND);
   }
 
-  /** Supersedes the waiting rows that a batch's tombstones end, or they would come back later. */
-  void delete(ScreenedBatch screened) {
-    if (screened.deletions().count() == 0 || quarantine.waiting() == 0) {
-      return;
-    }
-    Relation waiting = quarantine.waitingRows().rows();
-    Expr isEnded = screened.deletions().ends(view.session(), waiting, screened.rank());
-    if (!isEnded.equals(Sql.FALSE)) {
-      enter(waiting.where(isEnded), Fate.SUPERSEDED);
-      quarantine.stopWaiting(isEnded);
-    }
-  }
-
   /** The contract's key, watermark and SQL may name columns that no delivery has brought yet. */
   private Schema withGainedColumns(Schema table) {
     Schema all = table;

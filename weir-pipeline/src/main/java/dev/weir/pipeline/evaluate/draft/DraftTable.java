@@ -55,6 +55,7 @@ public final class DraftTable {
   private final StagedTable rows;
   private final Quarantine quarantine;
   private final VersionHistory versions;
+  private final DeletedKeys deleted;
   private final ViolationTables violations;
   private final DraftLoads loads;
   private final Supplier<DeliveryOrder> order;
@@ -97,6 +98,8 @@ public final class DraftTable {
             contract.origin().deliversMessages());
     this.versions =
         new VersionHistory(view, contract, before, stage(TableNamespace.HISTORY.of(table)));
+    this.deleted =
+        new DeletedKeys(session, contract.load(), stage(TableNamespace.DELETED.of(table)));
     this.violations = new ViolationTables(session, contract, before.rules(), release, this::stage);
     this.loads = new DraftLoads(view.lake().loads(), table, release - 1);
 
@@ -166,7 +169,12 @@ public final class DraftTable {
   }
 
   public Precedence precedence() {
-    return TableTimeline.precedence(contract, this::deliveriesByRank, order);
+    return TableTimeline.precedence(contract, this::deliveriesByRank, order).remembering(deletes());
+  }
+
+  /** Returns the deletes that it remembers; see {@link Precedence#deletes}. */
+  public Relation deletes() {
+    return deleted.all();
   }
 
   /** Returns by rank the deliveries that it holds or has replaced. */
@@ -176,7 +184,8 @@ public final class DraftTable {
   }
 
   /**
-   * Tells whether rows of these replaced deliveries are left, which no later version has displaced.
+   * Tells whether rows of these replaced deliveries are left, which no later version has displaced,
+   * or deletes which the latest delivery does not repeat.
    */
   public boolean holdsRowsOf(List<Delivery> replaced) {
     List<Expr> ranks =
@@ -184,9 +193,11 @@ public final class DraftTable {
             .filter(delivery -> strategy.comparesVersions() && isLoaded(delivery))
             .map(delivery -> Sql.literal(loads.of(delivery.id()).rank()))
             .toList();
-    return !ranks.isEmpty()
-        && session.engine().count(ranked().orElseThrow().rows().where(Sql.in(Rank.VALUE, ranks)))
-            > 0;
+    if (ranks.isEmpty()) {
+      return false;
+    }
+    Relation left = ranked().orElseThrow().rows().where(Sql.in(Rank.VALUE, ranks));
+    return session.engine().count(left) > 0 || deleted.hasAnyOf(ranks, rank);
   }
 
   /** A table that has started anew does not load again the deliveries that others replace. */
@@ -230,6 +241,7 @@ public final class DraftTable {
     rows.replace(schema);
     quarantine.restart(schema);
     versions.restart(schema);
+    deleted.restart();
     rank = 0;
     isRestarted = true;
     losesKeys = true;
@@ -287,7 +299,8 @@ public final class DraftTable {
             screened.delivered() - screened.rejected(),
             screened.rejected(),
             screened.waiting(),
-            screened.placement().superseded(),
+            screened.superseded(),
+            screened.deleted(),
             since,
             loadedAt));
   }
@@ -340,22 +353,21 @@ public final class DraftTable {
     // A snapshot is as new as its newest row, whether or not that row's parent has come.
     versions.advance(
         stated, strategy.isSnapshot() ? screened.unquarantined() : screened.accepted());
+    boolean deletes = !screened.deletes().isKnownEmpty();
+    if (deletes) {
+      versions.advance(stated, screened.accepted().with(screened.deletes()));
+    }
     if (!(placement.displaced() instanceof Relation.Empty)) {
       Dataset earlier = ranked().orElseThrow();
       long displaced = rows.delete(placement.displaced(), placement.isDisplaced(), session);
       Dataset gone = earlier.with(earlier.rows().where(placement.isDisplaced()));
       versions.supersede(gone, displaced, Sql.literal(rank), schema);
       updatesRows |= displaced > 0;
-      losesKeys |= displaced > 0 && (strategy.isSnapshot() || screened.deletions().count() > 0);
+      losesKeys |= displaced > 0 && (strategy.isSnapshot() || deletes);
     }
-    Dataset losers = Rank.of(placement.losers(), schema, rankOfRow);
-    versions.supersede(losers, placement.superseded(), Sql.literal(0), schema);
-    versions.delete(screened.deletions(), rankOfRow);
-    long added = screened.delivered() - screened.rejected() - placement.superseded();
-    rows.add(
-        Rank.of(placement.added(), schema, rankOfRow),
-        added - screened.deletions().count(),
-        session);
+    versions.addLosers(screened, rankOfRow);
+    deleted.add(screened, rankOfRow);
+    rows.add(Rank.of(placement.added(), schema, rankOfRow), screened.added(), session);
   }
 
   /** Writes what had to wait until the run's last verdict, given each product's new state. */

@@ -175,10 +175,6 @@ public final class Quarantine {
     waiting.add(new Dataset(rows, Rank.addTo(waitingSchema(table))), count, session);
   }
 
-  public void stopWaiting(Expr condition) {
-    waiting.delete(condition, session);
-  }
-
   void remove(long delivery) {
     refused.delete(Sql.column("delivery").eq(Sql.literal(delivery)), session);
     waiting.delete(DELIVERY.eq(Sql.literal(delivery)), session);

@@ -43,7 +43,12 @@ public record TableTimeline(
     Optional<TableContents> history =
         lake.iceberg().read(TableNamespace.HISTORY.of(table), release);
     Supplier<DeliveryOrder> order = () -> LakeSnapshotReader.order(lake, contract);
-    Supplier<Precedence> wins = () -> precedence(contract, () -> byRank(deliveries), order);
+    Optional<TableContents> deleted =
+        lake.iceberg().read(TableNamespace.DELETED.of(table), release);
+    Supplier<Precedence> wins =
+        () ->
+            precedence(contract, () -> byRank(deliveries), order)
+                .remembering(DeletedKeys.of(contract.load(), deleted));
     return new TableTimeline(contract.load(), rows, history, deliveries, wins);
   }
 

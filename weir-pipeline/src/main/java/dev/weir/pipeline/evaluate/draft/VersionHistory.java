@@ -4,7 +4,7 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Rank;
-import dev.weir.core.gate.Tombstones;
+import dev.weir.core.gate.ScreenedBatch;
 import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -102,7 +102,7 @@ final class VersionHistory {
     if (count == 0) {
       return;
     }
-    if (aligning.isEmpty() && following.isEmpty()) {
+    if (!isRead()) {
       horizon = Watermark.greatest(horizon, highest);
       return;
     }
@@ -113,15 +113,16 @@ final class VersionHistory {
     history.add(new Dataset(rows, ranked.with(Rank.UNTIL)), count, view.session());
   }
 
-  /**
-   * Deletes the versions that tombstones end. A tombstone has no watermark, so no read may find
-   * them.
-   */
-  void delete(Tombstones deletions, Expr rankOfRow) {
-    if (deletions.count() > 0 && history.rows() > 0) {
-      Relation versions = history.contents().orElseThrow().ranked().rows();
-      history.delete(deletions.ends(view.session(), versions, rankOfRow), view.session());
-    }
+  /** Keeps the versions of a batch that the table never held, if a product may read them. */
+  void addLosers(ScreenedBatch screened, Expr rankOfRow) {
+    Schema schema = screened.accepted().schema();
+    Relation losers = screened.earlierVersions();
+    long count = isRead() ? view.engine().count(losers) : screened.placement().superseded();
+    supersede(Rank.of(losers, schema, rankOfRow), count, Sql.literal(0), schema);
+  }
+
+  private boolean isRead() {
+    return !aligning.isEmpty() || !following.isEmpty();
   }
 
   /** Keeps appended rows that a redelivery replaces, unless they tell their own time. */

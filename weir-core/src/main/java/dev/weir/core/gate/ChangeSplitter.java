@@ -1,0 +1,145 @@
+package dev.weir.core.gate;
+
+import dev.weir.core.Plural;
+import dev.weir.core.check.Dataset;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.Materialized;
+import dev.weir.core.input.Records;
+import dev.weir.core.origin.Load;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.typing.RecordErrors;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Takes the deletes, and the events that change nothing, out of the rows of a merge's batch. */
+record ChangeSplitter(EngineSession session, Contract contract, RecordKinds kinds) {
+  /** Splits the batch, and rejects the records that are no clear version of a key. */
+  Batch split(Batch whole) {
+    Load load = contract.load();
+    if (!LoadStrategy.of(load).comparesVersions() || !whole.hasColumnsOf(load)) {
+      return whole;
+    }
+    // SQL that names a column which the delivery lacks would fail as if the contract were wrong.
+    Optional<DeleteCondition> condition =
+        DeleteCondition.of(session, contract)
+            .filter(unused -> whole.delivered() > 0 && !whole.unchecked().blocked());
+    if (!kinds.isLog() && load.deleteWhen() == null) {
+      return MergePlacer.rejectUnplaceable(session, load, whole, false);
+    }
+    // A database gives its rows in no order, so a delete can tie with an update.
+    if (contract.origin().asFeed().isPresent()) {
+      return withoutChanges(MergePlacer.rejectUnplaceable(session, load, whole, false), condition);
+    }
+    Batch batch = withoutChanges(whole, condition);
+    if (condition.filter(DeleteCondition::readsFlattenedEvents).isPresent()) {
+      batch =
+          withoutNullLines(batch)
+              .rejecting(session, UnavailableValue.causes(batch.data().schema()));
+    }
+    long passedOver = batch.changes().passedOver();
+    if (passedOver > 0) {
+      batch =
+          batch.noting(
+              List.of("passed over " + Plural.of(passedOver, "event") + " with no change"));
+    }
+    // Where a watermark is to tell which update is newer, a file's lines may be in any order.
+    boolean isInOrder = kinds.isLog() || load.watermark() == null;
+    return MergePlacer.rejectUnplaceable(session, load, batch, isInOrder);
+  }
+
+  private Batch withoutChanges(Batch whole, Optional<DeleteCondition> condition) {
+    Load load = contract.load();
+    Batch batch = whole;
+    Expr isDelete = kinds.is(RecordKinds.Kind.DELETE);
+    Relation rows = batch.data().rows();
+    if (condition.isPresent()) {
+      Relation excused = excused(batch, condition.get());
+      List<String> columns = Sql.concat(batch.data().schema().names(), List.of(Position.COLUMN));
+      rows =
+          Sql.union(
+              rows.columns(columns), excused.isKnownEmpty() ? excused : excused.columns(columns));
+      isDelete = Sql.or(isDelete, Position.isIn(condition.get().positions(batch, rows)));
+    }
+    Expr isTruncate = kinds.is(RecordKinds.Kind.TRUNCATE);
+    Expr isPassedOver = kinds.is(RecordKinds.Kind.NO_CHANGE);
+    // A delete with no key stays among the rows, where it is rejected like any such record.
+    Expr hasKey = Sql.and(Sql.columns(load.key()).stream().map(Expr::isNotNull));
+    Expr isChange = Sql.or(Sql.and(isDelete, hasKey), isTruncate, isPassedOver);
+    Materialized found =
+        isChange.equals(Sql.FALSE)
+            ? null
+            : session.materialize(rows.where(isChange).select(items(batch.data())));
+    if (found == null || found.count() == 0) {
+      return batch.with(new Changes(Position.NONE, 0, 0, false, true));
+    }
+    long passedOver = count(found, isPassedOver);
+    Relation deletes =
+        passedOver == found.count() ? Position.NONE : found.rows().where(Sql.not(isPassedOver));
+    boolean truncates = count(found, isTruncate) > 0;
+    return batch
+        .without(session, found.rows())
+        .with(new Changes(deletes, found.count() - passedOver, passedOver, truncates, true));
+  }
+
+  /** A file has a tombstone as null, with no key. Its delete comes just before it. */
+  private Batch withoutNullLines(Batch batch) {
+    Records records = batch.records();
+    Expr isNull = Sql.column(Records.RAW).trim().eq(Sql.literal("null")).isTrue();
+    long nulls =
+        records.malformedCount() == 0
+            ? 0
+            : session.engine().count(records.malformed().where(isNull));
+    return nulls == 0
+        ? batch
+        : batch.passingOver(records.malformed().where(Sql.not(isNull)), nulls);
+  }
+
+  private long count(Materialized records, Expr condition) {
+    return condition.equals(Sql.FALSE)
+        ? 0
+        : session.engine().count(records.rows().where(condition));
+  }
+
+  /** Returns the rejected records whose faults are all in columns that a delete does not need. */
+  private Relation excused(Batch batch, DeleteCondition condition) {
+    if (batch.rejects().isKnownEmpty()) {
+      return batch.rejects();
+    }
+    List<String> key = contract.load().key();
+    // An error of the whole key has the names of all its columns.
+    List<String> needed =
+        Sql.concat(
+            contract.load().versionColumns(),
+            List.of(String.join(", ", key)),
+            condition.columnsIn(batch.data().schema()));
+    return batch
+        .rejects()
+        .where(Sql.not(Position.isIn(RecordErrors.failing(batch.rejects(), needed))));
+  }
+
+  /**
+   * Selects a delete's columns. Senders that must fill a time for which they have no value write
+   * the start of 1970, and such a delete would lose to every row.
+   */
+  private List<Select.Item> items(Dataset data) {
+    List<Select.Item> items = new ArrayList<>(List.of(Position.ITEM));
+    for (Field field : data.schema().fields()) {
+      Expr value = Sql.column(field.name());
+      if (field.name().equals(contract.load().watermark())
+          && field.type().isTime()
+          && !contract.load().key().contains(field.name())) {
+        value = value.onlyIf(value.ne(data.column(field.name()).literal(Instant.EPOCH)));
+      }
+      items.add(value.as(field.name()));
+    }
+    return items;
+  }
+}

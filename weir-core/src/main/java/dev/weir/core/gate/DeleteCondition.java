@@ -1,0 +1,83 @@
+package dev.weir.core.gate;
+
+import dev.weir.core.Lists;
+import dev.weir.core.check.ParsedUserSql;
+import dev.weir.core.check.Ref;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds the records of a batch of which the contract's {@code delete_when} is true. */
+final class DeleteCondition {
+  private final EngineSession session;
+  private final Contract contract;
+  private final Ref.Code code;
+  private final ParsedUserSql sql;
+
+  private DeleteCondition(EngineSession session, Contract contract, Ref.Code code) {
+    this.session = session;
+    this.contract = contract;
+    this.code = code;
+    this.sql = ParsedUserSql.inspect(session.engine(), code);
+  }
+
+  static Optional<DeleteCondition> of(EngineSession session, Contract contract) {
+    return Optional.ofNullable(contract.load().deleteWhen())
+        .map(node -> new DeleteCondition(session, contract, Ref.Code.of(node, false)));
+  }
+
+  /** Returns the fields that it reads, and that the table does not take. */
+  List<String> ignoredFields() {
+    if (!contract.listsAllColumns() || contract.extraColumns() != Contract.ExtraColumns.IGNORE) {
+      return List.of();
+    }
+    return sql.mentioned().stream()
+        .filter(
+            name -> contract.columns().stream().noneMatch(own -> own.name().equalsIgnoreCase(name)))
+        .sorted()
+        .toList();
+  }
+
+  /** Returns those of the table's columns that it reads. */
+  List<String> columnsIn(Schema schema) {
+    return sql.mentioned(schema);
+  }
+
+  /** Tells whether it reads a field that Debezium adds when it flattens an event. */
+  boolean readsFlattenedEvents() {
+    return sql.mentioned().contains("__deleted") || sql.mentioned().contains("__op");
+  }
+
+  /** Returns the positions of those of these rows of the batch of which it is true. */
+  Relation positions(Batch batch, Relation rows) {
+    Expr condition = sql.ofOneRow(session.engine());
+    Schema schema = batch.data().schema();
+    List<String> ignored =
+        Lists.filter(
+            sql.mentioned(batch.records().schema()),
+            name -> schema.names().stream().noneMatch(name::equalsIgnoreCase));
+    Relation readable = rows.columns(Sql.concat(schema.names(), List.of(Position.COLUMN)));
+    if (!ignored.isEmpty()) {
+      Relation delivered = batch.records().rows().select(Sql.keep(ignored), Position.ITEM);
+      readable = new Relation.LeftJoin(readable, delivered, List.of(Position.COLUMN));
+    }
+    Relation found = readable.select(Position.ITEM, condition.as(Sql.keyName(0)));
+    Type type = sql.describe(session.engine(), found).fields().get(1).type();
+    if (!type.equals(Type.BOOLEAN)) {
+      throw code.node()
+          .error(
+              "'delete_when' must be a condition that is true or false, such as op = 'D', but it"
+                  + " gives "
+                  + type
+                  + ".");
+    }
+    return found.where(Sql.column(Sql.keyName(0)).isTrue()).columns(List.of(Position.COLUMN));
+  }
+}
