@@ -4,11 +4,13 @@ import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.compat.ChangeEffect;
 import dev.weir.core.compat.ContractChange;
+import dev.weir.core.config.Node;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.TableLayout;
 import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Source;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -46,6 +48,20 @@ record TableChanges(ContractVersion old, ContractVersion next) {
                 .map(change -> change.replaying(merges ? later : null)),
             change("watermark", side -> load(side).watermark(), TableChanges::watermark)
                 .map(change -> change.replaying(merges ? later : null)),
+            change(
+                    "delete_when",
+                    side ->
+                        Optional.ofNullable(load(side).deleteWhen()).map(Node::text).orElse(null),
+                    (writer, reader) -> ChangeEffect.unproved("other records delete their keys"))
+                .map(change -> change.replaying(later)),
+            change(
+                "delivery",
+                side ->
+                    side.contract().origin().asSource().filter(Source::deliversFolders).isPresent()
+                        ? "folder"
+                        : "file",
+                (writer, reader) ->
+                    ChangeEffect.unproved("other sets of files are judged together")),
             change(
                 "partition_by",
                 side ->

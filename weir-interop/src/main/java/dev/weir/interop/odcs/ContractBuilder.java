@@ -29,6 +29,7 @@ final class ContractBuilder {
           "load",
           "key",
           "watermark",
+          "delete_when",
           "partition_by",
           "define",
           OdcsFormat.PATTERNS);

@@ -112,6 +112,8 @@ class ContractComparisonTest {
           {from: {files: a.csv, header: false}, columns: {a: int, b: int}} | {from: {files: a.csv, header: false}, columns: {b: int, a: int}} | none | false
           {from: {files: a.csv, header: false}, columns: {a: int}} | {from: {files: a.csv, header: false}, columns: {a: int, b: {optional: true}}} | backward | false
           {from: {files: a.csv, header: false}, columns: {a: int}} | {from: {files: a.csv, header: false}, columns: {b: {optional: true}, a: int}} | none | false
+          from: {files: '*/*.csv'} | from: {files: '*/*.csv', delivery: folder} | none | false
+          {load: merge, key: a} | {load: merge, key: a, delete_when: b} | none | true
           from: {files: a.csv} | from: {files: a.csv, skip_rows: 1} | none | false
           """)
   void judgesHowADeliveryIsShaped(String old, String next, String direction, boolean replay) {

@@ -8,11 +8,18 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.weir.core.builtin.CheckRegistry;
+import dev.weir.core.config.YamlParser;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.ContractReader;
 import dev.weir.interop.SuiteFolder;
+import dev.weir.interop.compat.ContractComparison;
+import dev.weir.interop.odcs.OdcsFormat;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaCompatibility;
@@ -184,5 +191,34 @@ class ExportedContractTest {
     assertThatThrownBy(() -> export("jsonschema")).hasMessageContaining("json-schema");
     project.write("orders.yml", "from: {files: o.csv}");
     assertThatThrownBy(() -> export("avro")).hasMessageContaining("declares no columns");
+  }
+
+  @Test
+  void odcsKeepsTheKeysThatShapeADelivery() {
+    String yaml =
+        """
+        load: merge
+        key: id
+        delete_when: op = 'D'
+        columns:
+          id: {type: bigint, aliases: [ID No]}
+          op: {type: text, optional: true, missing: ['-']}
+          at: {type: timestamptz, parse: [M/d/yy HH:mm, iso], zone: Europe/Berlin, round: true}
+          next: {type: bigint, compute: id + 1}
+        """;
+    Contract contract = ContractReader.read("t", YamlParser.parse(yaml, "t.yml"), yaml);
+    String odcs = ExportedContract.of(contract, "odcs").text();
+
+    Contract again =
+        new OdcsFormat()
+            .read(
+                YamlParser.parse(odcs, "odcs"),
+                odcs,
+                "t",
+                Map.of(),
+                CheckRegistry.types(),
+                note -> {});
+
+    assertThat(ContractComparison.of(contract, again).changes()).isEmpty();
   }
 }

@@ -44,6 +44,9 @@ final class ContractWording {
     if (!load.key().isEmpty()) {
       terms.add("A row is identified by " + Names.list(load.key()) + ".");
     }
+    if (load.deleteWhen() != null) {
+      terms.add("A record deletes its row if " + load.deleteWhen().text().strip() + ".");
+    }
     if (load.watermark() != null) {
       terms.add(load.watermark() + " says how recent a row is.");
     }
