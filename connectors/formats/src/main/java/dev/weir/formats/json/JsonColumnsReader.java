@@ -124,8 +124,9 @@ final class JsonColumnsReader extends TextRecordReader {
         .getBytes(UTF_8);
   }
 
-  @Override
-  public long line() {
+  @Override public boolean listsColumns() { return true; }
+
+@Override public long line() {
     return line;
   }
 

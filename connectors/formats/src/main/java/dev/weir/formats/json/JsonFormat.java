@@ -1,5 +1,10 @@
 package dev.weir.formats.json;
 
+import dev.weir.formats.keyed.KeyedRow;
+import dev.weir.core.ContractEdit;
+import dev.weir.core.WeirException;
+import com.fasterxml.jackson.core.JsonParser;
+import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.input.FileHead;
@@ -57,6 +62,10 @@ public final class JsonFormat extends KeyedFormat {
       lines = head(preview);
     }
     if (isLines(lines, text, options)) {
+  if (path == null && !lines.isEmpty() && isTable(lines.get(0), options)) {
+    throw WeirException.badData(text.file().name() + " has a whole table on each line, as pandas writes without orient='records'. Have it sent with one record on each line, or set `record` to $ if each line is one.")
+       .suggesting(ContractEdit.ofFrom("record", "$").onlyIf("each line is one record"));
+  }
       Utf8Buffer buffer = text.open(options.encoding());
       return path == null || path.isEmpty()
           ? new JsonLinesReader(buffer)
@@ -66,6 +75,18 @@ public final class JsonFormat extends KeyedFormat {
     return layout.orientation() == JsonLayout.Orientation.COLUMNS
         ? new JsonColumnsReader(text, options, layout)
         : new JsonDocumentReader(text, options, layout);
+  }
+
+  private static boolean isTable(String line, ReadOptions options) {
+    if (!OPENS_TABLE.matcher(line).lookingAt()) {
+      return false;
+    }
+    try (JsonParser parser = KeyedRow.JSON.createParser(line)) {
+      parser.nextToken();
+      return new JsonTableFinder(options).find(JsonOutline.of(parser).top()).isPresent();
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   private static boolean isLines(List<String> lines, Text text, ReadOptions options) {

@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param path leads to the array or the object that holds them
  * @param columns the names that the records have, if the finder knows them
  * @param index describes the keys that label the records, if there are any
+ * @param isIndexRepeated whether each record has its key in a field as well
  * @param problem says why an {@code UNCLEAR} layout cannot be read
  */
 record JsonLayout(
     Orientation orientation,
     List<String> path,
     List<String> columns,
-    @Nullable KeySummary index,
-    String problem,
+    @Nullable KeySummary index, boolean isIndexRepeated, String problem,
     List<ContractEdit> edits) {
 
   enum Orientation {
@@ -44,12 +44,18 @@ record JsonLayout(
       List<String> path,
       Collection<String> columns,
       @Nullable KeySummary index) {
-    return new JsonLayout(orientation, path, List.copyOf(columns), index, "", List.of());
+    return new JsonLayout(orientation, path, List.copyOf(columns), index, false, "", List.of());
   }
 
-  static JsonLayout unclear(
+  /** Takes each member of an object for a record. */
+static JsonLayout members(JsonOutline object) {
+  boolean isRepeated = object.size > 1 && !object.repeatedKeys.isEmpty();
+  return new JsonLayout(Orientation.MEMBERS, object.path, List.copyOf(object.innerKeys), object.index, isRepeated, "", List.of());
+}
+
+static JsonLayout unclear(
       List<String> path, Collection<String> columns, String problem, List<ContractEdit> edits) {
-    return new JsonLayout(Orientation.UNCLEAR, path, List.copyOf(columns), null, problem, edits);
+    return new JsonLayout(Orientation.UNCLEAR, path, List.copyOf(columns), null, false, problem, edits);
   }
 
   boolean isUnclear() {

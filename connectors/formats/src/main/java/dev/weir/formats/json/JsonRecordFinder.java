@@ -98,7 +98,7 @@ final class JsonRecordFinder {
               if (!part.isArray) {
                 return path.equals(given)
                     ? tables.find(part).filter(table -> !table.isUnclear())
-                    : Optional.of(JsonTableFinder.members(part));
+                    : Optional.of(JsonLayout.members(part));
               }
               return (path.isEmpty()
                       ? Optional.<JsonOutline>empty()

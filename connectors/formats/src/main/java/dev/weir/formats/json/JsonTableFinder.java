@@ -210,7 +210,7 @@ final class JsonTableFinder {
         object.size > 1
             && matches(object.commonKeys) > 0
             && !Set.of(Kind.ARRAY, Kind.OBJECT).containsAll(object.innerKinds);
-    return areRecords || object.index.mayBeIds() ? Optional.of(members(object)) : Optional.empty();
+    return areRecords || object.index.mayBeIds() ? Optional.of(JsonLayout.members(object)) : Optional.empty();
   }
 
   /** Decides on an object of objects whose own keys are expected columns. */
@@ -243,10 +243,10 @@ final class JsonTableFinder {
     boolean outerCounts = object.index.areRowNumbers();
     boolean innerValues = mayBeColumns && first.index.areValues();
     if (innerCounts != outerCounts) {
-      return Optional.of(innerCounts ? columns(object, first) : members(object));
+      return Optional.of(innerCounts ? columns(object, first) : JsonLayout.members(object));
     }
     if (innerValues != object.index.areValues()) {
-      return Optional.of(innerValues ? columns(object, first) : members(object));
+      return Optional.of(innerValues ? columns(object, first) : JsonLayout.members(object));
     }
     if (object.size == 1) {
       return Optional.empty();
@@ -257,7 +257,7 @@ final class JsonTableFinder {
     if (object.index.mayBeIds()
         && !object.commonKeys.isEmpty()
         && (object.hasMixedMember || !object.membersAlike)) {
-      return Optional.of(members(object));
+      return Optional.of(JsonLayout.members(object));
     }
     return mayBeColumns ? Optional.of(undecided(object)) : Optional.empty();
   }
@@ -269,15 +269,6 @@ final class JsonTableFinder {
 
   private static JsonLayout columns(JsonOutline object, JsonOutline first) {
     return JsonLayout.of(Orientation.COLUMNS, object.path, object.keys, first.index);
-  }
-
-  /** Takes each member for a record. Their keys are left out if each record has its own too. */
-  static JsonLayout members(JsonOutline object) {
-    return JsonLayout.of(
-        Orientation.MEMBERS,
-        object.path,
-        object.innerKeys,
-        object.repeatedKeys.isEmpty() || object.size == 1 ? object.index : null);
   }
 
   private static JsonLayout undecided(JsonOutline object) {

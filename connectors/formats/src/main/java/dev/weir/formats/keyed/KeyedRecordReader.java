@@ -16,6 +16,9 @@ public interface KeyedRecordReader extends AutoCloseable {
   /** Returns the latest record as it was delivered. */
   String raw();
 
+  /** Whether the file names all its columns, even those that are null. */
+  default boolean listsColumns() { return false; }
+
   /** Returns what the reader decided about the file. */
   List<String> notes();
 

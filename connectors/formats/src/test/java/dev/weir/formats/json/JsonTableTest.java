@@ -68,7 +68,8 @@ class JsonTableTest {
           columns: {sku: text, qty: int}  # {'a':{'qty':5},'b':{'qty':6}}                    # sku qty   # a|5 b|6
           columns: {sku: text, qty: int}  # {'qty':{'a':5,'b':6}}                            # sku qty   # a|5 b|6
           columns: {id: int, qty: int}    # {'columns':['qty'],'data':[[5],[6]],'index':[7,9]} # id qty  # 7|5 9|6
-          columns: {size: int, qty: int}  # {'qty':{'7':5,'9':6}}                            # index qty # blocks
+          columns: {id: int, qty: int}    # {'1':{'qty':1},'2':{'qty':2}}                    # id qty    # 1|1 2|2
+      columns: {size: int, qty: int}  # {'qty':{'7':5,'9':6}}                            # index qty # blocks
           columns: {id: int, qty: int}    # {'qty':{'0':5,'9':6}}                            # index qty # blocks
           columns: {qty: int}             # {'qty':{'2':5,'9':6}}                            # qty       # 5 6
           columns: {qty: int}             # {'qty':{'2024':5,'2025':6}}                      # index qty # blocks
@@ -150,10 +151,16 @@ class JsonTableTest {
             "3|7|is not a JSON array, as the other records are");
   }
 
-  @Test
-  void tableOnOneLineIsNoRecordOfJsonLines() {
+  @ParameterizedTest
+@ValueSource(strings = {"{'sku':{'0':'a'}}", "{'0':{'sku':'a'}}", "{'sku':['a']}", "{'columns':['sku'],'data':[['a']]}"})
+void columnThatATableDoesNotListIsMissing(String json) {
+  assertThat(load(COLUMNS, json).batch().findings()).map(CheckResult::finding).anyMatch(finding -> finding.contains("missing: qty"));
+}
+
+@Test void tableOnOneLineIsNoRecordOfJsonLines() {
     assertThat(LoadedFile.of(SESSION, "t.jsonl", "", "{\"a\":{\"0\":1,\"1\":2}}\n").rows())
         .containsExactly("1|1", "1|2");
+assertThatThrownBy(() -> load("columns: {a: text}", "{'a':{'0':1}}\n{'a':{'1':2}}\n")).hasMessageContaining("a whole table on each line");
   }
 
   @Property(tries = 8, seed = "7")
