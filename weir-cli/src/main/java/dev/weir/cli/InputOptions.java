@@ -54,8 +54,11 @@ final class InputOptions {
   @Option(names = "--sheet", paramLabel = "NAME", description = "The sheet of a workbook.")
   @Nullable String sheet;
 
-@Option(names = "--merged-numbers", paramLabel = "HOW", description = "Read an amount that is merged over cells: once or repeat.")
-@Nullable String mergedNumbers;
+  @Option(
+      names = "--merged-numbers",
+      paramLabel = "HOW",
+      description = "Read an amount that is merged over cells: once or repeat.")
+  @Nullable String mergedNumbers;
 
   @Option(
       names = "--record",
@@ -72,7 +75,8 @@ final class InputOptions {
     keys.put("skip_rows", skipRows);
     keys.put("totals", totals);
     keys.put("notes", notes);
-    keys.put("sheet", sheet); keys.put("merged_numbers", mergedNumbers);
+    keys.put("sheet", sheet);
+    keys.put("merged_numbers", mergedNumbers);
     keys.put("record", record);
     keys.values().removeIf(Objects::isNull);
     return new InputHints(format, keys);

@@ -9,6 +9,7 @@ import dev.weir.core.contract.DeliveredColumns;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.gate.ReadContext.Purpose;
+import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.Format;
@@ -154,7 +155,8 @@ public final class BatchReader {
             .orElseGet(() -> format.read(files, hinted, session));
     RecordKinds kinds = RecordKinds.of(read);
     Records records = RecordKinds.removedFrom(read);
-    ReadContext context = given.of(files, format.omitsNulls() || kinds.isLog());
+    boolean listsColumns = records.shapes().values().stream().anyMatch(ColumnShape::isListed);
+    ReadContext context = given.of(files, (format.omitsNulls() && !listsColumns) || kinds.isLog());
     boolean keepsAny = context.isStored() && contract.extraColumns() == Contract.ExtraColumns.KEEP;
     if (context.purpose() == Purpose.INFER || (expected.isEmpty() && !keepsAny)) {
       FileLayouts.requireSame(records, files, context.omitsNulls());

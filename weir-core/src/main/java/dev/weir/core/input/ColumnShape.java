@@ -51,7 +51,7 @@ public final class ColumnShape implements Serializable {
   private boolean unbounded;
   private boolean mayBeShifted;
   private boolean allNull;
- private boolean listed;
+  private boolean listed;
   private boolean hasNumbers;
   private boolean hasTimes;
   private boolean hasBooleans;
@@ -247,10 +247,14 @@ public final class ColumnShape implements Serializable {
   }
 
   /** Takes note that the files list their columns, although their format need not. */
-  public void setListed() { listed = true; }
+  public void setListed() {
+    listed = true;
+  }
 
   /** Whether the files list their columns, so that an absent one is no null that was left out. */
-  public boolean isListed() { return listed; }
+  public boolean isListed() {
+    return listed;
+  }
 
   public boolean isMarkup() {
     return markup;

@@ -62,6 +62,11 @@ public final class FileOrigin implements OriginType {
             "What a line that looks like a note or a further header row is: `invalid` (the default)"
                 + " or `data`."),
         text(
+            "merged_numbers",
+            "What happens if a sheet merges an amount over several cells: the records that share it"
+                + " are `invalid` (the default), it counts `once` and the other cells are null, or"
+                + " they all `repeat` it."),
+        text(
             "order",
             "How dates and numbers in paths order the files: `auto` (the default), `day_first`,"
                 + " `month_first`, `year_first`, `path` or `arrival`."),

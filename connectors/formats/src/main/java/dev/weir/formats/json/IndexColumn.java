@@ -32,13 +32,16 @@ record IndexColumn(@Nullable String name, boolean isNumber, List<String> notes) 
       return new IndexColumn(null, isNumber, List.of("left out the row numbers"));
     }
     Set<ExpectedColumn> found = RecordLookalikes.found(layout.columns(), expected);
-    List<ExpectedColumn> required = Lists.filter(expected.all(), column -> !column.optional()); List<ExpectedColumn> absent = Lists.filter(required, column -> !found.contains(column));
+    List<ExpectedColumn> required = Lists.filter(expected.all(), column -> !column.optional());
+    List<ExpectedColumn> absent = Lists.filter(required, column -> !found.contains(column));
     if (absent.size() == 1
         && !found.isEmpty()
         && absent.get(0).equals(required.get(0))
         && mayHold(absent.get(0), keys)) {
       name = absent.get(0).name();
-    } else if (layout.isIndexRepeated()) { return new IndexColumn(null, isNumber, List.of()); } else if (absent.isEmpty() && !found.isEmpty() && keys.mayBeRowNumbers()) {
+    } else if (layout.isIndexRepeated()) {
+      return new IndexColumn(null, isNumber, List.of());
+    } else if (absent.isEmpty() && !found.isEmpty() && keys.mayBeRowNumbers()) {
       return new IndexColumn(
           null,
           isNumber,

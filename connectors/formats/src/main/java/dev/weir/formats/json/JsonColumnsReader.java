@@ -124,9 +124,13 @@ final class JsonColumnsReader extends TextRecordReader {
         .getBytes(UTF_8);
   }
 
-  @Override public boolean listsColumns() { return true; }
+  @Override
+  public boolean listsColumns() {
+    return true;
+  }
 
-@Override public long line() {
+  @Override
+  public long line() {
     return line;
   }
 

@@ -156,15 +156,17 @@ final class JsonDocumentReader extends TextRecordReader {
     return stop == JsonPathCursor.Stop.RECORD;
   }
 
-  @Override public boolean listsColumns() {
-  return switch (layout.orientation()) {
-    case ROWS, ROWS_UNDER_HEADER -> true;
-    // An index of row numbers is the mark of pandas, which writes its nulls.
-    default -> layout.index() != null && layout.index().areRowNumbers();
-  };
-}
+  @Override
+  public boolean listsColumns() {
+    return switch (layout.orientation()) {
+      case ROWS, ROWS_UNDER_HEADER -> true;
+      // An index of row numbers is the mark of pandas, which writes its nulls.
+      default -> layout.index() != null && layout.index().areRowNumbers();
+    };
+  }
 
-@Override public List<String> notes() {
+  @Override
+  public List<String> notes() {
     List<String> how =
         switch (layout.orientation()) {
           case MEMBERS -> List.of("each member is a record");

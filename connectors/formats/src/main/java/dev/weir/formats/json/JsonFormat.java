@@ -1,17 +1,17 @@
 package dev.weir.formats.json;
 
-import dev.weir.formats.keyed.KeyedRow;
-import dev.weir.core.ContractEdit;
-import dev.weir.core.WeirException;
-import com.fasterxml.jackson.core.JsonParser;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonParser;
+import dev.weir.core.ContractEdit;
+import dev.weir.core.WeirException;
 import dev.weir.core.input.FileHead;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.formats.keyed.KeyedFormat;
 import dev.weir.formats.keyed.KeyedRecordReader;
+import dev.weir.formats.keyed.KeyedRow;
 import dev.weir.formats.keyed.Utf8Buffer;
+import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -62,10 +62,14 @@ public final class JsonFormat extends KeyedFormat {
       lines = head(preview);
     }
     if (isLines(lines, text, options)) {
-  if (path == null && !lines.isEmpty() && isTable(lines.get(0), options)) {
-    throw WeirException.badData(text.file().name() + " has a whole table on each line, as pandas writes without orient='records'. Have it sent with one record on each line, or set `record` to $ if each line is one.")
-       .suggesting(ContractEdit.ofFrom("record", "$").onlyIf("each line is one record"));
-  }
+      if (path == null && !lines.isEmpty() && isTable(lines.get(0), options)) {
+        throw WeirException.badData(
+                text.file().name()
+                    + " has a whole table on each line, as pandas writes without orient='records'."
+                    + " Have it sent with one record on each line, or set `record` to $ if each"
+                    + " line is one.")
+            .suggesting(ContractEdit.ofFrom("record", "$").onlyIf("each line is one record"));
+      }
       Utf8Buffer buffer = text.open(options.encoding());
       return path == null || path.isEmpty()
           ? new JsonLinesReader(buffer)

@@ -18,7 +18,9 @@ record JsonLayout(
     Orientation orientation,
     List<String> path,
     List<String> columns,
-    @Nullable KeySummary index, boolean isIndexRepeated, String problem,
+    @Nullable KeySummary index,
+    boolean isIndexRepeated,
+    String problem,
     List<ContractEdit> edits) {
 
   enum Orientation {
@@ -48,14 +50,22 @@ record JsonLayout(
   }
 
   /** Takes each member of an object for a record. */
-static JsonLayout members(JsonOutline object) {
-  boolean isRepeated = object.size > 1 && !object.repeatedKeys.isEmpty();
-  return new JsonLayout(Orientation.MEMBERS, object.path, List.copyOf(object.innerKeys), object.index, isRepeated, "", List.of());
-}
+  static JsonLayout members(JsonOutline object) {
+    boolean isRepeated = object.size > 1 && !object.repeatedKeys.isEmpty();
+    return new JsonLayout(
+        Orientation.MEMBERS,
+        object.path,
+        List.copyOf(object.innerKeys),
+        object.index,
+        isRepeated,
+        "",
+        List.of());
+  }
 
-static JsonLayout unclear(
+  static JsonLayout unclear(
       List<String> path, Collection<String> columns, String problem, List<ContractEdit> edits) {
-    return new JsonLayout(Orientation.UNCLEAR, path, List.copyOf(columns), null, false, problem, edits);
+    return new JsonLayout(
+        Orientation.UNCLEAR, path, List.copyOf(columns), null, false, problem, edits);
   }
 
   boolean isUnclear() {

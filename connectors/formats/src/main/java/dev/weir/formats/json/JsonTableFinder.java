@@ -210,7 +210,9 @@ final class JsonTableFinder {
         object.size > 1
             && matches(object.commonKeys) > 0
             && !Set.of(Kind.ARRAY, Kind.OBJECT).containsAll(object.innerKinds);
-    return areRecords || object.index.mayBeIds() ? Optional.of(JsonLayout.members(object)) : Optional.empty();
+    return areRecords || object.index.mayBeIds()
+        ? Optional.of(JsonLayout.members(object))
+        : Optional.empty();
   }
 
   /** Decides on an object of objects whose own keys are expected columns. */

@@ -89,7 +89,11 @@ public abstract class KeyedFormat implements Format, Serializable {
       shapes.values().stream()
           .filter(shape -> shape.kinds().isEmpty())
           .forEach(ColumnShape::setAllNull);
-      if (cursor.listsColumns) { shapes.values().forEach(ColumnShape::setListed); } return new Records( out.finish(names, shapes),
+      if (cursor.listsColumns) {
+        shapes.values().forEach(ColumnShape::setListed);
+      }
+      return new Records(
+          out.finish(names, shapes),
           Records.textColumns(names),
           count,
           malformed.relation(),
@@ -121,7 +125,9 @@ public abstract class KeyedFormat implements Format, Serializable {
   private final class Cursor implements AutoCloseable {
     final KeyedRow row = new KeyedRow(isMarkup());
     final Set<String> notes = new LinkedHashSet<>();
-    boolean listsColumns = true; long position; private final List<DataFile> files;
+    boolean listsColumns = true;
+    long position;
+    private final List<DataFile> files;
     private final ReadOptions options;
     private final AtomicLong bytesRead;
     private final Scratch scratch;
@@ -144,7 +150,8 @@ public abstract class KeyedFormat implements Format, Serializable {
           place(reader.line());
           return true;
         }
-        notes.addAll(reader.notes()); listsColumns &= reader.listsColumns();
+        notes.addAll(reader.notes());
+        listsColumns &= reader.listsColumns();
         row.endFile(index);
         close();
       }

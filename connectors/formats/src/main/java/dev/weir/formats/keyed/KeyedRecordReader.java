@@ -17,7 +17,9 @@ public interface KeyedRecordReader extends AutoCloseable {
   String raw();
 
   /** Whether the file names all its columns, even those that are null. */
-  default boolean listsColumns() { return false; }
+  default boolean listsColumns() {
+    return false;
+  }
 
   /** Returns what the reader decided about the file. */
   List<String> notes();

@@ -65,23 +65,23 @@ class JsonTableTest {
       quoteCharacter = '`',
       textBlock =
           """
-          columns: {sku: text, qty: int}  # {'a':{'qty':5},'b':{'qty':6}}                    # sku qty   # a|5 b|6
-          columns: {sku: text, qty: int}  # {'qty':{'a':5,'b':6}}                            # sku qty   # a|5 b|6
-          columns: {id: int, qty: int}    # {'columns':['qty'],'data':[[5],[6]],'index':[7,9]} # id qty  # 7|5 9|6
-          columns: {id: int, qty: int}    # {'1':{'qty':1},'2':{'qty':2}}                    # id qty    # 1|1 2|2
-      columns: {size: int, qty: int}  # {'qty':{'7':5,'9':6}}                            # index qty # blocks
-          columns: {id: int, qty: int}    # {'qty':{'0':5,'9':6}}                            # index qty # blocks
-          columns: {qty: int}             # {'qty':{'2':5,'9':6}}                            # qty       # 5 6
-          columns: {qty: int}             # {'qty':{'2024':5,'2025':6}}                      # index qty # blocks
-          columns: {index: int, qty: int} # {'qty':{'0':5,'1':6}}                            # index qty # 0|5 1|6
-                                          # {'qty':{'2':5,'9':6}}                            # index qty # 2|5 9|6
-                                          # {'2024':{'0':5,'1':6}}                           # 2024      # 5 6
-                                          # {'u1':{'n':'a','qty':5},'u2':{'n':'b'}}          # index n qty # u1|a|5 u2|b|null
-                                          # {'7':{'id':7,'qty':5},'9':{'id':9,'qty':6}}      # id qty    # 7|5 9|6
-          from: {files: x, record: d.*}   # {'n':2,'d':{'a':{'qty':5},'b':{'qty':6}}}        # index qty # a|5 b|6
-          from: {files: x, header: false} # [['a',5],['b',6]]                                # column 1 column 2 # a|5 b|6
-          from: {files: x, record: data}  # {'columns':['qty'],'data':[[5],[6]]}             # qty       # 5 6
-          columns: {sku: text, qty: int}  # {'range':'A:B','values':[['qty','sku'],[5,'a']]} # qty sku   # a|5
+              columns: {sku: text, qty: int}  # {'a':{'qty':5},'b':{'qty':6}}                    # sku qty   # a|5 b|6
+              columns: {sku: text, qty: int}  # {'qty':{'a':5,'b':6}}                            # sku qty   # a|5 b|6
+              columns: {id: int, qty: int}    # {'columns':['qty'],'data':[[5],[6]],'index':[7,9]} # id qty  # 7|5 9|6
+              columns: {id: int, qty: int}    # {'1':{'qty':1},'2':{'qty':2}}                    # id qty    # 1|1 2|2
+          columns: {size: int, qty: int}  # {'qty':{'7':5,'9':6}}                            # index qty # blocks
+              columns: {id: int, qty: int}    # {'qty':{'0':5,'9':6}}                            # index qty # blocks
+              columns: {qty: int}             # {'qty':{'2':5,'9':6}}                            # qty       # 5 6
+              columns: {qty: int}             # {'qty':{'2024':5,'2025':6}}                      # index qty # blocks
+              columns: {index: int, qty: int} # {'qty':{'0':5,'1':6}}                            # index qty # 0|5 1|6
+                                              # {'qty':{'2':5,'9':6}}                            # index qty # 2|5 9|6
+                                              # {'2024':{'0':5,'1':6}}                           # 2024      # 5 6
+                                              # {'u1':{'n':'a','qty':5},'u2':{'n':'b'}}          # index n qty # u1|a|5 u2|b|null
+                                              # {'7':{'id':7,'qty':5},'9':{'id':9,'qty':6}}      # id qty    # 7|5 9|6
+              from: {files: x, record: d.*}   # {'n':2,'d':{'a':{'qty':5},'b':{'qty':6}}}        # index qty # a|5 b|6
+              from: {files: x, header: false} # [['a',5],['b',6]]                                # column 1 column 2 # a|5 b|6
+              from: {files: x, record: data}  # {'columns':['qty'],'data':[[5],[6]]}             # qty       # 5 6
+              columns: {sku: text, qty: int}  # {'range':'A:B','values':[['qty','sku'],[5,'a']]} # qty sku   # a|5
           """)
   void indexIsKeptUnlessItNumbersTheRows(String contract, String json, String names, String rows) {
     LoadedFile loaded = load(contract, json);
@@ -152,15 +152,25 @@ class JsonTableTest {
   }
 
   @ParameterizedTest
-@ValueSource(strings = {"{'sku':{'0':'a'}}", "{'0':{'sku':'a'}}", "{'sku':['a']}", "{'columns':['sku'],'data':[['a']]}"})
-void columnThatATableDoesNotListIsMissing(String json) {
-  assertThat(load(COLUMNS, json).batch().findings()).map(CheckResult::finding).anyMatch(finding -> finding.contains("missing: qty"));
-}
+  @ValueSource(
+      strings = {
+        "{'sku':{'0':'a'}}",
+        "{'0':{'sku':'a'}}",
+        "{'sku':['a']}",
+        "{'columns':['sku'],'data':[['a']]}"
+      })
+  void columnThatATableDoesNotListIsMissing(String json) {
+    assertThat(load(COLUMNS, json).batch().findings())
+        .map(CheckResult::finding)
+        .anyMatch(finding -> finding.contains("missing: qty"));
+  }
 
-@Test void tableOnOneLineIsNoRecordOfJsonLines() {
+  @Test
+  void tableOnOneLineIsNoRecordOfJsonLines() {
     assertThat(LoadedFile.of(SESSION, "t.jsonl", "", "{\"a\":{\"0\":1,\"1\":2}}\n").rows())
         .containsExactly("1|1", "1|2");
-assertThatThrownBy(() -> load("columns: {a: text}", "{'a':{'0':1}}\n{'a':{'1':2}}\n")).hasMessageContaining("a whole table on each line");
+    assertThatThrownBy(() -> load("columns: {a: text}", "{'a':{'0':1}}\n{'a':{'1':2}}\n"))
+        .hasMessageContaining("a whole table on each line");
   }
 
   @Property(tries = 8, seed = "7")
