@@ -136,6 +136,10 @@ final class SparkParquetReader {
           spark
               .read()
               .option("parquet.page.verify-checksum.enabled", true)
+              // Unless its footer says otherwise, a file has the calendar of Parquet's
+              // specification.
+              .option("datetimeRebaseMode", "CORRECTED")
+              .option("int96RebaseMode", "CORRECTED")
               .options(options)
               .schema(schema)
               .parquet(folder);

@@ -44,6 +44,8 @@ public record ColumnSpec(
         optional || mayBeAbsent,
         computesFromText() ? Type.TEXT : type == null ? stored : type,
         spelling != null,
+        adjustment.zone() != null,
+        adjustment.rounds(),
         Sql.concat(missingInTable, missing));
   }
 

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type null if it is not declared
  * @param hasParse whether the contract says how its values are spelled
+ * @param hasZone whether its local times are in a zone that the contract names
+ * @param rounds whether a value with more digits than its type holds is rounded
  * @param missing the texts that stand for null in it
  */
 public record ExpectedColumn(
@@ -18,9 +20,11 @@ public record ExpectedColumn(
     boolean optional,
     @Nullable Type type,
     boolean hasParse,
+    boolean hasZone,
+    boolean rounds,
     List<String> missing) {
   static ExpectedColumn named(String name) {
-    return new ExpectedColumn(name, List.of(), false, null, false, List.of());
+    return new ExpectedColumn(name, List.of(), false, null, false, false, false, List.of());
   }
 
   /** Returns its name and then its aliases. */

@@ -79,6 +79,20 @@ public record Records(
         suggestions);
   }
 
+  /** Returns the same batch with further notes. */
+  public Records noting(List<String> more) {
+    return new Records(
+        rows,
+        schema,
+        count,
+        malformed,
+        malformedCount,
+        untyped,
+        Sql.concat(notes, more),
+        rawText,
+        shapes);
+  }
+
   public ColumnShape shape(String column) {
     return shapes.getOrDefault(column, ColumnShape.empty(false));
   }
@@ -104,11 +118,16 @@ public record Records(
 
   /** Wraps rows that already have types. Their raw text is each row as JSON. */
   public static Records typed(Relation rows, Schema schema, long count) {
+    return typed(rows, schema, count, Map.of());
+  }
+
+  public static Records typed(
+      Relation rows, Schema schema, long count, Map<String, ColumnShape> shapes) {
     Expr json =
         Sql.call(Fn.TO_JSON, new Expr.Struct(schema.names(), Sql.columns(schema.names())))
             .cast(Type.TEXT);
     RawText raw = wanted -> rows.where(Position.isIn(wanted)).select(Position.ITEM, json.as(RAW));
-    return new Records(rows, schema, count, NONE_MALFORMED, 0, false, List.of(), raw, Map.of());
+    return new Records(rows, schema, count, NONE_MALFORMED, 0, false, List.of(), raw, shapes);
   }
 
   /** Returns the schema of a format that has only text. */

@@ -3,7 +3,9 @@ package dev.weir.formats.avro;
 import dev.weir.core.Lists;
 import dev.weir.core.sql.Type;
 import dev.weir.formats.typed.ColumnDecoder;
+import dev.weir.formats.typed.LegacyCalendar;
 import dev.weir.formats.typed.SchemaLimits;
+import dev.weir.formats.typed.SourceTypes;
 import dev.weir.formats.typed.TypedBatch;
 import dev.weir.formats.typed.ValueTexts;
 import java.math.BigDecimal;
@@ -26,7 +28,11 @@ import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
 
 /** Maps an Avro schema to Weir's types, with a decoder for each column. */
-record AvroDecoders(SchemaLimits limits) {
+record AvroDecoders(SchemaLimits limits, LegacyCalendar calendar) {
+  AvroDecoders(SchemaLimits limits) {
+    this(limits, LegacyCalendar.of(key -> null));
+  }
+
   Map<String, ColumnDecoder<Object>> columns(Schema schema) {
     List<Schema> rows = schema.isUnion() ? branches(schema) : List.of(schema);
     if (rows.isEmpty() || rows.stream().anyMatch(row -> row.getType() != Schema.Type.RECORD)) {
@@ -66,7 +72,8 @@ record AvroDecoders(SchemaLimits limits) {
       return logical;
     }
     return switch (schema.getType()) {
-      case NULL, ENUM -> ColumnDecoder.of(Type.TEXT, Object::toString);
+      case NULL -> ColumnDecoder.of(SourceTypes.NULL, Object::toString);
+      case ENUM -> ColumnDecoder.of(Type.TEXT, Object::toString);
       case STRING -> ColumnDecoder.of(Type.TEXT, AvroDecoders::text);
       case BOOLEAN -> ColumnDecoder.of(Type.BOOLEAN, Object::toString);
       case INT -> ColumnDecoder.of(Type.INT, Object::toString);
@@ -96,6 +103,9 @@ record AvroDecoders(SchemaLimits limits) {
 
   private ColumnDecoder<Object> union(Schema union, int depth) {
     List<Schema> branches = branches(union);
+    if (branches.isEmpty()) {
+      return decoder(Schema.create(Schema.Type.NULL), depth);
+    }
     if (branches.size() == 1) {
       return decoder(branches.get(0), depth);
     }
@@ -113,7 +123,7 @@ record AvroDecoders(SchemaLimits limits) {
     return ColumnDecoder.struct(members);
   }
 
-  private static @Nullable ColumnDecoder<Object> logical(Schema schema) {
+  private @Nullable ColumnDecoder<Object> logical(Schema schema) {
     LogicalType logical = schema.getLogicalType();
     if (logical instanceof LogicalTypes.Decimal decimal) {
       return ColumnDecoder.decimal(
@@ -122,7 +132,12 @@ record AvroDecoders(SchemaLimits limits) {
           value -> new BigDecimal(new BigInteger(bytes(value)), decimal.getScale()));
     }
     return switch (logical == null ? "" : logical.getName()) {
-      case "date" -> ColumnDecoder.of(Type.DATE, value -> ValueTexts.date(whole(value)));
+      case "date" ->
+          ColumnDecoder.of(
+              Type.DATE,
+              value ->
+                  ValueTexts.date(
+                      calendar.hasDates() ? LegacyCalendar.day(whole(value)) : whole(value)));
       case "time-millis" -> timeOfDay(1_000_000);
       case "time-micros" -> timeOfDay(1_000);
       case "timestamp-millis" -> timestamps(Type.TIMESTAMPTZ, 1_000);
@@ -143,13 +158,14 @@ record AvroDecoders(SchemaLimits limits) {
         value -> ValueTexts.timeOfDay(Math.max(-1, Math.min(whole(value), 1L << 40)) * nanosEach));
   }
 
-  private static ColumnDecoder<Object> timestamps(Type type, long perSecond) {
-    return ValueTexts.timestamps(
-        type,
+  private ColumnDecoder<Object> timestamps(Type type, long perSecond) {
+    Function<Object, Instant> stored =
         value ->
             Instant.ofEpochSecond(
                 Math.floorDiv(whole(value), perSecond),
-                Math.floorMod(whole(value), perSecond) * (1_000_000_000 / perSecond)));
+                Math.floorMod(whole(value), perSecond) * (1_000_000_000 / perSecond));
+    boolean isLegacy = calendar.hasInstants() && type.equals(Type.TIMESTAMPTZ);
+    return ValueTexts.timestamps(type, isLegacy ? stored.andThen(calendar::instant) : stored);
   }
 
   private static long whole(Object value) {

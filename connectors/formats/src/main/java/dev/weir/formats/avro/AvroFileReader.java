@@ -1,6 +1,7 @@
 package dev.weir.formats.avro;
 
 import dev.weir.core.input.DataFile;
+import dev.weir.formats.typed.LegacyCalendar;
 import dev.weir.formats.typed.SchemaLimits;
 import dev.weir.formats.typed.TypedBatch;
 import java.io.IOException;
@@ -17,7 +18,9 @@ final class AvroFileReader {
   static void add(DataFile file, TypedBatch batch) throws IOException {
     try (DataFileReader<Object> reader =
         new DataFileReader<>(file.path().toFile(), datumReader(null))) {
-      batch.add(file, new AvroDecoders(new SchemaLimits(file)).columns(reader.getSchema()), reader);
+      AvroDecoders decoders =
+          new AvroDecoders(new SchemaLimits(file), LegacyCalendar.of(reader::getMetaString));
+      batch.add(file, decoders.columns(reader.getSchema()), reader);
       // The library takes a block that is cut short for the end of the file.
       if (reader.previousSync() != Files.size(file.path())) {
         throw new IOException("the last block is not whole");

@@ -28,6 +28,6 @@ public final class AvroFormat implements Format {
 
   @Override
   public Records read(List<DataFile> files, ReadOptions options, EngineSession session) {
-    return TypedBatch.read(files, name(), session, AvroFileReader::add);
+    return TypedBatch.read(files, name(), options, session, AvroFileReader::add);
   }
 }

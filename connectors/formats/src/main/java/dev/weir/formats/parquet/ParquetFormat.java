@@ -7,15 +7,24 @@ import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.FileHead;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
-import dev.weir.core.sql.Position;
-import dev.weir.core.sql.Relation;
-import dev.weir.core.sql.Schema;
+import dev.weir.core.parquet.ParquetFooter;
+import dev.weir.formats.typed.TypedPart;
+import dev.weir.formats.typed.TypedUnion;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Hands Parquet files to the engine, which reads them itself, once their pages are verified. */
 public final class ParquetFormat implements Format {
@@ -48,45 +57,79 @@ public final class ParquetFormat implements Format {
 
   @Override
   public Records read(List<DataFile> files, ReadOptions options, EngineSession session) {
-    List<Path> paths = files.stream().map(file -> file.path().toAbsolutePath()).toList();
-    Relation plain = new Relation.ParquetFiles(paths, false, /* outside= */ true);
-    Relation numbered = new Relation.ParquetFiles(paths, true, /* outside= */ true);
+    Map<Path, String> names = new HashMap<>();
+    files.forEach(file -> names.put(file.path().toAbsolutePath(), file.name()));
     try {
-      Schema schema = session.engine().describe(plain);
-      for (String name : schema.names()) {
-        if (Position.isReserved(name)) {
-          throw WeirException.badData(
-              "the column '" + name + "' has a name that Weir reserves. Rename it.");
-        }
-      }
-      for (DataFile file : files) {
-        ParquetPageVerifier pages = ParquetPageVerifier.of(file);
-        pages.verifyRowCounts();
-        // A cluster's workers verify the pages that they read.
-        if (session.engine().cluster().isEmpty()) {
-          pages.verifyChecksums();
-        }
-      }
-      if (paths.size() >= MANY_FILES
-          && paths.stream().mapToLong(path -> path.toFile().length()).sum()
-              < paths.size() * SMALL_FILE_BYTES) {
-        // Opening them costs more than reading them, and each query would open them again.
-        Materialized joined = session.materialize(numbered);
-        return Records.typed(joined.rows(), schema, joined.count());
-      }
-      return Records.typed(numbered, schema, session.engine().count(plain));
+      return records(verified(files, session), options.expected(), session, names);
     } catch (EngineException e) {
       if (e.fault() == EngineException.Fault.MACHINE) {
         throw e;
       }
       String message = e.getMessage();
-      for (int i = 0; i < files.size(); i++) {
-        message = message.replace(paths.get(i).toString(), files.get(i).name());
+      for (Map.Entry<Path, String> name : names.entrySet()) {
+        message = message.replace(name.getKey().toString(), name.getValue());
       }
       throw WeirException.badData(
           e.isDamagedFile()
               ? message
               : "this is not whole Parquet (" + message + "). Have it written or sent again.");
     }
+  }
+
+  /** Returns the files, grouped by their layout. */
+  private static Collection<List<DeliveredParquet>> verified(
+      List<DataFile> files, EngineSession session) {
+    Map<ParquetLayout, List<DeliveredParquet>> groups = new LinkedHashMap<>();
+    for (int index = 0; index < files.size(); index++) {
+      DeliveredParquet file = verified(files.get(index), index, session);
+      if (!groups.containsKey(file.layout())) {
+        file.layout().verifyNames(file.file());
+      }
+      groups.computeIfAbsent(file.layout(), unused -> new ArrayList<>()).add(file);
+    }
+    return groups.values();
+  }
+
+  private static DeliveredParquet verified(DataFile file, int index, EngineSession session) {
+    try {
+      ParquetFooter footer = ParquetFooter.read(file.path());
+      ParquetPageVerifier pages = new ParquetPageVerifier(file, footer);
+      pages.verifyFooter();
+      pages.verifyRowCounts();
+      // A cluster's workers verify the pages that they read.
+      if (session.engine().cluster().isEmpty()) {
+        pages.verifyChecksums();
+      }
+      return DeliveredParquet.of(file, index, footer);
+    } catch (IOException e) {
+      throw WeirException.badData(
+          "%s is not whole Parquet: its footer is missing, encrypted or damaged. Have it written or"
+              + " sent again.",
+          file.name());
+    }
+  }
+
+  private static Records records(
+      Collection<List<DeliveredParquet>> groups,
+      ExpectedColumns expected,
+      EngineSession session,
+      Map<Path, String> names) {
+    Set<String> notes = new LinkedHashSet<>();
+    List<TypedPart> parts = new ArrayList<>();
+    long count = 0;
+    for (List<DeliveredParquet> group : groups) {
+      parts.add(new ParquetGroup(session, group, names).read(expected, notes::add));
+      count += group.stream().mapToLong(DeliveredParquet::rows).sum();
+    }
+    Records records = TypedUnion.of(session, expected, parts, count);
+    List<DeliveredParquet> files = groups.stream().flatMap(List::stream).toList();
+    if (files.size() >= MANY_FILES
+        && files.stream().mapToLong(file -> file.path().toFile().length()).sum()
+            < files.size() * SMALL_FILE_BYTES) {
+      // Opening them costs more than reading them, and each query would open them again.
+      Materialized joined = session.materialize(records.rows());
+      records = Records.typed(joined.rows(), records.schema(), joined.count(), records.shapes());
+    }
+    return records.noting(List.copyOf(notes));
   }
 }

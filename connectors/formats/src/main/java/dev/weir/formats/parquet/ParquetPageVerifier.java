@@ -22,17 +22,34 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 
 /** Finds damage in a delivered Parquet file that an engine would read without complaint. */
 record ParquetPageVerifier(DataFile file, ParquetFooter footer) {
   private static final int BUFFER_BYTES = 1 << 16;
 
-  static ParquetPageVerifier of(DataFile file) {
-    try {
-      return new ParquetPageVerifier(file, ParquetFooter.read(file.path()));
-    } catch (IOException e) {
-      throw damaged(file, "its footer cannot be read. Have it sent again.");
+  /** Makes sure that the schema is a tree, and that each row group has a chunk for each leaf. */
+  void verifyFooter() throws IOException {
+    List<SchemaElement> schema = footer.content().getSchema();
+    long open = 1;
+    for (SchemaElement element : schema) {
+      if (open == 0 || element.getNum_children() < 0) {
+        throw new IOException("its schema is no tree");
+      }
+      open += element.getNum_children() - 1;
+    }
+    int leaves = ParquetLayout.leavesOf(schema).size();
+    if (open != 0
+        || footer.content().isSetEncryption_algorithm()
+        || footer.content().getRow_groups().stream()
+            .anyMatch(
+                group ->
+                    group.getColumnsSize() != leaves
+                        || chunksOf(group)
+                            .anyMatch(
+                                chunk -> chunk == null || chunk.getPath_in_schemaSize() == 0))) {
+      throw new IOException("its columns cannot be found");
     }
   }
 

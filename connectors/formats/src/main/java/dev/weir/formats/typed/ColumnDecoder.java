@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * Gives the type of a column or of a part of one, and takes its values from the objects of a
  * format's library.
  *
- * @param type asked for after the last value, since the values decide a time's precision
+ * @param type asked for after the last value, since the values decide a time's precision. It may
+ *     have {@link SourceTypes}.
  * @param reader gives text that casts exactly to the type, or lists and maps of such text
  */
 public record ColumnDecoder<T>(Supplier<Type> type, Function<T, @Nullable Object> reader) {
@@ -24,10 +25,12 @@ public record ColumnDecoder<T>(Supplier<Type> type, Function<T, @Nullable Object
     return new ColumnDecoder<>(() -> type, reader);
   }
 
-  /** Decimals wider than any engine's are kept as their digits. */
   public static <T> ColumnDecoder<T> decimal(
       int precision, int scale, Function<T, BigDecimal> reader) {
-    Type type = precision > Type.MAX_PRECISION ? Type.TEXT : Type.decimal(precision, scale);
+    Type type =
+        precision > Type.MAX_PRECISION
+            ? SourceTypes.wideDecimal(scale)
+            : Type.decimal(precision, scale);
     return of(
         type,
         source -> {
@@ -69,6 +72,11 @@ public record ColumnDecoder<T>(Supplier<Type> type, Function<T, @Nullable Object
     List<Field> fields = new ArrayList<>();
     members.forEach((name, member) -> fields.add(new Field(name, member.type().get())));
     return fields;
+  }
+
+  /** Returns the type, with text for the values that no engine has a type for. */
+  public Type engineType() {
+    return SourceTypes.held(type.get());
   }
 
   /** Returns this decoder for a value that is found inside another, or is null there. */

@@ -1,10 +1,12 @@
 package dev.weir.formats.typed;
 
 import dev.weir.core.Json;
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.sql.Expr;
@@ -12,7 +14,6 @@ import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
-import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
@@ -23,10 +24,13 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Hands the rows of files that have a schema to the engine, with their types. */
@@ -46,7 +50,11 @@ public final class TypedBatch {
   private final MalformedRecords malformed;
   private final List<Part> parts = new ArrayList<>();
 
-  private record Part(String name, Relation rows, long count) {}
+  private record Part(
+      String name, Relation rows, List<Field> fields, long count, Set<String> empty) {}
+
+  /** Tells which columns of a file have had a {@link #MARK}, and which any value. */
+  private record Seen(BitSet marked, BitSet filled) {}
 
   private record Staged(List<Part> parts, Relation malformed, long malformedCount) {}
 
@@ -61,23 +69,27 @@ public final class TypedBatch {
     }
     List<String> names = List.copyOf(columns.keySet());
     List<ColumnDecoder<T>> decoders = List.copyOf(columns.values());
-    BitSet marked = new BitSet();
+    Seen seen = new Seen(new BitSet(), new BitSet());
     long count = 0;
     Relation staged;
     try (StagingWriter out = new StagingWriter(session.scratch(), names)) {
       for (long line = 1; rows.hasNext(); line++) {
         count +=
-            stage(Position.of(parts.size(), line), rows.next(), names, decoders, marked, out)
-                ? 1
-                : 0;
+            stage(Position.of(parts.size(), line), rows.next(), names, decoders, seen, out) ? 1 : 0;
       }
       staged = out.relation();
     }
     List<Select.Item> items = new ArrayList<>(List.of(Position.ITEM));
-    for (Field field : ColumnDecoder.fields(columns)) {
-      items.add(typed(field, marked.get(items.size() - 1)).as(field.name()));
+    List<Field> fields = ColumnDecoder.fields(columns);
+    Set<String> empty = new HashSet<>();
+    for (int column = 0; column < fields.size(); column++) {
+      Field field = fields.get(column);
+      items.add(typed(field, seen.marked().get(column)).as(field.name()));
+      if (!seen.filled().get(column)) {
+        empty.add(field.name());
+      }
     }
-    parts.add(new Part(file.name(), staged.select(items), count));
+    parts.add(new Part(file.name(), staged.select(items), fields, count, empty));
   }
 
   /** Returns false if the row is malformed. */
@@ -86,7 +98,7 @@ public final class TypedBatch {
       T row,
       List<String> names,
       List<ColumnDecoder<T>> decoders,
-      BitSet marked,
+      Seen seen,
       StagingWriter out) {
     List<@Nullable Object> values = new ArrayList<>(decoders.size());
     List<@Nullable String> texts = new ArrayList<>(decoders.size());
@@ -104,7 +116,10 @@ public final class TypedBatch {
           value == null ? null : value instanceof String plain ? plain : Json.compact(value);
       if (text != null && (text.isEmpty() || text.contains(MARK))) {
         text = text.isEmpty() ? EMPTY : text.replace(MARK, ESCAPED_MARK);
-        marked.set(column);
+        seen.marked().set(column);
+      }
+      if (text != null) {
+        seen.filled().set(column);
       }
       length += text == null ? 0 : text.length();
       values.add(value);
@@ -133,29 +148,39 @@ public final class TypedBatch {
       text = text.replace(EMPTY, "");
       text = text.replace(ESCAPED_MARK, MARK);
     }
-    Type type = field.type();
+    Type type = SourceTypes.held(field.type());
     return (type.isNested() ? Sql.call(Fn.FROM_JSON, text, Sql.literal(type.ofTexts())) : text)
         .cast(type);
   }
 
-  /** The files' columns match by name, as those of Parquet files do. */
-  private static Records finish(Staged staged, EngineSession session) {
-    List<Path> files = new ArrayList<>();
-    long count = 0;
-    for (Part part : staged.parts()) {
-      WrittenFile kept = session.writer().writeWorkingFile(part.rows());
-      if (kept.rows() != part.count()) {
-        throw WeirException.couldNotRun(
-            "The engine lost rows of %s. This is a fault in Weir; please report it.", part.name());
-      }
-      files.add(kept.path());
-      count += kept.rows();
+  private static Records finish(Staged staged, ReadOptions options, EngineSession session) {
+    List<Part> all = staged.parts();
+    List<Integer> indexes = IntStream.range(0, all.size()).boxed().toList();
+    List<TypedPart> parts = new ArrayList<>();
+    for (List<Integer> alike : Lists.groupBy(indexes, index -> all.get(index).fields()).values()) {
+      Part first = all.get(alike.get(0));
+      Set<String> empty = new HashSet<>(first.empty());
+      alike.forEach(index -> empty.retainAll(all.get(index).empty()));
+      List<Path> files = Lists.map(alike, index -> write(all.get(index), session));
+      parts.add(
+          new TypedPart(
+              new Relation.ParquetFiles(files, false),
+              first.fields(),
+              Lists.filter(alike, index -> all.get(index).count() > 0),
+              empty));
     }
-    Relation rows = new Relation.ParquetFiles(files, false);
-    List<Field> fields = session.engine().describe(rows).fields();
+    long count = all.stream().mapToLong(Part::count).sum();
+    Records records = TypedUnion.of(session, options.expected(), parts, count);
+    return records.with(records.rows(), count, staged.malformed(), staged.malformedCount());
+  }
 
-    return Records.typed(rows, new Schema(fields.subList(1, fields.size())), count)
-        .with(rows, count, staged.malformed(), staged.malformedCount());
+  private static Path write(Part part, EngineSession session) {
+    WrittenFile kept = session.writer().writeWorkingFile(part.rows());
+    if (kept.rows() != part.count()) {
+      throw WeirException.couldNotRun(
+          "The engine lost rows of %s. This is a fault in Weir; please report it.", part.name());
+    }
+    return kept.path();
   }
 
   /** Adds one file's rows with a format's library. */
@@ -165,8 +190,13 @@ public final class TypedBatch {
 
   /** Reads files as one batch; {@code format} names them when one turns out to be damaged. */
   public static Records read(
-      List<DataFile> files, String format, EngineSession session, FileReader reader) {
-    return finish(session.runOnWorker(unused -> stageAll(files, format, session, reader)), session);
+      List<DataFile> files,
+      String format,
+      ReadOptions options,
+      EngineSession session,
+      FileReader reader) {
+    Staged staged = session.runOnWorker(unused -> stageAll(files, format, session, reader));
+    return finish(staged, options, session);
   }
 
   private static Staged stageAll(

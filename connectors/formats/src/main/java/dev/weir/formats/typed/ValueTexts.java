@@ -12,6 +12,8 @@ import java.util.function.Function;
 
 /** Spells binary values as text that loses nothing. */
 public final class ValueTexts {
+  static final String UTC = "+00";
+
   private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
   private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
   private static final int DAY_SECONDS = 86_400;
@@ -56,39 +58,19 @@ public final class ValueTexts {
     return text.length() == "00:00".length() ? text + ":00" : text;
   }
 
-  /**
-   * Decodes times. The column gets nanoseconds, and then counts as UTC, only if a value has them.
-   */
+  /** Decodes times. The column gets nanoseconds only if a value has them. */
   public static <T> ColumnDecoder<T> timestamps(Type type, Function<T, Instant> reader) {
-    Range range = new Range();
-    String zone = type.equals(Type.TIMESTAMPTZ) ? "+00" : "";
+    boolean[] hasNanos = {false};
+    String zone = type.equals(Type.TIMESTAMPTZ) ? UTC : "";
     return new ColumnDecoder<>(
-        () -> range.hasNanos ? Type.of(Type.Kind.TIMESTAMP_NS) : type,
+        () -> hasNanos[0] ? SourceTypes.withNanos(type) : type,
         source -> {
           Instant time = reader.apply(source);
           long seconds = time.getEpochSecond();
           String date = date(Math.floorDiv(seconds, DAY_SECONDS));
-          range.admit(seconds, time.getNano());
+          hasNanos[0] |= time.getNano() % 1000 != 0;
           long nanos = Math.floorMod(seconds, DAY_SECONDS) * 1_000_000_000L + time.getNano();
           return date + " " + timeOfDay(nanos) + zone;
         });
-  }
-
-  /** Nanoseconds since 1970 reach only from 1677 to 2262, so no type holds both kinds of time. */
-  private static final class Range {
-    private boolean hasNanos;
-    private boolean hasDistant;
-
-    void admit(long seconds, int nanos) {
-      boolean fine = hasNanos || nanos % 1000 != 0;
-      boolean distant =
-          hasDistant || Math.abs(seconds) >= Long.MAX_VALUE / 1_000_000_000 - DAY_SECONDS;
-      if (fine && distant) {
-        throw new UnfitValueException(
-            "a time that mixes nanoseconds with years outside 1678 to 2261");
-      }
-      hasNanos = fine;
-      hasDistant = distant;
-    }
   }
 }

@@ -142,7 +142,9 @@ record OrcDecoders(SchemaLimits limits) {
 
   private static Instant instant(OrcCell cell) {
     TimestampColumnVector times = (TimestampColumnVector) cell.vector();
-    return Instant.ofEpochSecond(
-        Math.floorDiv(times.time[cell.row()], 1000), times.nanos[cell.row()]);
+    int nanos = times.nanos[cell.row()];
+    // The milliseconds are in both numbers. Before 1970, pyarrow counts the fraction backwards.
+    long millis = times.time[cell.row()] - Math.min(0, nanos / 1_000_000);
+    return Instant.ofEpochSecond(Math.floorDiv(millis, 1000), nanos);
   }
 }

@@ -12,6 +12,7 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
@@ -48,7 +49,7 @@ final class OrcFileReader implements Iterator<OrcCell> {
               .convertToProlepticGregorian(true);
       org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(file.path().toUri());
       try (Reader orc = OrcFile.createReader(path, options);
-          RecordReader reader = orc.rows()) {
+          RecordReader reader = rowsOf(orc, settings)) {
         if (orc.getColumnEncryptionKeys().length > 0) {
           throw WeirException.badData(
               file.name() + " has encrypted columns. Have it written without encryption.");
@@ -62,6 +63,17 @@ final class OrcFileReader implements Iterator<OrcCell> {
         }
       }
     }
+  }
+
+  /**
+   * The library takes a file that names no calendar for one with Julian dates before 1582. That is
+   * true only of its own older versions, and not of pyarrow or any other writer.
+   */
+  private static RecordReader rowsOf(Reader orc, Configuration settings) throws IOException {
+    OrcConf.PROLEPTIC_GREGORIAN_DEFAULT.setBoolean(
+        settings,
+        orc.getFileTail().getFooter().getWriter() != OrcFile.WriterImplementation.ORC_JAVA.getId());
+    return orc.rows();
   }
 
   @Override

@@ -31,6 +31,6 @@ public final class OrcFormat implements Format {
 
   @Override
   public Records read(List<DataFile> files, ReadOptions options, EngineSession session) {
-    return TypedBatch.read(files, name(), session, OrcFileReader::add);
+    return TypedBatch.read(files, name(), options, session, OrcFileReader::add);
   }
 }

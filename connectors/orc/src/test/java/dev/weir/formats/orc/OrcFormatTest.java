@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.formats.fixture.DamageFixture;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Timestamp;
@@ -109,5 +110,16 @@ class OrcFormatTest extends DamageFixture {
   @Test
   void aDamagedFileAddsUpOrIsRefused() throws IOException {
     assertAddsUpOrIsRefused("orc", orders(temp, 2.5));
+  }
+
+  /** pyarrow names no calendar, and stores a negative fraction of a second before 1970. */
+  @Test
+  void earlyTimesOfPyarrowKeepTheirValues() throws IOException {
+    try (InputStream in = getClass().getResourceAsStream("pyarrow.orc")) {
+      read("o.orc", in.readAllBytes(), "columns: {day: date, at: timestamp}");
+    }
+
+    assertThat(rows("select day::text, \"at\"::text from orders order by day"))
+        .containsExactly("0001-01-01|1969-12-31 23:59:58.25", "1500-03-01|1500-03-01 01:02:03");
   }
 }
