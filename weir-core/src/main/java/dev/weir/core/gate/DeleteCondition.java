@@ -1,6 +1,8 @@
 package dev.weir.core.gate;
 
 import dev.weir.core.Lists;
+import dev.weir.core.Names;
+import dev.weir.core.WeirException;
 import dev.weir.core.check.ParsedUserSql;
 import dev.weir.core.check.Ref;
 import dev.weir.core.contract.Contract;
@@ -69,7 +71,7 @@ final class DeleteCondition {
       readable = new Relation.LeftJoin(readable, delivered, List.of(Position.COLUMN));
     }
     Relation found = readable.select(Position.ITEM, condition.as(Sql.keyName(0)));
-    Type type = sql.describe(session.engine(), found).fields().get(1).type();
+    Type type = typeOf(found, batch);
     if (!type.equals(Type.BOOLEAN)) {
       throw code.node()
           .error(
@@ -79,5 +81,22 @@ final class DeleteCondition {
                   + ".");
     }
     return found.where(Sql.column(Sql.keyName(0)).isTrue()).columns(List.of(Position.COLUMN));
+  }
+
+  private Type typeOf(Relation found, Batch batch) {
+    try {
+      return sql.describe(session.engine(), found).fields().get(1).type();
+    } catch (WeirException wrong) {
+      List<String> delivered = batch.records().schema().names();
+      List<String> absent =
+          Lists.filter(
+              ignoredFields(), name -> delivered.stream().noneMatch(name::equalsIgnoreCase));
+      throw absent.isEmpty()
+          ? wrong
+          : WeirException.badData(
+              "'delete_when' reads %s, which the delivery does not have. If deliveries may lack it,"
+                  + " declare it as a column with optional: true.",
+              Names.list(absent));
+    }
   }
 }

@@ -103,6 +103,11 @@ public final class ScreenedBatch {
     return placement().superseded() + dropped.count() + batch.changes().deleteCount() - deleted();
   }
 
+  /** Tells whether any record is meant as a row, and is no delete or other event. */
+  public boolean hasRows() {
+    return delivered() > batch.changes().deleteCount() + batch.changes().passedOver();
+  }
+
   /** Counts the rows that the table takes. */
   public long added() {
     return delivered() - rejected() - superseded() - deleted() - batch.changes().passedOver();

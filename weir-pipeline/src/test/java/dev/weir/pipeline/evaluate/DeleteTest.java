@@ -97,7 +97,7 @@ class DeleteTest extends OrdersFixture {
     orders(1, "I,1,5,10");
     Map.of(
             "op", "true or false",
-            "kind = 'D'", "kind",
+            "op = nothing(1)", "nothing",
             "id in (select id from orders)", "and no table",
             "exists (select * from read_csv('x'))", "read_csv")
         .forEach(
@@ -105,8 +105,47 @@ class DeleteTest extends OrdersFixture {
               project.contract("orders", ORDERS.replace("op = 'D'", sql));
               project.run(2).says(finding);
             });
+    project.contract("orders", ORDERS.replace("op = ", "kind = "));
+    project.run(1).says("reads kind, which the delivery does not have");
     project.contract("orders", ORDERS.replace("load: merge", "load: append"));
     project.run(2).says("'delete_when' is for load: merge");
+  }
+
+  @Test
+  void aKeyMayBeDeletedTwiceByTheSameBytes() {
+    project.contract("orders", UNTIMED);
+    List<String> days = List.of("I,1,,10\nI,2,,20\nI,3,,30", "D,1,,", "I,1,,11", "D,1,,");
+    for (int day = 0; day < days.size(); day++) {
+      project.write(
+          "inbox/2026-01-0" + (day + 1) + "/orders.csv",
+          "op,id,at,amount\n" + days.get(day) + "\n");
+      project.run(0);
+    }
+
+    assertThat(table()).containsExactly("2|20", "3|30");
+  }
+
+  @Test
+  void aPathMayBeUsedAgainForNewChanges() {
+    project.contract("orders", UNTIMED);
+    for (String changes :
+        List.of("I,1,,10\nI,2,,20\nI,3,,30", "D,1,,\nU,2,,21", "D,2,,", "I,2,,22", "D,2,,")) {
+      project.write("inbox/now/orders.csv", "op,id,at,amount\n" + changes + "\n");
+      project.run(0);
+    }
+
+    assertThat(table()).containsExactly("3|30");
+  }
+
+  @Test
+  void aDayOfDeletesHasNoAgeAndAFillerTimeIsNoWatermark() {
+    project.contract(
+        "orders", ORDERS.replace("at: int", "at: {type: timestamp, checks: [freshness: 36500d]}"));
+    orders(1, "I,1,2026-01-01 10:00:00,10", "I,2,2026-01-01 10:00:00,20");
+    orders(2, "D,1,1970-01-01 00:00:00,0");
+    project.run(0);
+
+    assertThat(table()).containsExactly("2|20");
   }
 
   @Test

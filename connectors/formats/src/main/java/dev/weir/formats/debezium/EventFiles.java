@@ -53,9 +53,7 @@ public final class EventFiles implements ChangeEventReader {
       ReadOptions options,
       Contract contract,
       EngineSession session) {
-    EventTable table =
-        EventTable.of(
-            contract, contract.columns().isEmpty() ? List.of() : options.expectedColumns());
+    EventTable table = EventTable.of(contract, options.expectedColumns());
     if (table.keepsEvents()) {
       return format.read(files, options, session);
     }

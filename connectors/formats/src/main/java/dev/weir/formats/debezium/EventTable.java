@@ -5,6 +5,7 @@ import dev.weir.core.Names;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.origin.Load;
+import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.Spelling;
 import java.io.Serializable;
@@ -73,10 +74,7 @@ public record EventTable(
 
   /** Tells whether the table is one of whole events, which are then not to be unwrapped. */
   public boolean keepsEvents() {
-    List<String> names = Lists.map(columns, Column::name);
-    if (names.isEmpty()) {
-      return !isMerged();
-    }
+    List<String> names = Sql.concat(Lists.map(columns, Column::name), key);
     return names.contains("after")
         || names.contains("before")
         || names.containsAll(List.of("schema", "payload"))

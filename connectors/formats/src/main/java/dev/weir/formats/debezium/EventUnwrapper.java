@@ -14,12 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one change event into a row of its table, a delete, or no change at all. */
 public final class EventUnwrapper {
   private static final Set<String> SIGNS =
-      Set.of("before", "after", "op", "payload", "ts_ms", "ddl", "event_count");
+      Set.of("before", "after", "op", "schema", "payload", "ts_ms", "ddl", "event_count");
   private static final int MOST_REMEMBERED = 10_000;
 
   private final EventTable table;
@@ -128,12 +129,12 @@ public final class EventUnwrapper {
             || "struct".equals(JsonTree.members(record.get("schema")).get("type")));
   }
 
+  /** A row may have some of an event's fields, but then it has columns of its table beside them. */
   private boolean isChange(Set<?> names) {
-    boolean hasRow = names.contains("after") || names.contains("before");
-    boolean hasSource = names.contains("source");
-    return names.contains("op")
-        && (hasRow || hasSource)
-        && ((hasRow && hasSource) || !hasOwnColumn(names));
+    return names.containsAll(List.of("op", "before", "after", "source", "ts_ms"))
+        || (names.contains("op")
+            && Stream.of("before", "after", "source").anyMatch(names::contains)
+            && !hasOwnColumn(names));
   }
 
   private boolean hasOwnColumn(Set<?> names) {

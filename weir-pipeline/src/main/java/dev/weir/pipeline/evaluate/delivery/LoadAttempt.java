@@ -337,16 +337,16 @@ final class LoadAttempt {
 
   /**
    * Tells whether a delivery is spared a freshness check. A backfill is old by its nature, and a
-   * day without records has no age.
+   * day without rows has no age.
    */
   private boolean isWaived(Check check, Loaded staged) {
     Delivery delivery = staged.delivery();
-    boolean changesNothing =
-        staged.screened().delivered() == 0
+    boolean addsNothing =
+        !staged.screened().hasRows()
             && staged.replaced().isEmpty()
             && !LoadStrategy.of(staged.gate().contract()).isSnapshot();
     return check.type() == MeasureChecks.FRESHNESS
-        && (changesNothing || task.group().plan(delivery.table()).isBackfill(delivery));
+        && (addsNothing || task.group().plan(delivery.table()).isBackfill(delivery));
   }
 
   private boolean isLast(Delivery delivery) {
