@@ -1,5 +1,7 @@
 package dev.weir.core;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Collection;
@@ -63,6 +65,10 @@ public final class Names {
 
   /** Goes by way of capitals, which makes ß equal to ss, and both Turkish forms of i equal to i. */
   private static String folded(String name, Normalizer.Form form) {
+    // Most names need none of Unicode's tables, which take time to load.
+    if (US_ASCII.newEncoder().canEncode(name)) {
+      return name.toLowerCase(Locale.ROOT);
+    }
     String lower =
         Normalizer.normalize(name, form).toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
     return Normalizer.normalize(

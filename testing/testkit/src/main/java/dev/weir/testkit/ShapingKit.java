@@ -130,6 +130,18 @@ public interface ShapingKit {
   }
 
   @Test
+  default void aDivisionByZeroIsInvalidAndAResultMayBeRounded() throws IOException {
+    Loaded batch =
+        load(
+            "columns: {n: int, share: {type: double, compute: 1 / n}, rate: {type: 'decimal(4,2)',"
+                + " round: true, compute: rate * 100}}",
+            "a.csv",
+            "n,rate\n4,0.12345\n0,0\n");
+    assertThat(batch.rows()).containsExactly("4|0.25|12.35");
+    assertThat(batch.errors()).singleElement().asString().startsWith("3 [share] its 'compute'");
+  }
+
+  @Test
   default void anExpressionThatCannotWorkIsRefusedAtItsLine() {
     for (String sql :
         List.of("sum(a)", "row_number() over (order by a)", "b + 1", "a +", "nothing(a)")) {

@@ -51,6 +51,9 @@ final class ShapingKeys {
                     + " product's 'sql'.");
       }
     }
+    if (contract.origin().deliversMessages()) {
+      IneffectiveKeys.refuse(spec, "optional", "a topic, whose messages may lack any field");
+    }
     if (column.isDerived()) {
       if (contract.isFromPath(column.name())) {
         throw spec.require("compute")

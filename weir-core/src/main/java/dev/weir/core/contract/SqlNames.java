@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * columns are delivered and which are hidden. All words are in lower case.
  *
  * @param values the words that stand where a column can
- * @param texts those among them that a function for text takes first
+ * @param texts those among them that a function for text takes first, or that are matched with text
  * @param functions the words that stand before a bracket
  * @param readsBeyondNames whether it has a query, or reads columns without naming them
  */
@@ -34,6 +34,10 @@ record SqlNames(
       Pattern.compile(
           "replace|translate|regexp_\\w+|[lrb]?trim|lower|upper|substr\\w*|split\\w*|left|right|[lr]pad|length");
 
+  /** A time is written in quotes too, and is no text. */
+  private static final Pattern MATCHES_TEXT =
+      Pattern.compile("(==?|<>|!=|(not)?(in\\(|i?like)|when)'(?![0-9]{4}-)");
+
   private static final Pattern UNIT =
       Pattern.compile("(year|quarter|month|week|day|hour|minute|(milli|micro)?second)s?");
 
@@ -47,6 +51,7 @@ record SqlNames(
             .toList();
     Set<String> values = new HashSet<>();
     Set<String> texts = new HashSet<>();
+
     Set<String> functions = new TreeSet<>();
     boolean readsBeyond = false;
     for (int i = 0; i < tokens.size(); i++) {
@@ -65,6 +70,11 @@ record SqlNames(
         if (TAKES_TEXT.matcher(near.apply(-2)).matches()
             && near.apply(-1).equals("(")
             && Set.of(",", ")").contains(near.apply(1))) {
+          texts.add(word);
+        }
+        if (MATCHES_TEXT
+            .matcher(near.apply(1) + near.apply(2) + near.apply(3) + near.apply(4))
+            .lookingAt()) {
           texts.add(word);
         }
       }

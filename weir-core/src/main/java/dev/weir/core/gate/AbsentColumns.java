@@ -77,7 +77,9 @@ record AbsentColumns(Contract contract, ReadContext context) {
     if (context.backfill() != null) {
       // The file was accepted with this column, and only a change of signs can have hidden it
       // since.
-      isAlike = (one, other) -> !keepsExtra() && Names.letters(one).equals(Names.letters(other));
+      isAlike =
+          (one, other) ->
+              contract.column(name).isPresent() && Names.letters(one).equals(Names.letters(other));
     } else if (keepsExtra() && !contract.hiddenAmong(List.of(name)).isEmpty()) {
       isAlike = (one, other) -> true;
     } else {

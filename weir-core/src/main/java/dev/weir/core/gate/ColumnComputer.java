@@ -155,6 +155,18 @@ final class ColumnComputer {
       results = runForEachRecord(rows, all, steps, e);
       steps.forEach(step -> failures.add(failure(step)));
     }
+    // One engine fails on a division by zero, and another gives infinity.
+    for (Step step : Lists.filter(steps, each -> each.kept().isFloating())) {
+      Expr result = Sql.column(step.slot());
+      failures.add(
+          new RecordErrors.Cause(
+              Sql.not(result.isFinite()).isTrue(),
+              step.column().name(),
+              result,
+              "its 'compute' gives no finite number, as after a division by zero ("
+                  + step.sql().location()
+                  + ")"));
+    }
     Schema target = rows.schema();
     Map<String, Expr> nulls = new HashMap<>();
     for (Step step : steps) {

@@ -9,6 +9,7 @@ import dev.weir.core.input.DataFile;
 import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.PathColumns;
 import dev.weir.core.input.Records;
+import dev.weir.core.origin.Origin;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.Status;
@@ -20,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Shapes records into a batch. It matches their columns to the contract's, converts the values, and
@@ -47,7 +49,8 @@ record RecordShaper(EngineSession session, Contract contract, ReadContext contex
     TargetColumns targets = new TargetColumns(session, contract, records, context);
     match.pairs().forEach(targets::add);
     TargetColumns.Result typed = targets.type();
-    PathValues fromPaths = new PathValues(session, contract, context, paths);
+    PathValues fromPaths =
+        new PathValues(session, contract, context, withFolders(paths, records, expected));
     TypedRows rows = fromPaths.addTo(typed.rows(), match::filesWith);
     rows = new ColumnComputer(session, contract, context).addTo(rows);
     rows =
@@ -94,5 +97,26 @@ record RecordShaper(EngineSession session, Contract contract, ReadContext contex
         null,
         Changes.NONE,
         null);
+  }
+
+  /** Adds the folders that no column is declared for, unless a run would leave them out. */
+  private List<Map<String, PathColumns.Value>> withFolders(
+      List<Map<String, PathColumns.Value>> paths, Records records, ExpectedColumns expected) {
+    if (paths.isEmpty() || contract.listsAllColumns() || !contract.origin().equals(Origin.none())) {
+      return paths;
+    }
+    List<String> taken =
+        new ArrayList<>(
+            Sql.concat(records.schema().names(), Lists.map(contract.columns(), ColumnSpec::name)));
+    expected.all().forEach(column -> taken.addAll(column.aliases()));
+    List<Map<String, PathColumns.Value>> found = new FolderColumns(context.files()).values(taken);
+    return IntStream.range(0, paths.size())
+        .mapToObj(
+            file -> {
+              Map<String, PathColumns.Value> both = new LinkedHashMap<>(paths.get(file));
+              both.putAll(found.get(file));
+              return both;
+            })
+        .toList();
   }
 }

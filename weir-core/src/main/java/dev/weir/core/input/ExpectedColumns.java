@@ -25,10 +25,15 @@ public final class ExpectedColumns implements Serializable {
     this.all = all;
     this.ignoresOthers = ignoresOthers;
     this.missing = missing;
+    Map<String, ExpectedColumn> byAlias = new HashMap<>();
+    all.forEach(
+        column -> column.aliases().forEach(alias -> byAlias.put(Names.loose(alias), column)));
     for (ExpectedColumn column : all) {
       for (String name : column.allNames()) {
-        byName.putIfAbsent(name, column);
-        byLooseName.putIfAbsent(Names.loose(name), column);
+        // An alias takes over from a column of that name which the table has only kept.
+        String loose = Names.loose(name);
+        byName.putIfAbsent(name, byAlias.getOrDefault(loose, column));
+        byLooseName.putIfAbsent(loose, byAlias.getOrDefault(loose, column));
       }
     }
   }

@@ -113,4 +113,19 @@ class ShapingKeysTest {
     assertThat(Lists.filter(all, name -> project.whyHidden(new ColumnName("t", name)).isPresent()))
         .isEqualTo(hidden);
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      value = {
+        "int|replace(a, 'x', '')|true", "boolean|a = 'J'|true", "boolean|a not in ('N', '-')|true",
+        "int|case a when 'low' then 1 end|true", "int|a / 100|false",
+            "int|case when a > '5' then 1 end|false",
+        "date|case when a <> '1900-01-01' then a end|false"
+      })
+  void anExpressionMayTakeItsOwnValueAsText(String type, String sql, boolean isText) {
+    Contract contract = read("columns: {a: {type: " + type + ", compute: \"" + sql + "\"}}");
+    assertThat(contract.columns().get(0).computesFromText()).isEqualTo(isText);
+  }
 }

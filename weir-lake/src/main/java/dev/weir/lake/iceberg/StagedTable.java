@@ -34,6 +34,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.Transactions;
+import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.metrics.MetricsReporter;
 import org.jspecify.annotations.Nullable;
 
@@ -173,6 +174,23 @@ public final class StagedTable {
       open().updateSchema().unionByNameWith(IcebergSchemas.toIceberg(schema)).commit();
       isReshaped = true;
     }
+  }
+
+  /**
+   * Gives any type to a column that is known to have no values. It gets a new id, which the
+   * existing files lack, so none of them is written again.
+   */
+  public void retypeEmpty(Field column) {
+    String name = column.name();
+    if (contents().filter(now -> now.schema().has(name)).isEmpty()) {
+      return;
+    }
+    List<String> order = contents().orElseThrow().schema().names();
+    var type = IcebergSchemas.toIceberg(Schema.of(column)).columns().get(0).type();
+    UpdateSchema update = open().updateSchema().deleteColumn(name).addColumn(null, name, type);
+    int place = order.indexOf(name);
+    (place == 0 ? update.moveFirst(name) : update.moveAfter(name, order.get(place - 1))).commit();
+    isReshaped = true;
   }
 
   /** Does the same as {@link #evolve}, except that a table without rows takes any schema. */

@@ -1,12 +1,14 @@
 package dev.weir.lake.iceberg;
 
 import dev.weir.core.check.Dataset;
+import dev.weir.core.engine.Engine;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.StoredSchema;
 import dev.weir.core.sql.TableScan;
@@ -67,6 +69,27 @@ public final class TableContents {
 
   public long count() {
     return entries.stream().mapToLong(DataFile::recordCount).sum();
+  }
+
+  /**
+   * Tells whether the manifests show a value in a column. They do not count every column of every
+   * file.
+   */
+  public boolean isKnownToHaveValues(String column) {
+    int id = stored.id(List.of(column));
+    return entries.stream()
+        .filter(file -> file.nullValueCounts() != null)
+        .anyMatch(
+            file ->
+                file.nullValueCounts().getOrDefault(id, file.recordCount()) < file.recordCount());
+  }
+
+  /** Tells whether a column has a value in any row. */
+  public boolean hasValues(String column, Engine engine) {
+    return count() > 0
+        && (isKnownToHaveValues(column)
+            || engine.count(Select.from(rows()).filter(Sql.column(column).isNotNull()).first(1))
+                > 0);
   }
 
   public Relation rows() {

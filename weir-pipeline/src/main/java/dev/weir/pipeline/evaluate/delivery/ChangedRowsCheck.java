@@ -1,21 +1,23 @@
 package dev.weir.pipeline.evaluate.delivery;
 
-import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.DeliveredColumns;
 import dev.weir.core.gate.LoadStrategy;
+import dev.weir.core.input.ExpectedColumn;
+import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.read.LakeView;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -30,10 +32,14 @@ record ChangedRowsCheck(LakeView view, Contract contract) {
     }
     List<String> source =
         contract.origin().asFeed().orElseThrow().keyInDoubt(view.lake().raw().file(delivery));
-    Map<String, String> names = new HashMap<>();
-    batch.schema().names().forEach(name -> names.putIfAbsent(Names.loose(name), name));
-    List<String> key = source.stream().map(Names::loose).map(names::get).toList();
-    Dataset loaded = key.isEmpty() || key.contains(null) ? null : table.get().orElse(null);
+    ExpectedColumns columns =
+        new DeliveredColumns(contract, Schema.NONE).describe(batch.schema().names(), Set.of());
+    List<String> key =
+        source.stream()
+            .flatMap(name -> columns.find(name).stream())
+            .map(ExpectedColumn::name)
+            .toList();
+    Dataset loaded = key.isEmpty() || key.size() < source.size() ? null : table.get().orElse(null);
     if (loaded == null) {
       return List.of();
     }

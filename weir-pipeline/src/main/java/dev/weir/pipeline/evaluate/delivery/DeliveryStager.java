@@ -22,7 +22,6 @@ import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.pipeline.collect.ManifestComparison;
-import dev.weir.pipeline.evaluate.checks.StoredSchemaCheck;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
 import dev.weir.pipeline.plan.DeliveryOrder;
 import dev.weir.pipeline.plan.LoadGroup;
@@ -73,12 +72,15 @@ record DeliveryStager(
     Schema known = restarts || draft.isBlank() ? Schema.NONE : draft.schema();
     Supplier<Optional<Dataset>> table = () -> restarts ? Optional.empty() : draft.current();
     TablePlan plan = group.plan(delivery.table());
+    EmptyColumns empty = new EmptyColumns(contract, view.engine(), draft.tablesOfRows());
     Batch batch = parsed.get(delivery);
     if (batch == null) {
-      batch = reader.read(plan.files(delivery), known, draft.spellings());
-      batch = StoredSchemaCheck.checked(batch, known, contract);
+      batch =
+          empty.read(
+              known, columns -> reader.read(plan.files(delivery), columns, draft.spellings()));
       parsed.put(delivery, batch);
     }
+    empty.retype(known, batch.data().schema());
     List<CheckResult> doubts = plan.doubts(delivery);
     if (doubts.isEmpty() && !batch.unchecked().blocked()) {
       doubts =

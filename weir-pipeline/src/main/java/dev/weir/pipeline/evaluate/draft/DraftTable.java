@@ -123,6 +123,13 @@ public final class DraftTable {
     return violations;
   }
 
+  /** Returns the tables that have its columns: its own, and those of waiting and earlier rows. */
+  public List<StagedTable> tablesOfRows() {
+    String table = contract.table();
+    return List.of(
+        rows, stage(TableNamespace.WAITING.of(table)), stage(TableNamespace.HISTORY.of(table)));
+  }
+
   public TableSpellings spellings() {
     return spellings;
   }
