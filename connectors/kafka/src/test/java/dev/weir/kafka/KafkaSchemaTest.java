@@ -293,4 +293,22 @@ class KafkaSchemaTest extends TopicFixture {
     assertThat(clicks()).containsExactly("1|Opened|A", "2|Closed|null");
     assertThat(quarantine()).containsExactly("0|2|has bytes that are no value of schema 1");
   }
+
+  @Test
+  void aZonePlacesLocalTimesAndLeavesInstants() {
+    registry.add(
+        1,
+        "AVRO",
+        record(
+            "Click",
+            "seen {'type': 'long', 'logicalType': 'local-timestamp-millis'}",
+            "sent {'type': 'long', 'logicalType': 'timestamp-millis'}"));
+    String column = "{type: timestamptz, zone: Asia/Tokyo}";
+    project.contract(
+        "clicks",
+        topic.from(registry.setting()) + "columns: {seen: " + column + ", sent: " + column + "}");
+    send(1, "00 00");
+    project.run(0);
+    assertThat(clicks()).containsExactly("1969-12-31T15:00:00Z|1970-01-01T00:00:00Z");
+  }
 }

@@ -125,6 +125,10 @@ class AdjustedTimesTest {
           {type: timestamptz, zone: Europe/Berln} | Did you mean 'Europe/Berlin'?
           {type: timestamptz, zone: new york}     | Did you mean 'America/New_York'?
           {type: timestamptz, zone: PST}          | unknown zone 'PST'. Write a place
+          {type: timestamp, zone: UTC}            | needs 'type: timestamptz'
+          {type: timestamptz, zone: UTC, parse: epoch_millis} | no effect
+          {type: double, round: true}             | no effect on double
+          {round: true}                           | needs one of the types
           {type: int, parse: '12.34%'}            | declare a decimal
           {type: double, parse: 1.50k}            | may change the number
           """)

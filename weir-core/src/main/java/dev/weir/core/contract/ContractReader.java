@@ -261,16 +261,17 @@ public final class ContractReader {
     if (parse != null && type == null) {
       throw parse.error("'parse' needs a 'type' beside it.");
     }
+    Spelling spelling = parse == null || type == null ? null : Spelling.declared(parse, type);
     return new ColumnSpec(
         name.text(),
         spec.get("description").map(Node::text).orElse(null),
         type,
-        parse == null || type == null ? null : Spelling.declared(parse, type),
+        spelling,
         spec.get("sensitive").map(Node::bool).orElse(null),
         Lists.map(spec.oneOrMore("aliases"), Node::text),
         spec.bool("optional", false),
         missing(spec),
-        ValueAdjustment.read(spec),
+        ValueAdjustment.read(spec, type, spelling),
         spec.get("compute").orElse(null));
   }
 

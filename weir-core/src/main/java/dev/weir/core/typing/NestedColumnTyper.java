@@ -101,7 +101,8 @@ final class NestedColumnTyper {
         Sql.literal(
             "not a "
                 + type
-                + " (that shape, with no other field and no value that its type would change)"),
+                + " (that shape, with no other field and no value that its type would change)"
+                + column.adjustment().caveat()),
         null);
   }
 

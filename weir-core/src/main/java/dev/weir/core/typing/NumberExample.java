@@ -34,7 +34,7 @@ record NumberExample(String label, NumberSpelling digits, String unit, boolean h
               + SIGNS);
 
   /** Dropping one of these would change the number. */
-  private static final String MULTIPLIERS = "(?i)(?:k|m|mm|mn|mio|mln|b|bn|mrd|tsd|cr)[.]?";
+  private static final String MULTIPLIERS = "(?i)(?:k|m|mm|mn|mio|mln|b|bn|mrd|tsd|cr)[.\\p{Sc}]?";
 
   /** Returns the spelling of an example, whose last point or comma is its decimal mark. */
   static Spelling read(String example, Type type) {

@@ -149,10 +149,12 @@ record TypedConverter(ValueAdjustment adjustment) {
     return whole(source, to, struct.onlyIf(source.isNotNull()), Sql.or(failures.stream()));
   }
 
-  private static Conversion whole(Expr source, Type to, Expr value, Expr fails) {
+  private Conversion whole(Expr source, Type to, Expr value, Expr fails) {
+    Expr reason = Conversion.reason(Sql.NULL, expectation(to) + adjustment.caveat());
     return fails.equals(Sql.FALSE)
         ? Conversion.total(to, source, value)
-        : fallible(source, to, value.onlyIf(Sql.not(fails)), UnaryOperator.identity());
+        : new Conversion(
+            to, source, value.onlyIf(Sql.not(fails)), UnaryOperator.identity(), true, reason, null);
   }
 
   private record Part(Expr value, Expr fails) {}

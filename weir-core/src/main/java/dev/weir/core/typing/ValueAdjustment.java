@@ -25,12 +25,6 @@ public record ValueAdjustment(@Nullable ZoneId zone, boolean rounds) {
   /** Under this, all that is spelled right has a value, so that two readings can be compared. */
   static final ValueAdjustment LENIENT = new ValueAdjustment(ZoneOffset.UTC, true);
 
-  /** Reads the keys {@code zone} and {@code round} of a column. */
-  public static ValueAdjustment read(Node column) {
-    return new ValueAdjustment(
-        column.get("zone").map(ValueAdjustment::zone).orElse(null), column.bool("round", false));
-  }
-
   /**
    * Reads the keys {@code zone} and {@code round} of a column, and refuses them where they do
    * nothing.
@@ -94,6 +88,13 @@ public record ValueAdjustment(@Nullable ZoneId zone, boolean rounds) {
 
   private static boolean canRound(Type type) {
     return type.isExact() || (type.isTime() && !type.equals(Type.DATE));
+  }
+
+  /** Ends the reason why a list or struct is invalid, which cannot say which leaf was at fault. */
+  String caveat() {
+    return zone == null
+        ? ""
+        : ", or has a local time that does not exist or occurs twice in " + zone;
   }
 
   /** Returns the changes that apply to a value of this type, such as one leaf of a struct. */

@@ -169,7 +169,8 @@ final class MessageRowReader implements KeyedRecordReader {
             column,
             layout.encoded().contains(field.name())
                 ? layout.encodings().decode(field.name(), value, wanted)
-                : SchemaContractMatcher.spelled(value, field.type(), wanted),
+                : SchemaContractMatcher.spelled(
+                    value, field.type(), wanted, target.zoned().contains(column)),
             row);
       }
     }

@@ -143,13 +143,19 @@ final class SchemaContractMatcher {
             && !(wanted.isInteger() && (given.isFloating() || given.scale() > 0)));
   }
 
-  /** Spells a decoded value as the column's type wants it. Times without a zone are in UTC. */
-  static @Nullable Object spelled(@Nullable Object value, Type given, @Nullable Type wanted) {
+  /**
+   * Spells a decoded value as the column's type wants it. Local times are in UTC, unless the column
+   * has a zone.
+   */
+  static @Nullable Object spelled(
+      @Nullable Object value, Type given, @Nullable Type wanted, boolean hasZone) {
     if (value == null || wanted == null || given.equals(wanted)) {
       return value;
     }
     if (value instanceof List<?> items && wanted.kind() == Type.Kind.LIST) {
-      return items.stream().map(item -> spelled(item, given.element(), wanted.element())).toList();
+      return items.stream()
+          .map(item -> spelled(item, given.element(), wanted.element(), hasZone))
+          .toList();
     }
     if (value instanceof Map<?, ?> members && wanted.kind() == Type.Kind.STRUCT) {
       Schema own = new Schema(wanted.members());
@@ -157,13 +163,17 @@ final class SchemaContractMatcher {
       for (Field member : given.members()) {
         Field field =
             TargetTable.match(member.name(), own.names()).flatMap(own::find).orElse(member);
-        all.put(field.name(), spelled(members.get(member.name()), member.type(), field.type()));
+        all.put(
+            field.name(),
+            spelled(members.get(member.name()), member.type(), field.type(), hasZone));
       }
       return all;
     }
     if (value instanceof String text && given.isTime() && wanted.isTime()) {
       String local = text.replace("+00", "") + (given.kind() == Type.Kind.DATE ? " 00:00:00" : "");
-      return wanted.kind() == Type.Kind.TIMESTAMPTZ ? local + "+00" : local;
+      return wanted.kind() == Type.Kind.TIMESTAMPTZ && (!hasZone || text.endsWith("+00"))
+          ? local + "+00"
+          : local;
     }
     return value instanceof String text
             && given.isFloating()

@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
  *
  * @param columns empty if the first messages are to decide them
  * @param types the types that the contract declares, by column
+ * @param zoned the columns that have a time zone of their own
  * @param key the table's key under {@code load: merge}, and otherwise empty
  * @param removed columns that the table has and its contract no longer declares
  * @param events the same table, as change events need to know it
@@ -29,6 +30,7 @@ import java.util.stream.Collectors;
 record TargetTable(
     List<String> columns,
     Map<String, Type> types,
+    Set<String> zoned,
     Contract.ExtraColumns extra,
     List<String> key,
     Set<String> removed,
@@ -53,6 +55,10 @@ record TargetTable(
         contract.columns().stream()
             .filter(column -> column.type() != null)
             .collect(Collectors.toMap(ColumnSpec::name, column -> requireNonNull(column.type()))),
+        contract.columns().stream()
+            .filter(column -> column.adjustment().zone() != null)
+            .map(ColumnSpec::name)
+            .collect(Collectors.toSet()),
         expected.isEmpty() ? Contract.ExtraColumns.KEEP : contract.extraColumns(),
         contract.load().mode() == Load.Mode.MERGE ? contract.load().key() : List.of(),
         removed,
