@@ -31,7 +31,10 @@ record Cell(Kind kind, String text, String stored) {
     return text.isEmpty();
   }
 
-  /** Returns the number behind it, in the plain spelling. */
+  /** Whether it is an error or a formula with no saved value. */
+boolean lacksValue() { return kind == Kind.ERROR || kind == Kind.UNSAVED; }
+
+/** Returns the number behind it, in the plain spelling. */
   String number() {
     return kind == Kind.NUMBER ? text : CellFormatter.plain(stored);
   }

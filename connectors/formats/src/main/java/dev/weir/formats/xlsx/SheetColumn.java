@@ -57,7 +57,7 @@ final class SheetColumn {
 
   /** Whether the cell has no value, and the contract does not say what to do without one. */
   boolean isBroken(Cell cell) {
-    return (cell.kind() == Cell.Kind.ERROR || cell.kind() == Cell.Kind.UNSAVED)
+    return cell.lacksValue()
         && !isIgnored
         && !missing.contains(cell.text());
   }

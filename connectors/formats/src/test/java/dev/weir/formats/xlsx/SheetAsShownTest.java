@@ -90,7 +90,7 @@ class SheetAsShownTest {
               columns: {a: int, b: {type: date, aliases: [Day]}} | a,DAY;1,46053 | 1,2026-01-31
           columns: {a: int, b: text}  | a,b;1,#N/A;2,x                 | 2,x;!2
               missing: ['#N/A'] & columns: {a: int, b: text} | a,b;1,#N/A;2,#REF! | 1,null;!3
-              extra_columns: ignore & columns: {a: int, b: int} | a,b,c;1,2,#REF!;3,4,5 | 1,2;3,4
+              extra_columns: ignore & columns: {a: int, b: int} | a,b,c;1,2,#REF!;3,4,5;,,#N/A | 1,2;3,4
               from: {header: false} & columns: {a: text, b: date} | ,z:7,46053;,z:8,46054 | 00007,2026-01-31;00008,2026-02-01
               from: {skip_rows: 1} & columns: {a: int, b: date} | Title;a,b;#N/A,1;1,46053 | 1,2026-01-31
           """)
@@ -121,7 +121,8 @@ class SheetAsShownTest {
               | name,,city;Ann,Lee,;Bo,Li,Rome              | A1:B1             | Ann,Lee,null;Bo,Li,Rome
               from: {merged_numbers: once}   | a,b,n;x,p,50;,q, | A2:A3 C2:C3   | x,p,50;x,q,null
           from: {merged_numbers: repeat} | a,b,n;x,p,50;,q, | A2:A3 C2:C3   | x,p,50;x,q,50
-          | a,b,n;,kg,pcs;x,p,1                         | A1:A2             | x,p,1;!2
+          | a,b,c,n;x,p,u,1;y,q,v,2;z,,w,3               | A4:B4             | x,p,u,1;y,q,v,2;z,z,w,3
+      | a,b,n;,kg,pcs;x,p,1                         | A1:A2             | x,p,1;!2
           """)
   void mergedCellFillsItsRecordsButNeverMultipliesAnAmount(
       String contract, String sheet, String ranges, String expected) throws IOException {
