@@ -6,7 +6,8 @@ import java.util.regex.Pattern;
 public final class IdNames {
   private static final Pattern ID =
       Pattern.compile(
-          "(?i:(.*[ _-])?(id|key|no|nr|number|code|zip|year)[.]?)|.*[a-z](Id|ID|No)|.*#");
+          "(?i:(.*[ _-])?(id|key|no|nr|number|code|zip)[.]?"
+              + "|(fiscal[ _-])?(year|quarter|month|week))|.*[a-z](Id|ID|No)|.*#");
 
   private IdNames() {}
 

@@ -32,9 +32,11 @@ record Cell(Kind kind, String text, String stored) {
   }
 
   /** Whether it is an error or a formula with no saved value. */
-boolean lacksValue() { return kind == Kind.ERROR || kind == Kind.UNSAVED; }
+  boolean lacksValue() {
+    return kind == Kind.ERROR || kind == Kind.UNSAVED;
+  }
 
-/** Returns the number behind it, in the plain spelling. */
+  /** Returns the number behind it, in the plain spelling. */
   String number() {
     return kind == Kind.NUMBER ? text : CellFormatter.plain(stored);
   }

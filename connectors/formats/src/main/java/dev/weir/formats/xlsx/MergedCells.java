@@ -136,13 +136,23 @@ final class MergedCells {
   }
 
   /** Copies of its label would make a totals row look like a record. */
-private boolean isTotal(Merged label, List<Cell> cells) {
-    int[] others = IntStream.range(0, Math.min(cells.size(), sums.length))
-        .filter(column -> column != label.range().left() && !cells.get(column).isEmpty()).toArray();
-    boolean hasOnlyNumbers = others.length > 0 && Arrays.stream(others).allMatch(column -> cells.get(column).kind() == Cell.Kind.NUMBER);
+  private boolean isTotal(Merged label, List<Cell> cells) {
+    int[] others =
+        IntStream.range(0, Math.min(cells.size(), sums.length))
+            .filter(column -> column != label.range().left() && !cells.get(column).isEmpty())
+            .toArray();
+    boolean hasOnlyNumbers =
+        others.length > 0
+            && Arrays.stream(others)
+                .allMatch(column -> cells.get(column).kind() == Cell.Kind.NUMBER);
     return hasOnlyNumbers
         && (CsvFormat.isTotalsLabel(label.value().text())
-            || (records > 1 && Arrays.stream(others).anyMatch(column -> column > label.range().right() && Math.abs(amount(cells.get(column)) / sums[column] - 1) < 1e-9)));
+            || (records > 1
+                && Arrays.stream(others)
+                    .anyMatch(
+                        column ->
+                            column > label.range().right()
+                                && Math.abs(amount(cells.get(column)) / sums[column] - 1) < 1e-9)));
   }
 
   private static double amount(Cell cell) {

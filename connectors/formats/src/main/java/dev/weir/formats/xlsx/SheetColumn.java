@@ -57,9 +57,7 @@ final class SheetColumn {
 
   /** Whether the cell has no value, and the contract does not say what to do without one. */
   boolean isBroken(Cell cell) {
-    return cell.lacksValue()
-        && !isIgnored
-        && !missing.contains(cell.text());
+    return cell.lacksValue() && !isIgnored && !missing.contains(cell.text());
   }
 
   /** Returns the edit that makes a text stand for null. */

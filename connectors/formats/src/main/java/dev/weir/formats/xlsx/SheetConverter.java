@@ -86,8 +86,10 @@ final class SheetConverter {
           out.add(row.number, table.fields(row.number, Lists.map(row.cells, Cell::text)));
           continue;
         }
-        if (hasOnlyIgnoredErrors(row.cells)) { continue; }
-CellRange banner = merged.banner(row.number, row.cells);
+        if (hasOnlyIgnoredErrors(row.cells)) {
+          continue;
+        }
+        CellRange banner = merged.banner(row.number, row.cells);
         if (banner == null || banners.size() == MOST_FOOTERS) {
           writeHeadings(banners, out, faults);
         }
@@ -114,15 +116,18 @@ CellRange banner = merged.banner(row.number, row.cells);
   }
 
   /** Formulas are often filled down beyond the table, where they make no record. */
-private boolean hasOnlyIgnoredErrors(List<Cell> cells) {
-  for (int at = 0; at < cells.size(); at++) {
-    Cell cell = cells.get(at);
-    if (!cell.isEmpty() && !(cell.lacksValue() && at < columns.size() && columns.get(at).isIgnored())) { return false; }
+  private boolean hasOnlyIgnoredErrors(List<Cell> cells) {
+    for (int at = 0; at < cells.size(); at++) {
+      Cell cell = cells.get(at);
+      if (!cell.isEmpty()
+          && !(cell.lacksValue() && at < columns.size() && columns.get(at).isIgnored())) {
+        return false;
+      }
+    }
+    return true;
   }
-  return true;
-}
 
-/** A heading among the records says something about them, so it is not passed over. */
+  /** A heading among the records says something about them, so it is not passed over. */
   private void writeHeadings(List<Banner> banners, SheetCsvWriter out, SheetFaults faults) {
     for (Banner banner : banners) {
       out.add(banner.row(), table.fields(banner.row(), banner.texts()));

@@ -104,25 +104,27 @@ class SheetAsShownTest {
       quoteCharacter = '`',
       textBlock =
           """
-                  | a,b,n;x,p,1;,q,2;y,r,4;,s,8                 | A2:A3             | x,p,1;x,q,2;y,r,4;null,s,8
-                  | a,b,n;x,,1;y,z,2                            | A2:B2             | x,x,1;y,z,2
-                  | a,b,n;x,p,1;;y,q,2                          | A2:A3 B2:B3 C2:C3 | x,p,1;y,q,2
-                  | a,,n;x,,1;y,,2                              | A1:B1 A2:B2 A3:B3 | x,1;y,2
-                  | a,b,n;x,p,1;y,q,2                           | A2:A3             | x,p,1;!3
-                  | a,b,n;x,p,1;x,q,2                           | A2:A3             | x,p,1;x,q,2
-                  | a,b,n;x,p,50;y,q,                           | C2:C3             | x,p,50;!3
-                  | a,b,n;x,50,;y,1,2                           | B2:C2             | y,1,2;!2
-                  | a,order id,n;7,9,1;,,2                      | A2:A3 B2:B3       | 7,9,1;7,9,2
-                  columns: {a: text, b: date}    | a,b;x,46053;y,   | B2:B3         | x,2026-01-31;y,2026-01-31
-                  | Report;a,b,n;x,p,1;y,q,2;Source: us         | A1:C1 A5:C5       | x,p,1;y,q,2
-                  | a,b,n;North;x,p,1;y,q,2                     | A2:C2             | x,p,1;y,q,2;!2
-                  | a,b,n;x,p,1;y,q,2;Total,,3                  | A4:B4             | x,p,1;y,q,2;!4
-                  | a,b,n;x,p,1;y,q,2;Kaikki,,3                 | A4:B4             | x,p,1;y,q,2;!4
-              | name,,city;Ann,Lee,;Bo,Li,Rome              | A1:B1             | Ann,Lee,null;Bo,Li,Rome
-              from: {merged_numbers: once}   | a,b,n;x,p,50;,q, | A2:A3 C2:C3   | x,p,50;x,q,null
-          from: {merged_numbers: repeat} | a,b,n;x,p,50;,q, | A2:A3 C2:C3   | x,p,50;x,q,50
-          | a,b,c,n;x,p,u,1;y,q,v,2;z,,w,3               | A4:B4             | x,p,u,1;y,q,v,2;z,z,w,3
-      | a,b,n;,kg,pcs;x,p,1                         | A1:A2             | x,p,1;!2
+                      | a,b,n;x,p,1;,q,2;y,r,4;,s,8                 | A2:A3             | x,p,1;x,q,2;y,r,4;null,s,8
+                      | a,b,n;x,,1;y,z,2                            | A2:B2             | x,x,1;y,z,2
+                      | a,b,n;x,p,1;;y,q,2                          | A2:A3 B2:B3 C2:C3 | x,p,1;y,q,2
+                      | a,,n;x,,1;y,,2                              | A1:B1 A2:B2 A3:B3 | x,1;y,2
+                      | a,b,n;x,p,1;y,q,2                           | A2:A3             | x,p,1;!3
+                      | a,b,n;x,p,1;x,q,2                           | A2:A3             | x,p,1;x,q,2
+                      | a,b,n;x,p,50;y,q,                           | C2:C3             | x,p,50;!3
+                      | a,b,n;x,50,;y,1,2                           | B2:C2             | y,1,2;!2
+                      | a,order id,n;7,9,1;,,2                      | A2:A3 B2:B3       | 7,9,1;7,9,2
+                      columns: {a: text, b: date}    | a,b;x,46053;y,   | B2:B3         | x,2026-01-31;y,2026-01-31
+                      | Report;a,b,n;x,p,1;y,q,2;Source: us         | A1:C1 A5:C5       | x,p,1;y,q,2
+                      | a,b,n;North;x,p,1;y,q,2                     | A2:C2             | x,p,1;y,q,2;!2
+                      | a,b,n;x,p,1;y,q,2;Total,,3                  | A4:B4             | x,p,1;y,q,2;!4
+                      | a,b,n;x,p,1;y,q,2;Kaikki,,3                 | A4:B4             | x,p,1;y,q,2;!4
+                  | name,,city;Ann,Lee,;Bo,Li,Rome              | A1:B1             | Ann,Lee,null;Bo,Li,Rome
+                  from: {merged_numbers: once}   | a,b,n;x,p,50;,q, | A2:A3 C2:C3   | x,p,50;x,q,null
+              from: {merged_numbers: repeat} | a,b,n;x,p,50;,q, | A2:A3 C2:C3   | x,p,50;x,q,50
+              | a,b,c,n;x,p,u,1;y,q,v,2;z,,w,3               | A4:B4             | x,p,u,1;y,q,v,2;z,z,w,3
+          | a,month,n;x,9,1;,,2                         | A2:A3 B2:B3       | x,9,1;x,9,2
+          | a,rent per year,n;x,9,1;,,2                 | A2:A3 B2:B3       | x,9,1;!3
+          | a,b,n;,kg,pcs;x,p,1                         | A1:A2             | x,p,1;!2
           """)
   void mergedCellFillsItsRecordsButNeverMultipliesAnAmount(
       String contract, String sheet, String ranges, String expected) throws IOException {
