@@ -2,6 +2,7 @@ package dev.weir.formats.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.core.input.BackslashEscape;
 import dev.weir.formats.csv.CsvDialect.Padding;
 import java.util.Arrays;
 
@@ -16,11 +17,15 @@ final class CsvFields {
   /** The number of line ends inside quotes. */
   int breaks;
 
-  /** The first field whose quote is unclosed or followed by text, or -1. */
+  /**
+   * The first field whose quote is unclosed or followed by text, or that escapes its line end, or
+   * -1.
+   */
   int broken;
 
   private final byte[] separator;
   private final Padding padding;
+  private final BackslashEscape escape;
   private int[] starts = new int[16];
   private int[] ends = new int[16];
   private boolean[] quoted = new boolean[16];
@@ -29,6 +34,7 @@ final class CsvFields {
   CsvFields(CsvDialect dialect) {
     separator = String.valueOf(dialect.separator()).getBytes(UTF_8);
     padding = dialect.padding();
+    escape = dialect.escape();
   }
 
   /** Splits one line, and reads a broken quote as an ordinary character. */
@@ -50,14 +56,14 @@ final class CsvFields {
     for (int at = from; ; at = end + separator.length) {
       int first = skipSpaces(at);
       boolean opens = first < to && text[first] == '"';
-      if (!opens || !takeQuoted(first + 1, acrossLines)) {
+      if (opens ? !takeQuoted(first + 1, acrossLines) : !takeFormula(first)) {
         if (opens && broken < 0) {
           broken = count;
         }
         if (opens && acrossLines) {
           return;
         }
-        takeBare(at, first);
+        takeBare(at, first, acrossLines);
       }
       if (end == to || CsvReadBuffer.isBreak(text[end])) {
         return;
@@ -71,10 +77,12 @@ final class CsvFields {
     while (at < limit) {
       byte b = text[at];
       if (b == '"') {
-        if (at + 1 == limit || text[at + 1] != '"') {
+        if (at + 1 == limit || text[at + 1] != '"' || escape != BackslashEscape.NONE) {
           end = skipSpaces(at + 1);
-          return endsField(end) && add(from, at, /* inQuotes= */ true);
+          return endsField(end) && addQuoted(from, at);
         }
+        at += 2;
+      } else if (b == '\\' && escape != BackslashEscape.NONE && escapesInLine(at)) {
         at += 2;
       } else if (!CsvReadBuffer.isBreak(b)) {
         at++;
@@ -89,10 +97,48 @@ final class CsvFields {
     return false;
   }
 
-  private void takeBare(int from, int afterSpaces) {
+  private boolean escapesInLine(int backslash) {
+    return backslash + 1 < limit && !CsvReadBuffer.isBreak(bytes[backslash + 1]);
+  }
+
+  /** Takes {@code ="007"}, which is how exports keep a spreadsheet from making a number of it. */
+  private boolean takeFormula(int from) {
+    return from + 1 < limit
+        && bytes[from] == '='
+        && bytes[from + 1] == '"'
+        && takeQuoted(from + 2, /* acrossLines= */ false);
+  }
+
+  /** Adds the text between quotes, or the text in it if it is such a formula. */
+  private boolean addQuoted(int from, int to) {
+    byte mark = (byte) (escape == BackslashEscape.NONE ? '"' : '\\');
+    boolean isFormula =
+        to - from >= 5
+            && bytes[from] == '='
+            && bytes[from + 1] == mark
+            && bytes[from + 2] == '"'
+            && bytes[to - 2] == mark
+            && bytes[to - 1] == '"';
+    for (int at = from + 3; isFormula && at < to - 2; at++) {
+      isFormula = bytes[at] != '"';
+    }
+    return add(isFormula ? from + 3 : from, isFormula ? to - 2 : to, /* inQuotes= */ true);
+  }
+
+  private void takeBare(int from, int afterSpaces, boolean acrossLines) {
     int to = afterSpaces;
     while (!endsField(to)) {
-      to++;
+      if (bytes[to] != '\\' || escape != BackslashEscape.EVERYWHERE) {
+        to++;
+      } else if (escapesInLine(to)) {
+        to += 2;
+      } else if (acrossLines && to + 1 < limit) {
+        breaks++;
+        to = CsvReadBuffer.afterBreak(bytes, to + 1, limit);
+      } else {
+        broken = broken < 0 ? count : broken;
+        to++;
+      }
     }
     end = to;
     int first = from;
@@ -183,6 +229,17 @@ final class CsvFields {
     return false;
   }
 
+  boolean hasEscapes(int field) {
+    return escape != BackslashEscape.NONE
+        && (quoted[field] || escape == BackslashEscape.EVERYWHERE)
+        && holds(field, '\\');
+  }
+
+  /** Returns the value of a field that {@link #hasEscapes}. */
+  byte[] unescaped(int field) {
+    return Backslashes.unescape(bytes, starts[field], ends[field], escape, separator[0]);
+  }
+
   /** Counts the spaces between the field and the separator before it. */
   int spacesBefore(int field) {
     int from = starts[field] - (quoted[field] ? 1 : 0);
@@ -208,7 +265,10 @@ final class CsvFields {
 
   /** Returns the value without white space, or a byte-order mark, around it. */
   String trimmed(int field) {
-    String text = new String(bytes, starts[field], ends[field] - starts[field], UTF_8);
+    String text =
+        hasEscapes(field)
+            ? new String(unescaped(field), UTF_8)
+            : new String(bytes, starts[field], ends[field] - starts[field], UTF_8);
     int from = 0;
     int to = text.length();
     while (from < to && isPadding(text.charAt(from))) {
@@ -218,7 +278,7 @@ final class CsvFields {
       to--;
     }
     text = text.substring(from, to);
-    return quoted[field] ? text.replace("\"\"", "\"") : text;
+    return quoted[field] && escape == BackslashEscape.NONE ? text.replace("\"\"", "\"") : text;
   }
 
   private static boolean isPadding(char c) {

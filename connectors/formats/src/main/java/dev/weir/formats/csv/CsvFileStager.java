@@ -1,16 +1,16 @@
 package dev.weir.formats.csv;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.core.Plural;
 import dev.weir.core.sql.Position;
 import dev.weir.formats.MalformedRecords;
-import java.util.Set;
+import dev.weir.formats.table.Surroundings;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts each line below one file's header into rows, malformed records and blank lines. */
 final class CsvFileStager {
-  private static final int LABEL_FIELDS = 2;
+  private static final String ESCAPE_HINT =
+      " (if a backslash escapes in this file, set `escape` in `from`)";
 
   private final int fileIndex;
   private final CsvFile file;
@@ -21,9 +21,13 @@ final class CsvFileStager {
   private final MalformedRecords malformed;
   private final RepeatedHeader repeatedHeader;
 
-  private final Set<Long> totals;
+  private final CsvNotes notes;
+  private final @Nullable Surroundings surroundings;
+  private final @Nullable CsvSurroundings sample;
+  private final boolean mayBeEscaped;
   private final int[] order;
   private final boolean copyable;
+  private final long malformedBefore;
 
   /** Lists the unnamed fields in which no value has been seen, in ascending order. */
   private final int[] unused;
@@ -33,22 +37,25 @@ final class CsvFileStager {
   private int rowWidth;
   private long rowCount;
   private boolean isUneven;
-  private long rowsWithTotalsLabel;
-  private boolean latestHasTotalsLabel;
+  private boolean afterBlank;
+  private boolean hasSignOfEscapes;
 
   /** Counts empty lines in a file of one column, which are nulls if a record follows. */
   private long pendingNulls;
 
-  /** {@code totals} has the lines of the totals rows that are known. */
   CsvFileStager(
       int fileIndex,
       CsvFile file,
+      CsvFilePlan plan,
       CsvBatchColumns columns,
       StagingRowBuffer rows,
       MalformedRecords malformed,
-      Set<Long> totals) {
-    this.totals = totals;
-
+      CsvNotes notes) {
+    this.notes = notes;
+    malformedBefore = malformed.count();
+    surroundings = plan.surroundings().isEmpty() ? null : plan.surroundings();
+    sample = plan.sample(file);
+    mayBeEscaped = plan.options().escape() == null;
     this.fileIndex = fileIndex;
     this.file = file;
     this.header = file.header();
@@ -69,13 +76,21 @@ final class CsvFileStager {
     unusedCount = unused.length;
   }
 
-  /** Stages the file's records, and returns the number of blank lines. */
-  long stage(RecordOffsetIndex offsets) {
+  void stage(RecordOffsetIndex offsets) {
     while (record.next()) {
       offsets.offer(Position.of(fileIndex, record.line), record);
       routeRecord();
     }
-    return blankLines + pendingNulls;
+    notes.addBlankLines(blankLines + pendingNulls);
+  }
+
+  boolean hasSignOfEscapes() {
+    return hasSignOfEscapes;
+  }
+
+  /** Whether some lines that were staged may not be rows. */
+  boolean mayHaveSurroundings() {
+    return sample != null && sample.isSuspicious();
   }
 
   /**
@@ -94,32 +109,66 @@ final class CsvFileStager {
         blankLines += 1 + pendingNulls;
         pendingNulls = 0;
       }
+      afterBlank = true;
       return;
+    }
+    if (sample != null && (header.width() > 1 || !record.isBlank())) {
+      sample.offer(record, afterBlank);
+    }
+    afterBlank = false;
+    Surroundings.Kind kind = surroundings == null ? null : surroundings.at(record.line);
+    if (kind != null) {
+      blankLines += pendingNulls;
+      pendingNulls = 0;
     }
     long position = Position.of(fileIndex, record.line);
     for (; pendingNulls > 0; pendingNulls--) {
       rows.copy(position - pendingNulls, record.buffer.bytes, 0, 0, order.length - 1);
-      record.buffer.release();
     }
     int surplus = Math.max(0, record.fieldCount - header.width());
     if (record.fault != null) {
-      malformed.add(position, record.raw(), record.fault);
+      addBroken(position, record.fault);
+    } else if (kind == Surroundings.Kind.FOOTNOTE) {
+      notes.addFootnote();
     } else if (!fits(surplus)) {
       String fields = Plural.of(record.fieldCount, "field");
       int width = surplus > 0 ? header.width() : header.reach();
-      malformed.add(position, record.raw(), "has " + fields + ", the header has " + width);
+      addBroken(
+          position,
+          "has " + fields + (header.line() > 0 ? ", the header has " : ", the table has ") + width);
     } else if (repeatedHeader.matches(record)) {
       malformed.add(position, record.raw(), RepeatedHeader.REASON);
-    } else if (!totals.isEmpty() && totals.contains(record.line)) {
-      malformed.add(position, record.raw(), TotalsRow.REASON);
+    } else if (kind != null) {
+      malformed.add(position, record.raw(), kind.reason());
+      notes.addMalformed(
+          kind, file.skippedRows() + blankLines + malformed.count() - malformedBefore);
     } else {
       isUneven |= rowWidth != 0 && rowWidth != record.fieldCount;
       rowWidth = record.fieldCount;
       rowCount++;
-      latestHasTotalsLabel = TotalsRow.hasLabel(record, file.dialect().separator(), LABEL_FIELDS);
-      rowsWithTotalsLabel += latestHasTotalsLabel ? 1 : 0;
+      hasSignOfEscapes =
+          hasSignOfEscapes || (!record.plain && mayBeEscaped && hasBareEscapedQuote());
       addRow(position);
     }
+  }
+
+  private void addBroken(long position, String reason) {
+    boolean isSign = mayBeEscaped && Backslashes.mayEscapeIn(record, file.dialect().separator());
+    hasSignOfEscapes |= isSign;
+    if (isSign) {
+      notes.addDoubtOfEscapes(record.fault != null);
+    }
+    malformed.add(position, record.raw(), isSign ? reason + ESCAPE_HINT : reason);
+  }
+
+  private boolean hasBareEscapedQuote() {
+    CsvFields fields = record.fields();
+    for (int field = 0; field < fields.count; field++) {
+      if (!fields.isQuoted(field) && fields.holds(field, '"') && fields.holds(field, '\\')) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Where there is one column, {@code ""} is how writers spell a null, and spaces are a value. */
@@ -145,7 +194,6 @@ final class CsvFileStager {
     } else {
       rows.rewrite(position, record, order);
     }
-    buffer.hold(record.end);
   }
 
   private void keepUsedFields() {
@@ -159,18 +207,6 @@ final class CsvFileStager {
       }
     }
     unusedCount = still;
-  }
-
-  /** Sets aside a last row that is plainly a total, and tells whether other rows may be totals. */
-  boolean setLastTotalAside() {
-    byte[] last = record.buffer.held();
-    CsvFields fields = new CsvFields(file.dialect());
-    fields.splitRecord(last, 0, last.length);
-    if (TotalsRow.matches(fields)) {
-      malformed.add(rows.retract(), new String(last, UTF_8), TotalsRow.REASON);
-      return rowsWithTotalsLabel > (latestHasTotalsLabel ? 1 : 0);
-    }
-    return rowsWithTotalsLabel > 0 || TotalsRow.hasLabel(fields) || TotalsRow.isBareSums(fields);
   }
 
   private String name() {

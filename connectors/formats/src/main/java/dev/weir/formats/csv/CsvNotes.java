@@ -2,22 +2,30 @@ package dev.weir.formats.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.core.ContractEdit;
+import dev.weir.core.Names;
 import dev.weir.core.Plural;
+import dev.weir.core.input.BackslashEscape;
 import dev.weir.formats.csv.CsvDialect.Padding;
+import dev.weir.formats.table.Surroundings;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Collects notes on how a batch's files differ from plain CSV, and says each thing once. */
 final class CsvNotes {
   private final Set<String> decisions = new LinkedHashSet<>();
+  private final Map<List<String>, ContractEdit> suggestions = new LinkedHashMap<>();
   private long titleLines;
+  private long footnotes;
   private long blankLines;
   private long skippedRows;
 
-  void add(CsvFile file, Charset charset, long blankLinesBelowHeader) {
+  void add(CsvFile file, Charset charset) {
     char separator = file.dialect().separator();
     if (separator != ',' && separator != CsvDialect.NO_SEPARATOR) {
       decisions.add("separator " + CsvDialect.describe(separator));
@@ -25,18 +33,60 @@ final class CsvNotes {
     if (file.dialect().padding() != Padding.NONE) {
       decisions.add("spaces beside separators dropped");
     }
+    if (file.dialect().escape() != BackslashEscape.NONE) {
+      decisions.add("backslash escapes");
+    }
     if (!charset.equals(UTF_8)) {
       decisions.add("encoding " + charset.name());
     }
     titleLines += file.titleLines();
     skippedRows += file.skippedRows();
-    blankLines += file.blankLines() + blankLinesBelowHeader;
+    blankLines += file.blankLines();
+  }
+
+  void addBlankLines(long count) {
+    blankLines += count;
+  }
+
+  void addFootnote() {
+    footnotes++;
+  }
+
+  /** Takes note of a line that is no row, and that is so many lines below its header. */
+  void addMalformed(Surroundings.Kind kind, long linesDown) {
+    ContractEdit edit =
+        switch (kind) {
+          case HEADER_ROW ->
+              ContractEdit.ofFrom("skip_rows", linesDown)
+                  .commented("every file must have these lines under its header");
+          case TOTAL ->
+              ContractEdit.ofFrom("totals", "data").onlyIf("the totals are rows of this table");
+          case NOTE, OTHER_TABLE, FOOTNOTE ->
+              ContractEdit.ofFrom("notes", "data").onlyIf("those lines are rows of this table");
+        };
+    suggestions.put(edit.path(), edit);
+  }
+
+  void addDoubtOfEscapes(boolean inQuotes) {
+    ContractEdit edit =
+        ContractEdit.ofFrom(
+                "escape",
+                Names.of(inQuotes ? BackslashEscape.IN_QUOTES : BackslashEscape.EVERYWHERE))
+            .onlyIf("the sender escapes with a backslash");
+    suggestions.putIfAbsent(edit.path(), edit);
+  }
+
+  List<ContractEdit> suggestions() {
+    return List.copyOf(suggestions.values());
   }
 
   List<String> list() {
     List<String> notes = new ArrayList<>(decisions);
     if (titleLines > 0) {
       notes.add(Plural.of(titleLines, "title line") + " skipped");
+    }
+    if (footnotes > 0) {
+      notes.add(Plural.of(footnotes, "note") + " below the table skipped");
     }
     if (skippedRows > 0) {
       notes.add(Plural.of(skippedRows, "line") + " skipped by skip_rows");

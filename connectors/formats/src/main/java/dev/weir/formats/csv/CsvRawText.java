@@ -17,13 +17,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the raw text of CSV records by splitting their files again.
  *
- * @param first what the first file was read with
- * @param later what the others were read with
+ * @param options what each file was read with
  */
 record CsvRawText(
     List<DataFile> files,
-    ReadOptions first,
-    ReadOptions later,
+    List<ReadOptions> options,
     RecordOffsetIndex offsets,
     EngineSession session)
     implements Records.RawText {
@@ -52,9 +50,8 @@ record CsvRawText(
       int index = Position.fileIndex(position);
       if (records == null || index != Position.fileIndex(latest)) {
         close();
-        ReadOptions options = index == 0 ? first : later;
-        input = new Utf8Input(files.get(index), options.encoding(), new AtomicLong());
-        records = CsvFile.open(input, options).records();
+        input = new Utf8Input(files.get(index), options.get(index).encoding(), new AtomicLong());
+        records = CsvFile.open(input, options.get(index)).records();
       }
       offsets.skipTowards(position, records);
       long line = Position.line(position);

@@ -15,6 +15,8 @@ final class CsvReadBuffer {
   static final int LONGEST_BREAK = 3;
 
   private static final int USUAL_SIZE = 256 << 10;
+  // The last lines are looked at again, once it is known that they are the last.
+  private static final int KEPT_BEHIND = 16 << 10;
   private static final int SMALLEST_SIZE = 64;
   private static final int SLACK = 2 * Long.BYTES;
   private static final byte CTRL_Z = 0x1A;
@@ -32,9 +34,6 @@ final class CsvReadBuffer {
   private ByteBuffer validated = words;
   private boolean sliding;
   private long dropped;
-  private byte[] held = NOTHING;
-  private int heldFrom;
-  private int heldTo;
 
   CsvReadBuffer(Utf8Input input) {
     this.input = input;
@@ -42,7 +41,7 @@ final class CsvReadBuffer {
     readMore();
   }
 
-  /** Lets the bytes before {@link #start} go. Until now, offsets have counted from the top. */
+  /** Lets the bytes well before {@link #start} go. Until now, offsets have counted from the top. */
   void slide() {
     sliding = true;
   }
@@ -68,12 +67,11 @@ final class CsvReadBuffer {
 
   void readMore() {
     if (sliding) {
-      held = held();
-      heldTo = 0;
-      System.arraycopy(bytes, start, bytes, 0, limit - start);
-      dropped += start;
-      limit -= start;
-      start = 0;
+      int gone = Math.max(0, start - KEPT_BEHIND);
+      System.arraycopy(bytes, gone, bytes, 0, limit - gone);
+      dropped += gone;
+      limit -= gone;
+      start -= gone;
     }
     int capacity = bytes.length - SLACK;
     if (limit > capacity / 2) {
@@ -94,19 +92,9 @@ final class CsvReadBuffer {
     validated = ByteBuffer.wrap(bytes);
   }
 
-  /** Remembers the bytes from {@link #start}. They are copied only if the buffer moves on. */
-  void hold(int end) {
-    heldFrom = start;
-    heldTo = end;
-  }
-
-  void release() {
-    held = NOTHING;
-    heldTo = 0;
-  }
-
-  byte[] held() {
-    return heldTo == 0 ? held : Arrays.copyOfRange(bytes, heldFrom, heldTo);
+  /** Whether the bytes at an earlier {@link #offset} are still here. */
+  boolean holds(long offset) {
+    return offset >= dropped;
   }
 
   /** Refuses the file unless the bytes from {@link #start}, which is on this line, are UTF-8. */

@@ -3,6 +3,7 @@ package dev.weir.formats.csv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.WeirException;
+import dev.weir.core.input.BackslashEscape;
 import dev.weir.formats.csv.CsvDialect.Padding;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ final class CsvRecordSplitter {
   private final StrictLineScanner plainLine;
   private final byte separator;
   private final int mostPlainFields;
+  private final boolean hasEscapes;
   private final @Nullable StrayQuoteDetector strayQuotes;
   private boolean isSplit;
   private int nextStart;
@@ -55,6 +57,7 @@ final class CsvRecordSplitter {
       mostPlainFields = copyable ? Integer.MAX_VALUE : 0;
     }
     strayQuotes = header == null ? null : new StrayQuoteDetector(dialect, header);
+    hasEscapes = dialect.escape() != BackslashEscape.NONE;
     nextStart = start;
     nextLine = line;
   }
@@ -69,7 +72,8 @@ final class CsvRecordSplitter {
             && plainLine.scan(buffer.words, buffer.start)
             && plainLine.fields <= mostPlainFields
             && !buffer.needsMore(plainLine.end)
-            && !isTooLong(plainLine.end);
+            && !isTooLong(plainLine.end)
+            && !((hasEscapes || plainLine.hasDoubledQuote) && needsDecoding(plainLine.end));
     isSplit = !plain;
     if (plain) {
       end = plainLine.end;
@@ -85,6 +89,17 @@ final class CsvRecordSplitter {
     nextLine = line + breaks + 1;
     nextStart = buffer.afterBreak(end);
     return true;
+  }
+
+  /** Whether a strict line may still not be copied, for an escape or a formula in it. */
+  private boolean needsDecoding(int lineEnd) {
+    byte[] bytes = buffer.bytes;
+    for (int at = buffer.start; at < lineEnd; at++) {
+      if (bytes[at] == '=' ? bytes[at + 1] == '"' : hasEscapes && bytes[at] == '\\') {
+        return true;
+      }
+    }
+    return hasEscapes && plainLine.hasDoubledQuote;
   }
 
   long nextLine() {
@@ -195,7 +210,7 @@ final class CsvRecordSplitter {
 
   /** Whether the record is plain and ends in this many bare separators. */
   boolean endsInSeparators(int count) {
-    for (int at = end - count; plain && at < end; at++) {
+    for (int at = end - 1; plain && at >= end - count; at--) {
       if (at < buffer.start || buffer.bytes[at] != separator) {
         return false;
       }
@@ -214,5 +229,10 @@ final class CsvRecordSplitter {
       skipped++;
     }
     return skipped;
+  }
+
+  /** Whether the record is plain, and all fields after its first are empty. */
+  boolean hasOneValue() {
+    return fieldCount > 1 && endsInSeparators(fieldCount - 1);
   }
 }

@@ -2,6 +2,8 @@ package dev.weir.formats.csv;
 
 import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.ReadOptions;
+import dev.weir.formats.table.HeaderRows;
+import dev.weir.formats.table.TableLine;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -16,6 +18,7 @@ final class HeaderFinder {
   private static final int MOST_BYTES = 1 << 20;
   private static final int CONFIRMING_ROWS = 3;
   private static final int MOST_WIDE_TITLES = 3;
+  private static final int COMPARED_ROWS = 20;
 
   final char separator;
   final CsvDialect dialect;
@@ -57,7 +60,7 @@ final class HeaderFinder {
     if (!lines.isEmpty()) {
       List<Integer> table = linesOfUsualWidth();
       int firstFull = firstFullLine(table);
-      index = preferHeaderAbove(firstFull);
+      index = preferTableAbove(preferHeaderAbove(firstFull));
       if (expectedCount > 0) {
         preferExpected(expected, table);
       }
@@ -117,6 +120,20 @@ final class HeaderFinder {
       }
     }
     return true;
+  }
+
+  /** Whether the line that was taken for the header is plainly a record. */
+  boolean startsWithRecord() {
+    if (matches > 1 || (matches == 1 && (expectedCount == 1 || !header().likeData()))) {
+      return false;
+    }
+    LineProfile top = header();
+    List<TableLine> described = new ArrayList<>();
+    for (LineProfile line : lines.subList(index, Math.min(lines.size(), index + COMPARED_ROWS))) {
+      described.add(
+          CsvSurroundings.describe(line.line(), split(line), line.afterBlank(), line.fits(top)));
+    }
+    return HeaderRows.startsWithRecord(described, top.width());
   }
 
   private BitSet numericFields(LineProfile line) {
@@ -197,6 +214,26 @@ final class HeaderFinder {
       }
     }
     return choice;
+  }
+
+  /** A narrower table with more rows, such as a legend, must not turn the one above into titles. */
+  private int preferTableAbove(int candidate) {
+    for (int at = 0; at + 2 < candidate; at++) {
+      LineProfile line = lines.get(at);
+      if (line.filled() > lines.get(candidate).filled()
+          && !line.hasNumbers()
+          && !line.startsWithHash()
+          && !line.spaced()
+          && lines.subList(at + 1, at + 3).stream()
+              .allMatch(
+                  row ->
+                      !row.afterBlank()
+                          && row.width() == line.width()
+                          && row.filled() > lines.get(candidate).filled())) {
+        return at;
+      }
+    }
+    return candidate;
   }
 
   private boolean standsOverNumbers(int at) {

@@ -1,5 +1,6 @@
 package dev.weir.formats.csv;
 
+import dev.weir.core.ContractEdit;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.input.ReadOptions;
@@ -45,6 +46,17 @@ final class HeaderNames {
           top.line(),
           "the header stands below lines that look like rows, as if the file had been sorted."
               + " Move it to the top or, if those are titles, leave a blank line above it.");
+    }
+    if (options.layout().header() == null && head.startsWithRecord()) {
+      throw input
+          .refusal(
+              top.line(),
+              "the file has no header, since this line looks like the records below it. Set"
+                  + " `header: false` in `from` or use --no-header. If it is the header, set"
+                  + " `header: true` or use --header.")
+          .suggesting(
+              ContractEdit.ofFrom("header", false)
+                  .commented("the fields must be in the order of the columns"));
     }
     CsvFields fields = head.split(top);
     List<String> names = IntStream.range(0, top.width()).mapToObj(fields::trimmed).toList();

@@ -3,7 +3,7 @@ package dev.weir.formats.csv;
 import dev.weir.formats.staging.RecordStaging;
 import java.util.Arrays;
 
-/** Hands a batch's rows to its staging as strict CSV. The latest row can be taken back. */
+/** Hands a batch's rows to its staging as strict CSV. */
 final class StagingRowBuffer {
   private static final int FIRST_SIZE = 8 << 10;
   private static final int FLUSH_SIZE = 64 << 10;
@@ -14,7 +14,6 @@ final class StagingRowBuffer {
   private byte[] buffer = new byte[FIRST_SIZE];
   private byte delimiter = ',';
   private int size;
-  private int latestRow;
   private int firstDigit = POSITION_DIGITS;
   private long latestPosition = Long.MIN_VALUE;
   private long count;
@@ -63,8 +62,12 @@ final class StagingRowBuffer {
       if (field == CsvBatchColumns.ABSENT || field >= fields.count) {
         continue;
       }
-      if (fields.isQuoted(field)) {
-        append(fields.bytes, fields.start(field) - 1, fields.end(field) + 1);
+      if (fields.hasEscapes(field)) {
+        byte[] value = fields.unescaped(field);
+        appendBare(value, 0, value.length);
+      } else if (fields.isQuoted(field)) {
+        append(fields.bytes, fields.start(field) - 1, fields.end(field));
+        buffer[size++] = '"';
       } else {
         appendBare(fields.bytes, fields.start(field), fields.end(field));
       }
@@ -74,7 +77,10 @@ final class StagingRowBuffer {
 
   private void appendBare(byte[] bytes, int from, int to) {
     int at = from;
-    while (at < to && bytes[at] != '"' && bytes[at] != delimiter) {
+    while (at < to
+        && bytes[at] != '"'
+        && bytes[at] != delimiter
+        && !CsvReadBuffer.isBreak(bytes[at])) {
       at++;
     }
     if (at == to) {
@@ -104,7 +110,6 @@ final class StagingRowBuffer {
     if (needed > buffer.length) {
       buffer = Arrays.copyOf(buffer, 2 * needed);
     }
-    latestRow = size;
     count++;
     // Nine times in ten, only the last digit changes.
     if (position == latestPosition + 1 && digits[POSITION_DIGITS - 1] != '9') {
@@ -117,13 +122,6 @@ final class StagingRowBuffer {
     }
     latestPosition = position;
     append(digits, firstDigit, POSITION_DIGITS);
-  }
-
-  /** Takes the latest row back, and returns its position. */
-  long retract() {
-    size = latestRow;
-    count--;
-    return latestPosition;
   }
 
   void flush() {

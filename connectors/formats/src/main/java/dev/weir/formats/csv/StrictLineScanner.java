@@ -19,6 +19,9 @@ final class StrictLineScanner {
   int fields;
   boolean ascii;
 
+  /** Whether a quote is doubled, as it is in a formula that has been quoted. */
+  boolean hasDoubledQuote;
+
   StrictLineScanner(char separator) {
     separators = separator * EACH;
   }
@@ -28,6 +31,7 @@ final class StrictLineScanner {
     int count = 1;
     long seen = 0;
     long faults = 0;
+    long doubled = 0;
     long inQuotes = 0;
     long mayOpen = 0x80;
     long justClosed = 0;
@@ -49,7 +53,9 @@ final class StrictLineScanner {
         separator &= ~inside;
         long beforeOpening = separator | closing;
         faults |= quote & inside & ~(beforeOpening << 8 | mayOpen);
-        faults |= (closing << 8 | justClosed) & ~(separator | quote | stop);
+        long afterClosing = closing << 8 | justClosed;
+        faults |= afterClosing & ~(separator | quote | stop);
+        doubled |= afterClosing & quote;
         mayOpen = beforeOpening >>> 56;
         justClosed = closing >>> 56;
         inQuotes = (inside >> 63) & TOP;
@@ -59,6 +65,7 @@ final class StrictLineScanner {
         end = at + (Long.numberOfTrailingZeros(stop) >>> 3);
         fields = count;
         ascii = (seen & TOP) == 0;
+        hasDoubledQuote = doubled != 0;
         return (faults | inQuotes) == 0 && CsvReadBuffer.isBreak(words.get(end));
       }
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.weir.core.input.ReadOptions;
+import dev.weir.formats.table.Surroundings;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,7 +113,7 @@ class CsvFaultsTest {
   @ValueSource(strings = {"Total,,3", ",ИТОГО:,\"1 234,50\"", "Grand total,-1.5e3,$4"})
   void aLastTotalsRowIsMalformed(String totals) {
     CsvReading reading = CsvReading.of(HEADER + "1,a,3\n" + totals + "\n,,".repeat(100_000));
-    assertThat(reading.reasons()).containsExactly(entry(3L, TotalsRow.REASON));
+    assertThat(reading.reasons()).containsExactly(entry(3L, Surroundings.Kind.TOTAL.reason()));
     assertThat(reading.rows()).containsOnlyKeys(2L);
   }
 
@@ -128,14 +129,14 @@ class CsvFaultsTest {
       textBlock =
           """
           a,1,5~b,2,6~c,2,1~,,12 | 5
-          1,a,10~2,b,20~,,30 | ''
+          1,a,10~2,b,20~,,30 | 4
           1,1,5~2,2,6~3,15.02.2026, | ''
           1,a,5~2,b,6~3,Total Care,1 | ''
           a,1,5~b,2,6~,11,Total                              | ''
           a,5,x~b,6,y~,11,Total                              | 4
           a,1,5~b,2,6~Subtotal,,11~c,3,1~Total (3 rows),,12  | 4 6
           a,1,5~a Total,,5~b,2,6~b,3,1~b Total,,7~Total,,12  | 3 6 7
-          a,1,5~b,2,6~Total,,99~Made by SAP,,                | 4
+          a,1,5~b,2,6~Total,,99                | 4
           a,x,"1 000,50"~b,y,"2,25"~Итого по отделу:,z,"1 002,75"~c,x,1 | 4
           Total,x,11~a,y,5~b,z,6                             | 2
           a,1,5~b,2,6~c,2,1~,,13 | ''
@@ -149,7 +150,7 @@ class CsvFaultsTest {
                 .map(String::valueOf)
                 .collect(Collectors.joining(" ")))
         .isEqualTo(lines);
-    assertThat(reading.reasons().values()).allMatch(TotalsRow.REASON::equals);
+    assertThat(reading.reasons().values()).allMatch(Surroundings.Kind.TOTAL.reason()::equals);
   }
 
   @Test

@@ -1,8 +1,12 @@
 package dev.weir.formats.csv;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.weir.core.ContractEdit;
+import dev.weir.core.WeirException;
 import dev.weir.core.input.ReadOptions;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -52,5 +56,51 @@ class CsvHeaderlessTest {
                     CsvReading.with(BY_PLACE, "skip_rows", "2"), "Stock; May\nArt,Qty\nA1,5\n")
                 .table())
         .isEqualTo("sku/units A1/5");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "A1,5\nA2,7\n",
+        "1,2,3\n4,5,6\n",
+        "5,5\n",
+        "east,2025\nwest,2025\n",
+        "2026-03-01,rain\n2026-03-02,sun\n",
+        "Ann,ann@example.org\nBob,bob@example.org\n",
+        "Ann,red,yes\nBob,blue,yes\nCy,red,no\n",
+        "A1,5\nA2,n/a\nA3,7\n",
+        "A1,,5\nA2,x,7\nA3,y,8\n"
+      })
+  void aRecordNeverBecomesTheHeader(String text) {
+    for (ReadOptions options : List.of(ReadOptions.NONE, CsvReading.expecting("sku", "units"))) {
+      WeirException refusal =
+          catchThrowableOfType(WeirException.class, () -> CsvReading.of(options, text));
+      assertThat(refusal).hasMessageContaining("`header: false`").hasMessageNotContaining("A1");
+      assertThat(refusal.edits()).extracting(ContractEdit::value).containsExactly(false);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "land,2024,2025\nx,1,2\n",
+        ",0,1\n0,5,6\n",
+        "0,1\n5,6\n",
+        "age,10,20,30\n1,5,6,7\n",
+        "land,1/22/20\nx,5\n",
+        "id,7\n1,5\n",
+        "Q1,Q2\nA1,B2\n",
+        "name,city\nAnn,Oslo\n"
+      })
+  void aHeaderMayHaveNumbers(String text) {
+    assertThat(CsvReading.of(text).rows()).containsOnlyKeys(2L);
+  }
+
+  @Test
+  void aHeaderThatLooksLikeARecordCanBeDeclared() {
+    assertThat(
+            CsvReading.of(CsvReading.with(ReadOptions.NONE, "header", "true"), "x,17\ny,5\n")
+                .table())
+        .isEqualTo("x/17 y/5");
   }
 }

@@ -83,23 +83,32 @@ class CsvPropertiesTest {
     }
     List<String> lines = lines(new String(bytes, UTF_8).replaceAll("\u001a+\\z", ""));
     long next = reading.raw().isEmpty() ? lines.size() + 1 : reading.raw().firstKey();
-    long titles =
-        reading.notes().stream()
-            .filter(note -> note.contains("title"))
-            .mapToLong(note -> Long.parseLong(note.substring(0, note.indexOf(' '))))
-            .sum();
+    long titles = noted(reading, "title");
     if (!String.join("", reading.columns()).isBlank() && !lines.toString().contains("\"")) {
       assertThat(lines.stream().limit(next - 1).filter(line -> !isBlank(line)).count())
           .isLessThanOrEqualTo(titles + 1);
     }
+    List<String> skipped = new ArrayList<>();
     for (Map.Entry<Long, String> record : reading.raw().entrySet()) {
       int first = record.getKey().intValue();
-      assertThat(lines.subList((int) next - 1, first - 1)).allMatch(CsvPropertiesTest::isBlank);
+      skipped.addAll(lines.subList((int) next - 1, first - 1));
       List<String> own = lines(record.getValue());
       next = (long) first + own.size();
       assertThat(lines.subList(first - 1, (int) next - 1)).isEqualTo(own);
     }
-    assertThat(lines.subList((int) next - 1, lines.size())).allMatch(CsvPropertiesTest::isBlank);
+    skipped.addAll(lines.subList((int) next - 1, lines.size()));
+    // Only a quoted note can span lines.
+    if (noted(reading, "below") == 0 || !skipped.toString().contains("\"")) {
+      assertThat(skipped.stream().filter(line -> !isBlank(line)).count())
+          .isLessThanOrEqualTo(noted(reading, "below"));
+    }
+  }
+
+  private static long noted(CsvReading reading, String what) {
+    return reading.notes().stream()
+        .filter(note -> note.contains(what))
+        .mapToLong(note -> Long.parseLong(note.substring(0, note.indexOf(' '))))
+        .sum();
   }
 
   @Property(tries = 400, seed = "3")

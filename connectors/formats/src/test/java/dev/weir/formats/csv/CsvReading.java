@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.weir.core.ContractEdit;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
@@ -50,6 +51,7 @@ record CsvReading(
     SortedMap<Long, String> raw,
     List<String> notes,
     Map<String, ColumnShape> shapes,
+    List<ContractEdit> suggestions,
     double progress) {
 
   static CsvReading of(String... files) {
@@ -96,6 +98,7 @@ record CsvReading(
           raw,
           records.notes(),
           records.shapes(),
+          records.suggestions(),
           progress);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
