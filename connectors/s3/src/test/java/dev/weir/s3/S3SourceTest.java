@@ -57,6 +57,26 @@ class S3SourceTest {
   }
 
   @Test
+  void aFolderWaitsForItsWriterAndTakesColumnsFromItsKeys() {
+    project.contract(
+        "orders",
+        "from: {files: '%s/inbox/{day}/**', delivery: folder, settle: 0s}%ncolumns: {id: int, day: date, shop: text}"
+            .formatted(bucket));
+    send("inbox/2026-03-01/shop=A%2FB/part-0.csv", "id\n1\n");
+    send("inbox/2026-03-01/_temporary/0/part-1.csv", "id\n");
+    project.run(0).says("_temporary");
+    send("inbox/2026-03-01/shop=C/part-1.csv", "id\n1\n");
+    send("inbox/2026-03-01/_SUCCESS", "");
+    project.run(0);
+    project.run(0);
+    project.replay("orders").exits(0);
+
+    assertThat(project.rows("select day::text, shop from orders order by shop"))
+        .containsExactly("2026-03-01|A/B", "2026-03-01|C");
+    assertThat(project.states("orders")).containsExactly("published", "joined", "joined");
+  }
+
+  @Test
   void loadsWhatTheWildcardsFindOnceAndInOrder() {
     String longName = "я".repeat(200) + ".csv";
     source("orders", "inbox/*/*.csv", "");

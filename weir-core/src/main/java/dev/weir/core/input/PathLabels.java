@@ -15,6 +15,18 @@ public final class PathLabels {
       "(?:v|ver|version|rev)[-_ ]?\\d+|(?:correct(?:ed|ions?)|fix(?:ed)?|final|revised|amended"
           + "|re-?sen[dt]|rerun|redo)(?!\\p{L})";
 
+  /**
+   * Finds the number by which Spark, Hadoop, Hive, Beam, Redshift, Snowflake and BigQuery name a
+   * part of an export. The name must be in lower case, and may have # in place of an id.
+   */
+  public static final Pattern PART =
+      Pattern.compile(
+          "(?:(?<![a-z0-9])(?:(?:part[-_ ]?)?(?<index>\\d+)[-_ ]?of[-_ ]?(?<total>\\d{1,6})"
+              + "|(?:part|shard|chunk|slice|split|segment|page)[-_. ]?(?:[mr]-)?\\d{1,6}"
+              + "|data_\\d+_\\d+_\\d+|00\\d{4}_\\d+)"
+              + "|(?<!\\d)(?:\\d{4}_part_\\d+|0{8}\\d{4})"
+              + "|(?<=#_)\\d+_\\d+_\\d+|(?<=[a-z]_)0_\\d+_\\d+)(?!\\d)");
+
   private static final Pattern NAME =
       Pattern.compile(
           "n|no|nr|num|number|(.*_)?(date|datetime|dt|ds|day|night|week|month|quarter|year|period"
@@ -34,6 +46,10 @@ public final class PathLabels {
   public static boolean isPosition(String name, @Nullable String text) {
     String words = name.replaceAll("(?<=[a-z])(?=[A-Z])|[- ]", "_").toLowerCase(Locale.ROOT);
     return NAME.matcher(words).matches() || (text != null && DATE.matcher(text).matches());
+  }
+
+  static boolean isPart(String path) {
+    return PART.matcher(DataFile.baseName(path).toLowerCase(Locale.ROOT)).find();
   }
 
   /** Tells whether a folder is named like {@code region=east}, and states no position. */

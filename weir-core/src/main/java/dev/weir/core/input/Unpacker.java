@@ -1,5 +1,7 @@
 package dev.weir.core.input;
 
+import dev.weir.core.Lists;
+import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
 import java.util.ArrayList;
@@ -24,7 +26,7 @@ public interface Unpacker {
   /** Unpacks the files, and loads no unpacker if their names show that none is compressed. */
   static List<DataFile> plain(List<DataFile> files, EngineSession session, Consumer<String> notes) {
     if (files.stream().allMatch(Unpacker::isPlain)) {
-      return files;
+      return withoutEmptyParts(files, notes);
     }
     record Unpacked(List<DataFile> files, List<String> notes) {}
     Unpacked unpacked =
@@ -45,7 +47,23 @@ public interface Unpacker {
               return all;
             });
     unpacked.notes().forEach(notes);
-    return unpacked.files();
+    return withoutEmptyParts(unpacked.files(), notes);
+  }
+
+  /** An exporter's worker that had no rows may leave a part of no bytes, without even a header. */
+  private static List<DataFile> withoutEmptyParts(List<DataFile> files, Consumer<String> notes) {
+    List<DataFile> kept =
+        Lists.filter(
+            files, file -> files.size() == 1 || !PathLabels.isPart(file.name()) || !isEmpty(file));
+    if (kept.isEmpty() || kept.size() == files.size()) {
+      return files;
+    }
+    notes.accept(Plural.of(files.size() - kept.size(), "empty part") + " passed over");
+    return kept;
+  }
+
+  private static boolean isEmpty(DataFile file) {
+    return file.path().toFile().isFile() && file.path().toFile().length() == 0;
   }
 
   private static boolean isPlain(DataFile file) {

@@ -58,6 +58,9 @@ class PathColumnsTest {
           in/{a}/r_{day}.csv       | old/r_2026-03-01.csv              | day:2026-03-01
           in/{a}/r_{day}.csv       | /project/in/r_2026-03-01.csv      | day:2026-03-01
           in/{a}/r_{day}.csv       | in/east/other.csv                 | ''
+          in/{a}.csv               | in/east (2).csv                   | a:east
+          in/{a}/{day}.csv         | in/x_v2/2026-03-01_v2.csv         | a:x_v2 day:2026-03-01
+          in/{day}/{a}/*.csv       | in/2026-03-01/                    | day:2026-03-01
           """)
   void givesTheTextsOfAPath(String pattern, String path, String texts) {
     assertThat(texts(new PathColumns(pattern, COLUMNS).of(path))).isEqualTo(texts);

@@ -26,6 +26,8 @@ final class FolderCollector {
   /** In place of a hash, this has a folder looked at again even if its files have not changed. */
   private static final String UNSETTLED = "";
 
+  private static final String SETTLED = "-";
+
   private final CollectContext context;
   private final DeliveryStore deliveries;
   private final String table;
@@ -106,16 +108,26 @@ final class FolderCollector {
   }
 
   private void passOver(Source.Folder folder) {
-    if (latest(folder.path())
-        .filter(last -> last.isLoaded() && hasLostFiles(folder, last))
-        .isPresent()) {
+    boolean hasLostFiles =
+        latest(folder.path())
+            .filter(last -> last.isLoaded() && hasLostFiles(folder, last))
+            .isPresent();
+    if (hasLostFiles) {
       context.notice(
           table,
           ("files have gone from %s, and their rows stay. To load the folder as it is now, write"
                   + " its marker, its manifest or one of its files again.")
               .formatted(folder.path()));
     }
-    context.write(() -> see(folder, UNSETTLED));
+    context.write(
+        () -> {
+          see(folder, hasLostFiles ? UNSETTLED : SETTLED);
+          endWait(folder);
+        });
+  }
+
+  private void endWait(Source.Folder folder) {
+    announced(folder).ifPresent(its -> context.supersede(its, "Its folder has nothing new."));
   }
 
   private void see(Source.Arrival arrival, String sha256) {
@@ -176,10 +188,11 @@ final class FolderCollector {
     Runnable entry = isKnown ? () -> {} : new DeliveryEntry(context, table, folder, listing)::write;
     context.write(
         () -> {
-          see(folder, listing.sha256());
-          folder.marker().ifPresent(marker -> see(marker, UNSETTLED));
+          see(folder, SETTLED);
+          folder.marker().ifPresent(marker -> see(marker, SETTLED));
           files.forEach((file, kept) -> see(file, kept.sha256()));
           entry.run();
+          endWait(folder);
           files.values().forEach(kept -> adopt(kept, folder));
         });
   }

@@ -66,7 +66,7 @@ public final class LakeJournal implements Journal {
 
   private SummaryStore summaries() {
     if (!isSummarised) {
-      new RunSummariser(lake, lease).catchUp(made);
+      new RunSummariser(project, lake, lease).catchUp(made);
       isSummarised = true;
     }
     return lake.summaries();

@@ -4,6 +4,7 @@ import dev.weir.core.Plural;
 import dev.weir.core.journal.RunSummary;
 import dev.weir.core.journal.TableCounter;
 import dev.weir.core.journal.VerdictSummary;
+import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
@@ -25,7 +26,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Adds runs to the summaries and totals from where it last stopped, so a crash loses none. */
-record RunSummariser(Lake lake, Lease lease) {
+record RunSummariser(Project project, Lake lake, Lease lease) {
   private static final int MOST_UNJUDGED = 5;
 
   /** Summarises the runs that are new. {@code made} is the latest, if this command made it. */
@@ -80,7 +81,7 @@ record RunSummariser(Lake lake, Lease lease) {
   }
 
   private void add(long run, List<Outcome> judged, RunResult rest) {
-    DeliveryDays days = new DeliveryDays(lake);
+    DeliveryDays days = new DeliveryDays(lake, project.contracts());
     Map<Long, LocalDate> dayOf = new HashMap<>();
     judged.stream()
         .map(Outcome::delivery)

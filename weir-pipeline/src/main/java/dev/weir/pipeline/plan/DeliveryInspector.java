@@ -32,7 +32,7 @@ public interface DeliveryInspector {
     return false;
   }
 
-  /** Returns the number of its records. A file that cannot be read counts as having one. */
+  /** Returns the number of its records. A file whose bytes cannot be read counts as having one. */
   long count(Delivery delivery);
 
   /**

@@ -339,7 +339,7 @@ public final class DeliveryOrder {
    * @param places by delivery
    * @param doubts for those whose place is unclear, why that is and how to settle it
    */
-  public record Sorted(Map<Long, Integer> places, Map<Delivery, String> doubts)
+  public record Sorted(Map<Long, Integer> places, Map<Delivery, OrderDoubt> doubts)
       implements Comparator<Delivery> {
     int place(long delivery) {
       return places.getOrDefault(delivery, -1);
@@ -360,7 +360,7 @@ public final class DeliveryOrder {
   }
 
   /** Returns why the moment that it states must be mistyped, if it is far ahead of its arrival. */
-  Optional<String> doubtAboutFuture(Delivery delivery) {
+  Optional<OrderDoubt> doubtAboutFuture(Delivery delivery) {
     String source = watermark(delivery).filter(Watermark::isTime).isPresent() ? "manifest" : "path";
     String doubt =
         "its %s dates it %s, more than %s days after it came, so it would outrank all that follows."
@@ -369,6 +369,11 @@ public final class DeliveryOrder {
     return time(delivery)
         .filter(time -> isAhead(time, delivery, Load.FAR_AHEAD))
         .map(time -> LocalDate.ofInstant(time, ZoneOffset.UTC))
-        .map(day -> doubt.formatted(source, day, Load.FAR_AHEAD.toDays()));
+        .map(day -> doubt.formatted(source, day, Load.FAR_AHEAD.toDays()))
+        .map(
+            text ->
+                source.equals("path")
+                    ? OrderDoubt.of(text, FileOrder.ARRIVAL)
+                    : OrderDoubt.of(text));
   }
 }

@@ -28,7 +28,7 @@ record DeliverySorter(DeliveryOrder order, FileOrder declared) {
 
   DeliveryOrder.Sorted sort(Collection<Delivery> some) {
     List<Delivery> sorted = new ArrayList<>();
-    Map<Delivery, String> doubts = new HashMap<>();
+    Map<Delivery, OrderDoubt> doubts = new HashMap<>();
     for (Delivery delivery : byArrival(some)) {
       int place = sorted.size();
       boolean isStated =
@@ -45,9 +45,9 @@ record DeliverySorter(DeliveryOrder order, FileOrder declared) {
           break;
         }
       }
-      Optional<String> doubt =
+      Optional<OrderDoubt> doubt =
           place < sorted.size() ? doubtAboutLate(delivery, sorted, place) : Optional.empty();
-      doubt.ifPresent(text -> doubts.putIfAbsent(delivery, text));
+      doubt.ifPresent(its -> doubts.putIfAbsent(delivery, its));
       // Format 1 loaded such a file as it came, and a replay must not undo that on a guess.
       sorted.add(doubt.isPresent() && delivery.release() != null ? sorted.size() : place, delivery);
     }
@@ -80,15 +80,19 @@ record DeliverySorter(DeliveryOrder order, FileOrder declared) {
     return order.modified(order.original(delivery)).orElse(Instant.EPOCH);
   }
 
-  private static String unclearDates(Delivery other) {
-    return "whether it comes before or after "
-        + other
-        + " depends on how the dates in their paths are read. Under 'from' in the contract, set"
-        + " 'order: day_first', 'order: month_first' or 'order: year_first'";
+  private static OrderDoubt unclearDates(Delivery other) {
+    return OrderDoubt.of(
+        "whether it comes before or after "
+            + other
+            + " depends on how the dates in their paths are read. Under 'from' in the contract, set"
+            + " 'order: day_first', 'order: month_first' or 'order: year_first'",
+        FileOrder.DAY_FIRST,
+        FileOrder.MONTH_FIRST,
+        FileOrder.YEAR_FIRST);
   }
 
   /** Returns a doubt if a late delivery cannot be trusted to belong at this place. */
-  private Optional<String> doubtAboutLate(Delivery late, List<Delivery> sorted, int place) {
+  private Optional<OrderDoubt> doubtAboutLate(Delivery late, List<Delivery> sorted, int place) {
     Delivery next = sorted.get(place);
     Delivery latest = sorted.get(sorted.size() - 1);
     boolean isFirst = place == 0;
@@ -100,11 +104,14 @@ record DeliverySorter(DeliveryOrder order, FileOrder declared) {
         .filter(time -> DeliveryOrder.isAhead(time, late, DeliveryOrder.JUST_AHEAD))
         .isPresent()) {
       return Optional.of(
-          "it belongs before "
-              + latest
-              + ", whose date has not come yet. If that date is mistyped, undo that delivery with"
-              + " weir rollback and weir skip, and deliver it with the right date. If files are"
-              + " dated ahead on purpose, set 'order: path' under 'from' in the contract");
+          OrderDoubt.of(
+              "it belongs before "
+                  + latest
+                  + ", whose date has not come yet. If that date is mistyped, undo that delivery"
+                  + " with weir rollback and weir skip, and deliver it with the right date. If"
+                  + " files are dated ahead on purpose, set 'order: path' under 'from' in the"
+                  + " contract",
+              FileOrder.PATH));
     }
     PathPosition own = order.position(late);
     PathPosition theirs = order.position(next);
@@ -115,10 +122,14 @@ record DeliverySorter(DeliveryOrder order, FileOrder declared) {
             && own.gapTo(theirs) > (isFirst ? WIDEST_FIRST_GAP : PathPosition.WIDEST_GAP);
     return isFar
         ? Optional.of(
-            "the number in its path is far below that of "
-                + next
-                + ", which came earlier. Under 'from' in the contract, set 'order: path' if these"
-                + " numbers give the order of the files, or 'order: arrival' if they do not")
+            OrderDoubt.of(
+                "the number in its path is far below that of "
+                    + next
+                    + ", which came earlier. Under 'from' in the contract, set 'order: path' if"
+                    + " these numbers give the order of the files, or 'order: arrival' if they do"
+                    + " not",
+                FileOrder.PATH,
+                FileOrder.ARRIVAL))
         : Optional.empty();
   }
 }

@@ -4,6 +4,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.lake.catalog.Delivery;
+import dev.weir.pipeline.plan.path.PathPosition;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -38,10 +39,28 @@ abstract sealed class FileRules permits AppendRules, MergeRules, ReplaceRules {
   }
 
   final void apply() {
+    if (!load.isSnapshot()) {
+      closeEmptyParts();
+    }
     new DuplicateFinder(this, plan, files, order).find();
     new CorrectionFinder(this).find();
     new RepeatedFiles(this, plan, files, order).find();
     settleOrder();
+  }
+
+  /** A part of no bytes cannot be read on its own, and adds nothing to the rest of its export. */
+  private void closeEmptyParts() {
+    for (Delivery delivery : plan.open()) {
+      PathPosition.Part part = order.path(delivery).part();
+      if (part != null
+          && files.content(delivery).bytes() == 0
+          && order.all().stream()
+              .filter(other -> files.content(other).bytes() > 0)
+              .map(other -> order.path(other).part())
+              .anyMatch(its -> its != null && its.export().equals(part.export()))) {
+        plan.close(delivery, DeliveryState.SUPERSEDED, "It is a part of an export, and is empty.");
+      }
+    }
   }
 
   /** Blocks the deliveries whose place among the others is unclear. */

@@ -36,7 +36,9 @@ final class MergeRules extends FileRules {
           "it has the path of "
               + earlier
               + " and none of its records. Under 'from' in the contract, set 'order: path' if it"
-              + " corrects that file, or 'order: arrival' if names are used again for new data");
+              + " corrects that file, or 'order: arrival' if names are used again for new data",
+          FileOrder.PATH,
+          FileOrder.ARRIVAL);
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.LoadStrategy;
+import dev.weir.core.origin.FileOrder;
 import dev.weir.core.origin.Origin;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
@@ -275,8 +276,14 @@ public final class TablePlan {
         CheckResult.builtIn(check, rule, Status.FAILED, finding).suggesting(List.of(edits)));
   }
 
-  void doubtOrder(Delivery delivery, String finding) {
-    doubt(delivery, Verdict.ORDER, "a delivery's place among the others must be clear", finding);
+  void doubtOrder(Delivery delivery, String finding, FileOrder... settings) {
+    doubtOrder(delivery, OrderDoubt.of(finding, settings));
+  }
+
+  void doubtOrder(Delivery delivery, OrderDoubt doubt) {
+    String rule = "a delivery's place among the others must be clear";
+    doubt(
+        delivery, Verdict.ORDER, rule, doubt.finding(), doubt.edits().toArray(ContractEdit[]::new));
   }
 
   /** Makes a delivery load the other files of its export together with its own. */

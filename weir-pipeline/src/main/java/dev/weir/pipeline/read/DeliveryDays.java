@@ -15,9 +15,6 @@ import java.util.Optional;
 
 /** Tells which day a delivery is about, so that a backfill is spread over its own days. */
 public record DeliveryDays(Lake lake, Map<String, Contract> contracts) {
-  public DeliveryDays(Lake lake) {
-    this(lake, Map.of());
-  }
 
   /** Returns the date in its path, or else in its manifest's watermark. */
   private Optional<LocalDate> stated(Delivery delivery) {

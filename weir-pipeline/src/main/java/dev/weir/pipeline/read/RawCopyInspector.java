@@ -78,7 +78,10 @@ public final class RawCopyInspector implements DeliveryInspector {
   public long count(Delivery delivery) {
     return delivery.release() != null && delivery.delivered() != null
         ? delivery.delivered()
-        : reader.records(delivery).map(Batch::delivered).orElse(1L);
+        : reader
+            .records(delivery)
+            .map(Batch::delivered)
+            .orElseGet(() -> Math.min(1, content(delivery).bytes()));
   }
 
   @Override
@@ -149,7 +152,10 @@ public final class RawCopyInspector implements DeliveryInspector {
     Ending ending = files.size() == 1 ? ending(files.get(0)) : Ending.UNKNOWN;
     for (DataFile file : files) {
       boolean isKept = file.path().equals(kept);
-      digests.add(isKept ? delivery.sha256() : FileHashes.digest(file.path(), "SHA-256"));
+      String digest = isKept ? delivery.sha256() : FileHashes.digest(file.path(), "SHA-256");
+      // In an archive, a folder such as day=2026-03-01/ is a part of the data.
+      String inner = DataFile.beside(file.name().substring(delivery.path().length()), "");
+      digests.add(inner.contains("=") ? sha256(inner + digest) : digest);
       bytes += file.path().toFile().length();
       if (!isKept && !isOpen) {
         Scratch.deleteTree(file.path());
@@ -175,9 +181,12 @@ public final class RawCopyInspector implements DeliveryInspector {
   }
 
   private static Content combined(List<String> digests, long bytes, Ending ending) {
-    String all =
-        HexFormat.of().formatHex(FileHashes.sha256().digest(digests.toString().getBytes(UTF_8)));
-    return new Content(digests.size() == 1 ? digests.get(0) : all, bytes, ending);
+    return new Content(
+        digests.size() == 1 ? digests.get(0) : sha256(digests.toString()), bytes, ending);
+  }
+
+  private static String sha256(String text) {
+    return HexFormat.of().formatHex(FileHashes.sha256().digest(text.getBytes(UTF_8)));
   }
 
   private static Ending ending(DataFile file) {

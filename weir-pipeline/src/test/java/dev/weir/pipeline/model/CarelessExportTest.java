@@ -1,28 +1,30 @@
 package dev.weir.pipeline.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import java.util.UUID;
-import java.time.LocalDate;
+
+import dev.weir.core.Lists;
+import dev.weir.core.Names;
+import dev.weir.core.Scratch;
 import dev.weir.core.origin.Load;
-import java.util.HashSet;
+import dev.weir.pipeline.fixture.PipelineProject;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.io.IOException;
 import java.util.Map;
-import org.junit.jupiter.api.io.TempDir;
-import dev.weir.core.Scratch;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.TreeMap;
-import dev.weir.pipeline.fixture.PipelineProject;
-import java.util.stream.IntStream;
+import java.util.Random;
 import java.util.Set;
-import dev.weir.core.Names;
-import dev.weir.core.Lists;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /**
  * Plays a sender whose daily export is a folder with a subfolder for each region. The day and the
  * region are only in the path, and many files have the same bytes. Folders come late, slowly and
@@ -36,8 +38,10 @@ class CarelessExportTest {
   private static final int STEPS = 14;
 
   private final List<String> log = new ArrayList<>();
+
   /** Has the amounts that the sender means, by their days, regions and ids. */
   private final TreeMap<Integer, Map<String, Map<Integer, Integer>>> days = new TreeMap<>();
+
   private final Map<Integer, String> folders = new TreeMap<>();
   private final Set<Integer> loaded = new HashSet<>();
   private PipelineProject project;
@@ -76,7 +80,8 @@ class CarelessExportTest {
       project.replay("orders").exits(0);
       assertThat(project.rows(ROWS)).isEqualTo(table());
     } catch (AssertionError e) {
-      throw new AssertionError(mode + " history:\n" + String.join("\n", log) + "\n" + e.getMessage(), e);
+      throw new AssertionError(
+          mode + " history:\n" + String.join("\n", log) + "\n" + e.getMessage(), e);
     }
   }
 
@@ -90,7 +95,10 @@ class CarelessExportTest {
                         amounts.forEach(
                             (id, amount) ->
                                 rows.put(
-                                    region + " " + id + (mode == Load.Mode.MERGE ? "" : " " + date(day)),
+                                    region
+                                        + " "
+                                        + id
+                                        + (mode == Load.Mode.MERGE ? "" : " " + date(day)),
                                     date(day) + "|" + region + "|" + id + "|" + amount))));
     return List.copyOf(rows.values());
   }
@@ -167,8 +175,16 @@ class CarelessExportTest {
             (region, amounts) -> {
               String[] old = folder.resolve("region=" + region).toFile().list();
               project.write(
-                  folders.get(day) + "/region=" + region + "/" + (old == null || old.length == 0 ? name : old[0]),
-                  "id,amount\n" + Lists.join("", amounts.entrySet(), row -> row.getKey() + "," + row.getValue() + "\n"));
+                  folders.get(day)
+                      + "/region="
+                      + region
+                      + "/"
+                      + (old == null || old.length == 0 ? name : old[0]),
+                  "id,amount\n"
+                      + Lists.join(
+                          "",
+                          amounts.entrySet(),
+                          row -> row.getKey() + "," + row.getValue() + "\n"));
             });
     if (hasMarkers) {
       project.write(folders.get(day) + "/_SUCCESS", "");

@@ -111,6 +111,19 @@ class ExportPartsTest extends InboxFixture {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"append, file", "replace, file", "append, folder"})
+  void aPartOfNoBytesIsPassedOver(String load, String delivery) {
+    contract(load, "  delivery: " + delivery);
+    for (int day = 1; day <= 2; day++) {
+      project.write("in/" + day + "/0000_part_00", "");
+      load(day + "/0001_part_00", "1," + day);
+    }
+    assertLastingTable(load.equals("append") ? "1,1 1,2" : "1,2");
+    project.write("in/3/0000_part_00", "");
+    project.run(1);
+  }
+
   @Test
   void aFileThatSharesNoKeyWithTheSnapshotOfAnotherNameBlocks() {
     load("east.csv", "1,1 2,1 3,1");

@@ -1,10 +1,14 @@
 package dev.weir.pipeline.plan;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.pipeline.fixture.InboxFixture;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -74,6 +78,34 @@ class PathIdentityTest extends InboxFixture {
   }
 
   @Test
+  void aNameInBracesIsADeclaredColumnUnlessAVariableGaveIt() {
+    send("east/a.csv", "1,1");
+    send("west/a.csv", "2,1");
+    declare("in/{regoin}/a.csv", "region: text", "");
+    project.run(2).says("Did you mean {region}?");
+    declare("in/{${env:REGIONS:-east}}/a.csv", "", "");
+    project.run(0);
+    assertTable("1,1");
+  }
+
+  @Test
+  void aReplayKeepsTheValuesAfterTheInboxHasMoved() {
+    declare("in/{r}/*.csv", "r: text", "");
+    load("east/a.csv", "1,1");
+    declare("landing/zone/{r}/*.csv", "r: text", "");
+    project.replay("t").exits(0);
+    assertThat(rows("r")).containsExactly("east");
+  }
+
+  @Test
+  void withoutASpellingTheBlockOffersEachOrder() {
+    contract("merge");
+    send("01-02-2026.csv", "1,1");
+    send("02-01-2026.csv", "1,2");
+    project.run(1).says("# order: day_first", "# order: month_first");
+  }
+
+  @Test
   void theNumberOfAStoreIsNoPosition() {
     declare("in/{store}/*.csv", "store: int", "load: merge\nkey: id");
     load("170/a.csv", "1,1");
@@ -113,6 +145,21 @@ class PathIdentityTest extends InboxFixture {
     load("r=east/data.csv", "1,1 2,1");
     send("r=west/data.csv", "1,2 2,2");
     project.run(1).says("delivery: folder");
+  }
+
+  @Test
+  void aZipWithTheSameFileInAnotherPartitionIsNoCopy() throws IOException {
+    declare("in", "r: text", "load: replace");
+    for (String region : List.of("east", "west")) {
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+        zip.putNextEntry(new ZipEntry("r=" + region + "/a.csv"));
+        zip.write("id,v\n1,1\n".getBytes(UTF_8));
+      }
+      project.write("in/export.zip", bytes.toByteArray());
+      project.run(0);
+      assertThat(rows("r")).containsExactly(region);
+    }
   }
 
   @Test

@@ -20,7 +20,7 @@ record FolderLayout(List<String> pattern, boolean isOrdered, boolean isSnapshot)
   static FolderLayout of(FilePattern pattern, FileOrder order, boolean isSnapshot) {
     String text = pattern.toString();
     return new FolderLayout(
-        steps(pattern.isRemote() ? text : FileNames.normal(text)),
+        steps(pattern.isRemote() ? text.replaceFirst("/$", "") : FileNames.normal(text)),
         order != FileOrder.ARRIVAL,
         isSnapshot);
   }

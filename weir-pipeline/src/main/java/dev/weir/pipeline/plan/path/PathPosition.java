@@ -1,6 +1,7 @@
 package dev.weir.pipeline.plan.path;
 
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.PathLabels;
 import dev.weir.core.origin.FileOrder;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
@@ -66,18 +67,6 @@ public record PathPosition(
    */
   public record Part(String export, String number, int total, String job) {}
 
-  /**
-   * Matches the names that Spark, Hadoop, Hive, Beam, Redshift, Snowflake and BigQuery give their
-   * parts.
-   */
-  private static final Pattern PART =
-      Pattern.compile(
-          "(?:(?<![a-z0-9])(?:(?:part[-_ ]?)?(?<index>\\d+)[-_ ]?of[-_ ]?(?<total>\\d{1,6})"
-              + "|(?:part|shard|chunk|slice|split|segment|page)[-_. ]?(?:[mr]-)?\\d{1,6}"
-              + "|data_\\d+_\\d+_\\d+|00\\d{4}_\\d+)"
-              + "|(?<!\\d)(?:\\d{4}_part_\\d+|0{8}\\d{4})"
-              + "|(?<=#_)\\d+_\\d+_\\d+|(?<=[a-z]_)0_\\d+_\\d+)(?!\\d)");
-
   private static final Pattern NUMBER =
       Pattern.compile(
           "(?<![\\p{L}\\d])(?:(?<day>\\d\\d?)[-_ ]?)?(?<month>"
@@ -127,7 +116,7 @@ public record PathPosition(
     String rest =
         COPY_NUMBER.matcher(dates.rest()).replaceAll(copy -> "#".repeat(copy.group().length()));
     int name = rest.lastIndexOf('/') + 1;
-    Matcher parts = PART.matcher(rest).region(name, rest.length());
+    Matcher parts = PathLabels.PART.matcher(rest).region(name, rest.length());
     Part part = parts.find() && parts.end() > start ? part(path, parts) : null;
 
     List<BigInteger> numbers = new ArrayList<>();

@@ -40,6 +40,7 @@ public final class TablePaths {
   private final Contract contract;
   private final PathColumns columns;
   private final Map<String, Map<String, PathColumns.Value>> values = new HashMap<>();
+  private final Map<String, List<String>> partitions = new HashMap<>();
 
   public TablePaths(Contract contract) {
     this.contract = contract;
@@ -61,6 +62,10 @@ public final class TablePaths {
 
   /** Returns the values that divide a delivery, such as {@code region=east}. */
   public List<String> partition(String path) {
+    return partitions.computeIfAbsent(path, this::readPartition);
+  }
+
+  private List<String> readPartition(String path) {
     return values(path).entrySet().stream()
         .filter(value -> !isPosition(value.getKey(), value.getValue().text()))
         .map(value -> value.getKey() + "=" + value.getValue().text())
