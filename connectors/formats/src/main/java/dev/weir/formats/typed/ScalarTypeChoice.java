@@ -28,14 +28,36 @@ record ScalarTypeChoice(Engine engine, boolean hasZone) {
   /** A double gives back any number of so many digits. */
   private static final int DOUBLE_DIGITS = 15;
 
+  private static final int SHORT_DIGITS = 18;
   private static final int INT_DIGITS = 10;
   private static final int BIGINT_DIGITS = 19;
 
-  Type of(SourceValues sources) {
-    Set<Type> types = sources.types();
-    if (types.stream().allMatch(Type::isExact)) {
-      return exact(sources);
+  /**
+   * Holds the chosen type.
+   *
+   * @param parsedAs a type that holds the digits of the wide decimals, and is quick to parse
+   */
+  record Chosen(Type type, Type parsedAs) {
+    Chosen(Type type) {
+      this(type, type);
     }
+
+    Expr convert(Expr value, Type from) {
+      if (!SourceTypes.isWideDecimal(from) || !type.isExact()) {
+        return ScalarTypeChoice.convert(value, from, type);
+      }
+      return value.cast(parsedAs).cast(type);
+    }
+  }
+
+  Chosen of(SourceValues sources) {
+    return sources.types().stream().allMatch(Type::isExact)
+        ? exact(sources)
+        : new Chosen(inexact(sources));
+  }
+
+  private Type inexact(SourceValues sources) {
+    Set<Type> types = sources.types();
     if (types.stream().allMatch(Type::isNumber)) {
       return types.stream().allMatch(type -> fitsDouble(sources, type)) ? Type.DOUBLE : Type.TEXT;
     }
@@ -50,15 +72,15 @@ record ScalarTypeChoice(Engine engine, boolean hasZone) {
     return type.equals(Type.TIMESTAMPTZ) || type.equals(SourceTypes.INSTANT_NANOS);
   }
 
-  private Type exact(SourceValues sources) {
+  private Chosen exact(SourceValues sources) {
     Set<Type> types = sources.types();
     if (types.stream().allMatch(Type::isInteger)) {
-      return Type.BIGINT;
+      return new Chosen(Type.BIGINT);
     }
     int scale = types.stream().mapToInt(Type::scale).max().orElseThrow();
     int whole = types.stream().mapToInt(ScalarTypeChoice::wholeDigits).max().orElseThrow();
     if (whole + scale <= Type.MAX_PRECISION) {
-      return Type.decimal(whole + scale, scale);
+      return new Chosen(Type.decimal(whole + scale, scale));
     }
     long usedWhole = 0;
     long usedScale = 0;
@@ -69,7 +91,10 @@ record ScalarTypeChoice(Engine engine, boolean hasZone) {
       usedWhole = Math.max(usedWhole, most.get(0));
       usedScale = Math.max(usedScale, most.get(1));
     }
-    return UnboundedDecimal.holding(usedWhole, usedScale, Math.min(scale, MOST_UNUSED_SCALE));
+    Type type = UnboundedDecimal.holding(usedWhole, usedScale, Math.min(scale, MOST_UNUSED_SCALE));
+    // DuckDB parses a decimal that fits in a long a hundred times as fast as a wider one.
+    boolean isShort = usedWhole + usedScale <= SHORT_DIGITS;
+    return new Chosen(type, isShort ? Type.decimal(SHORT_DIGITS, (int) usedScale) : type);
   }
 
   private static int wholeDigits(Type type) {

@@ -71,11 +71,12 @@ final class TypeUnifier {
     if (!wantsText && sources.areStructs()) {
       return struct(sources, declared, depth);
     }
-    Type type = wantsText ? Type.TEXT : scalars.of(sources);
+    ScalarTypeChoice.Chosen chosen =
+        wantsText ? new ScalarTypeChoice.Chosen(Type.TEXT) : scalars.of(sources);
     return new Choice(
-        type,
-        (from, value) -> ScalarTypeChoice.convert(value, from, type),
-        type.isText() && !wantsText);
+        chosen.type(),
+        (from, value) -> chosen.convert(value, from),
+        chosen.type().isText() && !wantsText);
   }
 
   private Choice list(SourceValues lists, @Nullable Type declared, int depth) {

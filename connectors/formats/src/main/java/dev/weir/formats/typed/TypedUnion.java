@@ -167,7 +167,13 @@ public final class TypedUnion {
     }
     List<Relation> parts =
         Lists.map(sources, each -> each.part().rows().select(each.items(), Position.ITEM));
-    if (parts.size() <= MOST_PARTS) {
+    // Wide decimals are slow to parse, so that is done once and not in each query.
+    boolean hasWide =
+        sources.stream()
+            .flatMap(each -> each.part().fields().stream())
+            .flatMap(field -> field.type().leaves().stream())
+            .anyMatch(SourceTypes::isWideDecimal);
+    if (parts.size() <= MOST_PARTS && !hasWide) {
       return Sql.union(parts);
     }
     List<Relation> joined = new ArrayList<>();

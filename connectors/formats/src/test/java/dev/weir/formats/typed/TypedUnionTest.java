@@ -14,7 +14,9 @@ import dev.weir.formats.fixture.TestParquetFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -117,5 +119,17 @@ class TypedUnionTest extends FormatFixture {
     assertThat(values(batch, "v")).containsExactly("2.56", "9007199254740993.00");
     assertThat(batch.batch().records().shape("n").isAllNull()).isTrue();
     assertThat(batch.batch().records().shape("n").filesWithout().stream()).containsExactly(1);
+  }
+
+  @Test
+  @Tag("slow")
+  void moreLayoutsThanOneUnionTakesLoseNoRow() {
+    String[] queries =
+        IntStream.range(0, 102)
+            .mapToObj(i -> i + " v, 1 c" + i % 11 + ", 1 d" + i / 11)
+            .toArray(String[]::new);
+
+    assertThat(values(together("", queries), "v"))
+        .isEqualTo(IntStream.range(0, 102).mapToObj(String::valueOf).toList());
   }
 }
