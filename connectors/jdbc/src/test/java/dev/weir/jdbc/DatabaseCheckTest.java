@@ -86,6 +86,33 @@ class DatabaseCheckTest extends DatabaseFixture {
   }
 
   @Test
+  void aliasesOptionalColumnsAndMissingNumbersStayInTheDatabase() {
+    assertInPlace(
+        check(
+                """
+                extra_columns: ignore
+                columns:
+                  total: {type: "decimal(12,2)", aliases: amount, missing: -900, checks: [{between: {min: 0}}]}
+                  note: {type: text, optional: true, checks: [{in: [x]}]}
+                checks: [{sum: {column: total, min: 30.5, max: 30.5}}]
+                """)
+            .exits(0));
+  }
+
+  @Test
+  void checksSeeComputedValues() {
+    check(
+            """
+            extra_columns: ignore
+            columns:
+              amount: double
+              size: {type: double, compute: abs(amount), checks: [{between: {max: 100}}]}
+            """)
+        .exits(1)
+        .says("streamed", "size = 900");
+  }
+
+  @Test
   void aValueThatDoesNotFitItsDeclaredTypeFails() {
     check("extra_columns: ignore\ncolumns: {amount: int}").exits(1).says("20.5", "streamed");
   }

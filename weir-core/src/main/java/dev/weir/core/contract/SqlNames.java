@@ -62,7 +62,8 @@ record SqlNames(
       String token = tokens.get(i);
       boolean opens = Set.of("", "(", ",").contains(near.apply(-1));
       readsBeyond |= token.equals("select") || (opens && Set.of("*", "#", "from").contains(token));
-      String word = wordOf(token);
+      // A column of that name needs quotes there.
+      String word = token.equals("end") && tokens.contains("case") ? "" : wordOf(token);
       if (!word.isEmpty() && near.apply(1).equals("(")) {
         functions.add(word);
       } else if (!word.isEmpty() && !isSyntax(near)) {
