@@ -160,4 +160,27 @@ class KafkaMergeTest extends TopicFixture {
     assertThat(project.rows("select count(*) from hub where columns(*) is not null"))
         .containsExactly("2");
   }
+
+  @Test
+  void messagesAreShapedAndATombstoneFindsAComputedKey() {
+    topic.queue(0, "A", "{'id': 'A', 'cents': 250}");
+    topic.queue(0, "b", "{'id': 'b', 'price': -999.0}");
+    topic.queue(0, "c", "{'id': 'c', 'price': 1}");
+    topic.queue(0, "C", null);
+    topic.queue(0, "d", "{'id': 'd', 'price': 1, 'cents': 2}");
+    topic.producer().flush();
+    project.contract(
+        "t",
+        topic.from("max_messages: 9")
+            + MERGE
+            + """
+            columns:
+              id: {type: text, compute: lower(id)}
+              price: {type: "decimal(5,2)", aliases: cents, missing: -999, compute: price / 100}
+              twice: {type: "decimal(5,2)", compute: price * 2}
+            """);
+    project.run(0).says("1 quarantined");
+    assertThat(project.rows("select id, price::text, twice::text from t order by id"))
+        .containsExactly("a|2.50|5.00", "b|null|null");
+  }
 }

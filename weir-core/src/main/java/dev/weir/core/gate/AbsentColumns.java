@@ -50,7 +50,7 @@ record AbsentColumns(Contract contract, ReadContext context) {
     return hasKnownColumns
         && (file.matches() == 0
             || (file.matches() == 1
-                && file.unknown().stream().anyMatch(ColumnMatch::isNumberLike)));
+                && file.unknown().stream().anyMatch(HeaderDoubt::isNumberLike)));
   }
 
   private boolean mayBeNull(String name, Layout file) {

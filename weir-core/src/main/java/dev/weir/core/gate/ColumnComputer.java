@@ -136,7 +136,10 @@ final class ColumnComputer {
       // The engine lists a struct's fields when one is misspelled.
       Dataset data =
           new Dataset(rows.rows(), rows.schema(), contract.hiddenAmong(rows.schema().names()));
-      throw sql.error(advice + ". The engine says: " + e.getMessage())
+      throw sql.error(
+              advice
+                  + ". The engine says: "
+                  + e.getMessage().replaceFirst(" Candidate bindings:.*", ""))
           .reworded(SensitiveStructKeys.of(List.of(data), contract.definition())::hideIn);
     }
   }

@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 
 /** Pairs a delivery's columns with a table's by name or alias, whatever their order. */
 final class ColumnMatch {
@@ -45,17 +44,7 @@ final class ColumnMatch {
   private final List<String> missing;
   private final Set<String> nulls = new LinkedHashSet<>();
   private final List<String> extra;
-
-  /** Whether the header may really be a record, in a table that has sensitive columns. */
-  private final boolean mayBeData;
-
-  /**
-   * Whether the header may really be a record. That matters later, if a column becomes sensitive.
-   */
-  private final boolean isDoubtful;
-
-  /** Whether the header looks so much like a record that its names are never shown. */
-  private final boolean looksLikeData;
+  private final HeaderDoubt header;
 
   /**
    * Matches the expected columns; with none expected, the table takes the delivery's.
@@ -84,17 +73,13 @@ final class ColumnMatch {
             .map(AbsentColumns.Missing::column)
             .distinct()
             .toList();
-    isDoubtful = records.untyped() && !isHeader(names, claimed.size(), records);
-    mayBeData = isDoubtful && !contract.hidden().isEmpty();
-    looksLikeData =
-        isDoubtful
-            && !missing.isEmpty()
-            && ((records.count() == 0 && records.malformedCount() > 0)
-                || delivered.names().stream().anyMatch(ColumnMatch::isNumberLike));
+    this.header =
+        new HeaderDoubt(contract, records, names, claimed.size(), missing, !nulls.isEmpty());
     boolean keepsExtra =
         (names.isEmpty() && contract.columns().isEmpty())
             || contract.extraColumns() == Contract.ExtraColumns.KEEP;
-    boolean hidesNames = looksLikeData || (mayBeData && (names.isEmpty() || !missing.isEmpty()));
+    boolean hidesNames =
+        header.looksLikeData() || (header.mayBeData() && (names.isEmpty() || !missing.isEmpty()));
     List<String> others = new ArrayList<>();
     // A table that keeps undeclared columns has them in the delivery's order.
     for (Field field : keepsExtra ? delivered.fields() : unknown) {
@@ -102,7 +87,7 @@ final class ColumnMatch {
       if (owner != null) {
         pairs.put(owner, requireNonNull(claimed.get(owner)));
       } else if (keepsExtra && derived(field.name()).isEmpty()) {
-        pairs.put(hidesNames ? byPlace(field.name()) : field.name(), List.of(field));
+        pairs.put(hidesNames ? header.byPlace(field.name()) : field.name(), List.of(field));
       } else {
         others.add(field.name());
       }
@@ -152,58 +137,6 @@ final class ColumnMatch {
         column -> column.isDerived() && Names.loose(column.name()).equals(Names.loose(name)));
   }
 
-  static boolean isNumberLike(String name) {
-    return name.matches("[-+]?[0-9].*");
-  }
-
-  /**
-   * Tells whether the first line is surely a header. One value of a record may equal a column's
-   * name, but hardly two. A header that has run into the first record has too many names, and then
-   * no record fits it.
-   */
-  private boolean isHeader(List<String> expected, int matches, Records records) {
-    if (expected.isEmpty()) {
-      Set<String> checked =
-          contract.checks().stream()
-              .flatMap(check -> check.columns().stream())
-              .map(name -> Names.loose(name.split("[.\\[]", 2)[0]))
-              .collect(Collectors.toSet());
-      return !contract.hiddenAmong(delivered.names()).isEmpty()
-          || (checked.isEmpty()
-              ? delivered.names().stream().allMatch(ColumnMatch::isWords)
-              : delivered.names().stream()
-                  .map(name -> Names.loose(name.split("[.\\[]", 2)[0]))
-                  .anyMatch(checked::contains));
-    }
-    return (records.count() > 0 || records.malformedCount() == 0)
-        && (missing.isEmpty()
-            ? nulls.isEmpty() || matches > 1 || matches == delivered.fields().size()
-            : matches > 1 && delivered.fields().size() <= expected.size());
-  }
-
-  private static boolean isWords(String name) {
-    return name.matches("[\\p{L}_][\\p{L}\\p{N}_ -]*");
-  }
-
-  private String byPlace(String name) {
-    return "column " + (delivered.names().indexOf(name) + 1);
-  }
-
-  /**
-   * Returns an undeclared column's name, or else its place if that name could be a sensitive value.
-   */
-  private String cite(String name) {
-    boolean isMisspelled =
-        missing.stream()
-            .anyMatch(
-                wanted ->
-                    Math.abs(wanted.length() - name.length()) <= 2
-                        && Names.nearest(wanted, List.of(name)).isPresent());
-    return contract.hidden().isEmpty() || (isWords(name) && (isMisspelled || !mayBeData))
-        ? name
-        : byPlace(name);
-  }
-
   /**
    * Returns the hidden columns of the batch, with those that the delivery has beside them or lacks.
    *
@@ -212,7 +145,7 @@ final class ColumnMatch {
   Map<String, HidingReason> hidden(Schema typed, Map<String, HidingReason> inherited) {
     Map<String, HidingReason> hidden = contract.hidden(inherited);
     hidden.putAll(contract.hiddenAmong(Sql.concat(typed.names(), extra)));
-    if (mayBeData || !contract.hiddenAmong(missing).isEmpty()) {
+    if (header.mayBeData() || !contract.hiddenAmong(missing).isEmpty()) {
       // A sensitive column may have come under another name.
       HidingReason why = HidingReason.anyOf(contract.hidden()).orElseThrow();
       hidden.put(ColumnName.ANY, why);
@@ -266,7 +199,7 @@ final class ColumnMatch {
       notes.add(
           "ignored "
               + Plural.of(extra.size(), "column")
-              + (looksLikeData ? "" : ": " + Names.list(extra, this::cite)));
+              + (header.looksLikeData() ? "" : ": " + Names.list(extra, header::cite)));
     }
     return notes;
   }
@@ -285,12 +218,12 @@ final class ColumnMatch {
     boolean matchesNone = !missing.isEmpty() && delivered.fields().size() == extra.size();
     List<String> computed = Lists.filter(extra, name -> derived(name).isPresent());
     List<String> undeclared = Lists.filter(extra, name -> !computed.contains(name));
-    if (mayBeData && matchesNone) {
+    if (header.mayBeData() && matchesNone) {
       problems.add("the header is not there, or has other names");
     } else if (!undeclared.isEmpty() && !ignoresExtra()) {
       problems.add(
           "not in the contract: "
-              + Names.list(undeclared, this::cite)
+              + Names.list(undeclared, header::cite)
               + " (declare what you want, or set extra_columns: ignore)");
     }
     if (!computed.isEmpty() && !ignoresExtra()) {
@@ -299,7 +232,10 @@ final class ColumnMatch {
               + Names.list(computed)
               + " (name it in its 'compute', or set extra_columns: ignore)");
     }
-    if (matchesNone && isDoubtful && !context.omitsNulls() && extra.size() == nulls.size()) {
+    if (matchesNone
+        && header.isDoubtful()
+        && !context.omitsNulls()
+        && extra.size() == nulls.size()) {
       problems.add("if the file has no header, set 'header: false' in 'from'");
     }
     return problems.isEmpty()
@@ -309,7 +245,7 @@ final class ColumnMatch {
                 .from(
                     Map.of(
                         CheckResult.FINDING,
-                        isDoubtful && !mayBeData
+                        header.isDoubtful() && !header.mayBeData()
                             ? List.of(ColumnName.anyOf(contract.table()))
                             : List.of())));
   }
@@ -327,7 +263,7 @@ final class ColumnMatch {
     if (lacked.newName() != null) {
       return name
           + " ('"
-          + cite(lacked.newName())
+          + header.cite(lacked.newName())
           + "' may be its new name: make that an alias, or declare it as a column)";
     }
     if (contract.isFromPath(name) && !context.files().isEmpty()) {
@@ -335,7 +271,7 @@ final class ColumnMatch {
     }
     return name
         + Names.nearest(name, extra)
-            .filter(near -> cite(near).equals(near))
+            .filter(near -> header.cite(near).equals(near))
             .map(near -> " (the nearest is '" + near + "')")
             .orElse("");
   }

@@ -56,7 +56,8 @@ class ShapingKeysTest {
       delimiter = '|',
       quoteCharacter = '~',
       value = {
-        "day|day + 1|true", "end|case when a then 1 end|false",
+        "day|day + 1|true",
+        "end|case when a then 1 end|false",
         "day|\"Day\" + 1|true",
         "day|day(at)|false",
         "day|extract(day from at)|false",
