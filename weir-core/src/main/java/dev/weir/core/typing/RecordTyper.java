@@ -270,83 +270,17 @@ public final class RecordTyper {
 
   private Typed convert(List<Select.Item> extra) {
     List<Conversion> chosen =
-        columns.stream().map(column -> conversionOf(column).using(column.shape().plain())).toList();
-    Set<Expr> stillText =
-        chosen.stream()
-            .filter(conversion -> conversion.type().isText())
-            .map(Conversion::source)
-            .collect(Collectors.toSet());
-    List<Select.Item> carried =
-        extra.stream().filter(item -> !stillText.contains(item.value())).toList();
-    List<Field> fields = new ArrayList<>();
+        Lists.map(columns, column -> conversionOf(column).using(column.shape().plain()));
     Map<String, String> notes = new LinkedHashMap<>();
-    List<Select.Item> direct = new ArrayList<>(carried);
-    for (int i = 0; i < columns.size(); i++) {
-      String name = columns.get(i).name();
-      fields.add(new Field(name, chosen.get(i).type()));
-      direct.add(chosen.get(i).attempt().as(name));
-      if (chosen.get(i).note() != null && !doubts.containsKey(name)) {
-        notes.put(name, requireNonNull(chosen.get(i).note()));
+    for (TargetColumn column : columns) {
+      String note = conversionOf(column).note();
+      if (note != null && !doubts.containsKey(column.name())) {
+        notes.put(column.name(), note);
       }
     }
-    Schema schema = new Schema(fields);
-    List<String> ambiguous = List.copyOf(doubts.values());
     Map<String, Shown> spellings = new HashMap<>();
     shown.values().forEach(spellings::putAll);
-    if ((!records.untyped() || isParquet(records.rows()))
-        && chosen.stream().noneMatch(Conversion::fallible)) {
-      boolean isUnchanged =
-          !records.untyped()
-              && schema.equals(records.schema())
-              && records.rows().select(direct).isPlainProjection();
-      Relation rows = isUnchanged ? records.rows() : records.rows().select(direct);
-      return new Typed(rows, schema, RecordErrors.NONE, 0, notes, ambiguous, spellings);
-    }
-    Materialized staged = session.materialize(withErrors(chosen, carried));
-    if (staged.count() != records.count()) {
-      String read = Plural.of(staged.count(), "record") + " of " + Plural.number(records.count());
-      String advice = "This is a fault in Weir; please report it.";
-      throw WeirException.couldNotRun(
-          "The engine read " + read + ", so nothing was loaded. " + advice);
-    }
-    Expr clean = RecordErrors.LIST.isNull();
-    Relation rejects = staged.rows().where(Sql.not(clean));
-    long rejected = session.engine().count(rejects);
-    Relation rows =
-        (rejected == 0 ? staged.rows() : staged.rows().where(clean))
-            .columns(direct.stream().map(Select.Item::name).toList());
-    Relation setAside = rejected == 0 ? RecordErrors.NONE : rejects;
-    return new Typed(rows, schema, setAside, rejected, notes, ambiguous, spellings);
-  }
-
-  /** Parquet files are cheap to read again and again. */
-  private static boolean isParquet(Relation rows) {
-    return rows instanceof Select select
-        ? isParquet(select.source())
-        : rows instanceof Relation.ParquetFiles;
-  }
-
-  /** Selects in three layers (attempts, values, errors), so that each cast is computed once. */
-  private Relation withErrors(List<Conversion> chosen, List<Select.Item> carried) {
-    List<Select.Item> sources = Sql.keep(records.allColumns());
-    List<Select.Item> attempts = new ArrayList<>(sources);
-    List<Select.Item> values = new ArrayList<>(sources);
-    List<Select.Item> output = new ArrayList<>(carried);
-    List<RecordErrors.Cause> causes = new ArrayList<>();
-    for (int i = 0; i < columns.size(); i++) {
-      Conversion conversion = chosen.get(i);
-      String name = columns.get(i).name();
-      Expr typed = Sql.column(Sql.keyName(i));
-      attempts.add(conversion.attempt().as(Sql.keyName(i)));
-      values.add(conversion.value().apply(typed).as(Sql.keyName(i)));
-      output.add(typed.as(name));
-      if (conversion.fallible()) {
-        causes.add(
-            new RecordErrors.Cause(
-                conversion.failed(typed), name, conversion.source(), conversion.reason()));
-      }
-    }
-    output.add(RecordErrors.list(causes).onlyIf(RecordErrors.any(causes)).as(RecordErrors.COLUMN));
-    return records.rows().select(attempts).select(values).select(output);
+    RecordConverter.Converted converted = new RecordConverter(session, records, columns).convert(chosen, extra);
+    return new Typed(converted.rows(), converted.schema(), converted.rejects(), converted.rejected(), notes, List.copyOf(doubts.values()), spellings);
   }
 }
