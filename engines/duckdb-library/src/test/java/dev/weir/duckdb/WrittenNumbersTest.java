@@ -195,4 +195,13 @@ class WrittenNumbersTest {
     Path file = session().parquet("SELECT unnest([" + texts + "])::" + from + " AS v");
     return session().values(session().read("{type: '" + to + "'}", file));
   }
+
+  @Test
+  void textWithoutItsPercentSignIsNotTakenForOneOfTheNumbers() {
+    Path file = session().save("a.jsonl", "{\"v\":0.05}\n{\"v\":\"12\"}\n");
+    assertThat(session().read("{type: double, parse: '12.34%'}", file).findings())
+        .singleElement()
+        .asString()
+        .contains("lacks its percent sign");
+  }
 }

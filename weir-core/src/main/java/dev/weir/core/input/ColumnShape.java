@@ -57,6 +57,7 @@ public final class ColumnShape implements Serializable {
   private boolean hasBooleans;
   private boolean hasNumberLikeThousands;
   private boolean hasTextLikeThousands;
+  private boolean hasBareText;
   private @Nullable Type type;
   private @Nullable PlainValues plain;
   private final BitSet filesWithout = new BitSet();
@@ -102,6 +103,7 @@ public final class ColumnShape implements Serializable {
   /** Takes note of a value that is text, in a file that can also hold numbers. */
   public void addText(String text) {
     hasTextLikeThousands = hasTextLikeThousands || isLikeThousands(text.strip());
+    hasBareText = hasBareText || isBare(text.strip());
   }
 
   /** Takes note of a value that is a date or a time in its file, and is handed over in ISO 8601. */
@@ -132,6 +134,7 @@ public final class ColumnShape implements Serializable {
     hasNumbers |= other.hasNumbers;
     hasNumberLikeThousands |= other.hasNumberLikeThousands;
     hasTextLikeThousands |= other.hasTextLikeThousands;
+    hasBareText |= other.hasBareText;
   }
 
   public static boolean isLikeThousands(String text) {
@@ -150,6 +153,18 @@ public final class ColumnShape implements Serializable {
 
   public boolean hasNumberLikeThousands() {
     return hasNumberLikeThousands;
+  }
+
+  /** Whether some text starts and ends as a number without a unit does. */
+  public boolean hasBareText() {
+    return hasBareText;
+  }
+
+  private static boolean isBare(String text) {
+    int first = text.startsWith("-") ? 1 : 0;
+    return text.length() > first
+        && Character.isDigit(text.charAt(first))
+        && Character.isDigit(text.charAt(text.length() - 1));
   }
 
   public boolean hasTextLikeThousands() {

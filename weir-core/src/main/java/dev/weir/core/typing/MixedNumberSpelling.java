@@ -4,6 +4,7 @@ import dev.weir.core.input.ColumnShape;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a column in which some values are numbers in their file, as in JSON or a workbook, and
@@ -21,6 +22,22 @@ record MixedNumberSpelling(Spelling ofText, boolean textLooksGrouped) implements
     return ofText.remembered().contains(NumberSpelling.POINTS_AND_COMMA)
         && shape.hasTextLikeThousands()
         && shape.hasNumberLikeThousands();
+  }
+
+  /** Says why the column's numbers cannot be told from its text, or returns null if they can. */
+  static @Nullable String doubt(Spelling ofText, TargetColumn column) {
+    String found =
+        isAmbiguous(ofText, column.shape())
+            ? "numbers with three decimals and text in which a point groups thousands"
+            : ofText.needsPercentSign() && column.shape().hasBareText()
+                ? "numbers and text that lacks its percent sign"
+                : null;
+    return found == null
+        ? null
+        : column.path()
+            + " has both "
+            + found
+            + ". Have the file sent with numbers alone in that column";
   }
 
   /** Tests that a value is a number in its file, or text that means the same as that number. */

@@ -78,7 +78,12 @@ record NumberExample(String label, NumberSpelling digits, String unit, boolean h
 
   @Override
   public boolean suits(Type type) {
-    return type.isNumber() && !(unit.equals(PERCENT) && type.isInteger());
+    return type.isNumber() && !(needsPercentSign() && type.isInteger());
+  }
+
+  @Override
+  public boolean needsPercentSign() {
+    return unit.equals(PERCENT);
   }
 
   @Override
@@ -89,7 +94,7 @@ record NumberExample(String label, NumberSpelling digits, String unit, boolean h
   @Override
   public Expr value(Expr text, Type type, ValueAdjustment adjustment) {
     Expr number = withoutUnit(text);
-    return unit.equals(PERCENT)
+    return needsPercentSign()
         ? digits.exact(number, 2, hasExponent, type, adjustment)
         : digits
             .byEngine(number, type)
@@ -105,7 +110,7 @@ record NumberExample(String label, NumberSpelling digits, String unit, boolean h
     String placed = SIGNS + sign + NUMBER + "|" + NUMBER + sign + SIGNS;
     String spaces = "[" + SPACES + "]*";
     return text.without(spaces + sign + spaces)
-        .onlyIf(text.fullMatch(unit.equals(PERCENT) ? placed : placed + "|" + NUMBER));
+        .onlyIf(text.fullMatch(needsPercentSign() ? placed : placed + "|" + NUMBER));
   }
 
   @Override

@@ -1,26 +1,29 @@
 package dev.weir.core.typing;
 
-import java.util.Set;
-import dev.weir.core.sql.Sql;
 import dev.weir.core.Plural;
-import java.util.List;
 import dev.weir.core.WeirException;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.weir.core.sql.Relation;
-import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Schema;
-import dev.weir.core.sql.Field;
-import dev.weir.core.sql.Select;
-import dev.weir.core.input.Records;
-import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.Materialized;
+import dev.weir.core.input.Records;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Select;
+import dev.weir.core.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 /** Applies each column's conversion, and sets aside the records in which one fails. */
 record RecordConverter(EngineSession session, Records records, List<TargetColumn> columns) {
   /** Holds the first parts of {@link RecordTyper.Typed}. */
   record Converted(Relation rows, Schema schema, Relation rejects, long rejected) {}
 
-  /** Takes a conversion for each column, and further items to keep unless their column stays text. */
+  /**
+   * Takes a conversion for each column, and further items to keep unless their column stays text.
+   */
   Converted convert(List<Conversion> chosen, List<Select.Item> extra) {
     Set<Expr> stillText =
         chosen.stream()

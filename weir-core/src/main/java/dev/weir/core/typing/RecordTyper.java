@@ -3,14 +3,10 @@ package dev.weir.core.typing;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
-import dev.weir.core.Plural;
-import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
-import dev.weir.core.engine.Materialized;
 import dev.weir.core.input.PlainValues;
 import dev.weir.core.input.Records;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -280,7 +276,15 @@ public final class RecordTyper {
     }
     Map<String, Shown> spellings = new HashMap<>();
     shown.values().forEach(spellings::putAll);
-    RecordConverter.Converted converted = new RecordConverter(session, records, columns).convert(chosen, extra);
-    return new Typed(converted.rows(), converted.schema(), converted.rejects(), converted.rejected(), notes, List.copyOf(doubts.values()), spellings);
+    RecordConverter.Converted converted =
+        new RecordConverter(session, records, columns).convert(chosen, extra);
+    return new Typed(
+        converted.rows(),
+        converted.schema(),
+        converted.rejects(),
+        converted.rejected(),
+        notes,
+        List.copyOf(doubts.values()),
+        spellings);
   }
 }

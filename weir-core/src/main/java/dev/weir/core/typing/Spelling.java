@@ -89,6 +89,11 @@ public interface Spelling {
     return false;
   }
 
+  /** Tells whether it reads only percentages, so that digits alone have no clear value. */
+  default boolean needsPercentSign() {
+    return false;
+  }
+
   /** Completes "the value is not ...". */
   String expectation(Type type);
 

@@ -52,6 +52,11 @@ record SpellingList(List<String> labels, List<Spelling> members) implements Spel
   }
 
   @Override
+  public boolean needsPercentSign() {
+    return members.stream().allMatch(Spelling::needsPercentSign);
+  }
+
+  @Override
   public Expr fits(Expr text) {
     return Sql.or(members.stream().map(member -> member.fits(text)));
   }

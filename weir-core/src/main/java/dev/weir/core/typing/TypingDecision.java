@@ -169,11 +169,7 @@ record TypingDecision(
     }
     return new TypingDecision(
         TextConverter.spelled(MixedNumberSpelling.of(spelling, shape), type, column.adjustment()),
-        MixedNumberSpelling.isAmbiguous(spelling, shape)
-            ? column.path()
-                + " has both numbers with three decimals and text in which a point groups"
-                + " thousands. Have the file sent with numbers alone in that column"
-            : null,
+        MixedNumberSpelling.doubt(spelling, column),
         true,
         Map.of());
   }

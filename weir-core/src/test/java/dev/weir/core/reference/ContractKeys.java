@@ -109,14 +109,20 @@ final class ContractKeys {
             "optional", "Whether a delivery may lack the column, which is then null.", FLAG),
         new ContractKey(
             "parse",
-            "How the source spells its values, such as `dd.MM.yyyy`, `'$1,234.56'` or `'12.34%'`, or a list of spellings, in which `iso` is the plain one. It needs a `type`.",
+            "How the source spells its values, such as `dd.MM.yyyy`, `'$1,234.56'` or `'12.34%'`,"
+                + " or a list of spellings, in which `iso` is the plain one. It needs a `type`.",
             TEXTS),
         new ContractKey(
-            "zone", "The time zone of a `timestamptz` that is delivered without an offset, such as `Europe/Berlin`. A local time that does not exist there, or occurs twice, is invalid.", TEXT),
+            "zone",
+            "The time zone of a `timestamptz` that is delivered without an offset, such as"
+                + " `Europe/Berlin`. A local time that does not exist there, or occurs twice, is"
+                + " invalid.",
+            TEXT),
         new ContractKey(
             "round",
             "Whether to round a value that has more digits than the type holds, half away from"
-                + " zero. Otherwise such a value is invalid. It needs an `int`, `bigint`, `decimal`, `timestamp` or `timestamptz`.",
+                + " zero. Otherwise such a value is invalid. It needs an `int`, `bigint`,"
+                + " `decimal`, `timestamp` or `timestamptz`.",
             FLAG),
         new ContractKey(
             "missing",
