@@ -201,10 +201,10 @@ class ExportedContractTest {
         key: id
         delete_when: op = 'D'
         columns:
-          id: {type: bigint, aliases: [ID No]}
+          id: {type: int, aliases: [ID No]}
           op: {type: text, optional: true, missing: ['-']}
           at: {type: timestamptz, parse: [M/d/yy HH:mm, iso], zone: Europe/Berlin, round: true}
-          next: {type: bigint, compute: id + 1}
+          next: {type: int, compute: id + 1}
         """;
     Contract contract = ContractReader.read("t", YamlParser.parse(yaml, "t.yml"), yaml);
     String odcs = ExportedContract.of(contract, "odcs").text();
