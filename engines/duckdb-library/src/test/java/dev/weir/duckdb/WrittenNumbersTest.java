@@ -203,5 +203,10 @@ class WrittenNumbersTest {
         .singleElement()
         .asString()
         .contains("lacks its percent sign");
+    Path nested = session().save("b.jsonl", "{\"v\":[0.05,\"1%\"]}\n{\"v\":[0.05,\"12\"]}\n");
+    assertThat(session().read("{type: 'list<double>', parse: '12.34%'}", nested).findings())
+        .singleElement()
+        .asString()
+        .contains("lacks its percent sign");
   }
 }

@@ -160,7 +160,7 @@ public final class ColumnShape implements Serializable {
     return hasBareText;
   }
 
-  private static boolean isBare(String text) {
+  public static boolean isBare(String text) {
     int first = text.startsWith("-") ? 1 : 0;
     return text.length() > first
         && Character.isDigit(text.charAt(first))

@@ -46,6 +46,7 @@ final class NestedJsonCopier {
       case VALUE_STRING -> {
         note(ColumnShape.scalar(parser) == ColumnShape.Kind.STRING ? 0 : 1);
         note(ColumnShape.isLikeThousands(parser.getText().strip()) ? 1 : 0);
+        note(ColumnShape.isBare(parser.getText().strip()) ? 1 : 0);
         quote(parser.getText());
       }
       case VALUE_NULL -> json.append("null");

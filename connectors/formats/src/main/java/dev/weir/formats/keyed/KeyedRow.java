@@ -307,11 +307,14 @@ public final class KeyedRow {
   private void noteShape(Column column) throws IOException {
     if (column.kind != null) {
       column.shape.add(column.kind);
-      // Only a short value with three digits after its point is worth decoding.
+      // Few values are worth decoding: those like 1.500, and the first text that is like a number.
       int length = column.end - column.start - 2;
-      if (length > 4
-          && (column.kind == ColumnShape.Kind.PADDED_STRING
-              || (length < 9 && values[column.end - 5] == '.'))) {
+      if (column.kind == ColumnShape.Kind.PADDED_STRING
+          || (length > 4 && length < 9 && values[column.end - 5] == '.')
+          || (column.kind == ColumnShape.Kind.STRING
+              && !column.shape.hasBareText()
+              && (values[column.start + 1] == '-' || Character.isDigit(values[column.start + 1]))
+              && Character.isDigit(values[column.end - 2]))) {
         String text = new String(values, column.start + 1, length, UTF_8);
         if (column.kind == ColumnShape.Kind.NUMBER) {
           column.shape.addNumber(text);
