@@ -49,6 +49,9 @@ final class JsonOutline {
   /** Holds the arrays among an object's first members. */
   final Map<String, JsonOutline> arrays = new LinkedHashMap<>();
 
+  /** Holds the first keys whose values are arrays, or objects that start at row number 0. */
+  final Set<String> columnKeys = new HashSet<>();
+
   /** Holds the first keys of the objects among an object's members. */
   final Set<String> innerKeys = new LinkedHashSet<>();
 
@@ -146,6 +149,9 @@ final class JsonOutline {
         member.size == first.size && (member.isArray || member.index.isSameAs(first.index));
     hasMixedMember |= member.kinds.size() > 1;
     innerKinds.addAll(member.kinds);
+    if (member.isArray || member.index.includeZero()) {
+      addBounded(columnKeys, key);
+    }
     if (!member.isArray) {
       member.keys.forEach(inner -> addBounded(innerKeys, inner));
     } else if (arrays.size() < MOST_ARRAYS) {

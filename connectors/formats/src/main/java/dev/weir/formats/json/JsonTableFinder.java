@@ -182,7 +182,20 @@ final class JsonTableFinder {
             array ->
                 (array.hasObjects || array.isRows())
                     && (matched == 0 || matches(array.keys) >= matched))) {
-      return Optional.empty();
+      boolean mayBeColumns =
+          expected.all().isEmpty()
+              && object.hasOnly(Kind.ARRAY)
+              && object.membersAlike
+              && first.size > 1
+              && arrays.stream().anyMatch(array -> !array.hasObjects && !array.isRows());
+      return mayBeColumns
+          ? Optional.of(
+              unclear(
+                  object,
+                  "the JSON has arrays of one length, which could be the columns of a table, or one"
+                      + " of them could hold the records. Declare the columns, or set `record` to"
+                      + " that array"))
+          : Optional.empty();
     }
     if (object.hasOnly(Kind.ARRAY) && object.membersAlike) {
       boolean isTable =
@@ -191,14 +204,12 @@ final class JsonTableFinder {
           .filter(unused -> isTable);
     }
     boolean isMeantAsTable =
-        matched > 1
-            && matches(object.arrays.keySet()) == matched
-            && !typesOf(object.keys).isEmpty();
+        matched > 1 && matches(object.columnKeys) == matched && !typesOf(object.keys).isEmpty();
     return isMeantAsTable
         ? Optional.of(
             unclear(
                 object,
-                "the JSON has an array for each column, but their lengths differ or other members"
+                "the JSON has a member for each column, but their lengths differ or other members"
                     + " stand beside them. "
                     + AS_RECORDS))
         : Optional.empty();
@@ -208,7 +219,7 @@ final class JsonTableFinder {
   private Optional<JsonLayout> expectedMembers(JsonOutline object) {
     boolean areRecords =
         object.size > 1
-            && matches(object.commonKeys) > 0
+            && 2 * matches(object.commonKeys) > matches(object.innerKeys)
             && !Set.of(Kind.ARRAY, Kind.OBJECT).containsAll(object.innerKinds);
     return areRecords || object.index.mayBeIds()
         ? Optional.of(JsonLayout.members(object))

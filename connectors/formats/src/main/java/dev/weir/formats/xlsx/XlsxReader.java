@@ -141,6 +141,9 @@ final class XlsxReader implements Serializable {
       columns.add(column);
       ColumnShape shape = hasBreaks ? ColumnShape.empty(false) : records.shape(name);
       records.shape(name).filesWithout().stream().forEach(shape::addFileWithout);
+      if (records.shape(name).isAllNull()) {
+        shape.setAllNull();
+      }
       shape.addScalarsOf(cells.getOrDefault(SheetCsvWriter.name(name), ColumnShape.empty(false)));
       shapes.put(column, shape);
     }

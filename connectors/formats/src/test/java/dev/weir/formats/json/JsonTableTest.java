@@ -128,6 +128,8 @@ class JsonTableTest {
           columns: {a: text, b: text}    # {'a':{'0':1,'1':2},'b':{'1':2,'0':1}}   # another order
           columns: {a: text, b: text}    # {'a':[1,2],'b':[1]}                     # lengths differ
           columns: {a: text, b: text}    # {'a':[1,2],'b':null}                    # one column is null
+          columns: {a: text, b: text}    # {'a':{'0':1},'b':{'0':2},'note':'x'}    # stand beside
+                                         # {'a':[1,2],'b':[{'c':1},{'c':2}]}       # one length
           columns: {a: text, b: int}     # [['x',1],['y',2]]                       # header: false
                                          # [['a','b'],['x','y']]                   # header: false
                                          # {'0':1.5,'1':2}                         # Series
@@ -163,6 +165,14 @@ class JsonTableTest {
     assertThat(load(COLUMNS, json).batch().findings())
         .map(CheckResult::finding)
         .anyMatch(finding -> finding.contains("missing: qty"));
+  }
+
+  @Test
+  void membersOfAnEnvelopeAreNoRecords() {
+    String json = "{'data':{'sku':'a','qty':1},'meta':{'sku':'b','took':3}}";
+    assertThat(load("extra_columns: ignore\n" + COLUMNS, json).batch().findings())
+        .map(CheckResult::finding)
+        .anyMatch(finding -> finding.contains("missing: sku"));
   }
 
   @Test
