@@ -48,7 +48,8 @@ public final class PathLabels {
     return NAME.matcher(words).matches() || (text != null && DATE.matcher(text).matches());
   }
 
-  static boolean isPart(String path) {
+  /** Tells whether a file is named like one part of an export. */
+  public static boolean isPart(String path) {
     return PART.matcher(DataFile.baseName(path).toLowerCase(Locale.ROOT)).find();
   }
 

@@ -30,6 +30,11 @@ public non-sealed interface Source extends Origin {
   /** Returns what is at a path, which need not exist or be one that {@link #arrivals} offers. */
   Arrival at(Settings project, String path);
 
+  /** Returns the path of what shows that the export which a file is a part of is being written. */
+  default Optional<String> unfinishedPartBeside(Settings project, String file) {
+    return Optional.empty();
+  }
+
   /** Tells whether all its arrivals are {@link Folder}s. */
   default boolean deliversFolders() {
     return false;

@@ -52,6 +52,11 @@ public interface DeliveryInspector {
   /** Tells whether a delivery's file is no longer at its source. */
   boolean isGone(Delivery delivery);
 
+  /** Returns the path of what shows that further parts of a file's export are being written. */
+  default Optional<String> unfinishedPartBeside(Delivery part) {
+    return Optional.empty();
+  }
+
   /** Returns the paths that a delivery's manifest lists, or none if that cannot be read. */
   List<String> listedPaths(Delivery delivery);
 

@@ -11,7 +11,7 @@ import java.util.List;
  *
  * @param settings the values of {@code order} that would settle it
  */
-public record OrderDoubt(String finding, List<FileOrder> settings) {
+record OrderDoubt(String finding, List<FileOrder> settings) {
   static OrderDoubt of(String finding, FileOrder... settings) {
     return new OrderDoubt(finding, List.of(settings));
   }

@@ -55,7 +55,8 @@ record PartialSnapshots(
     boolean areOfTwoDays =
         path.isDated()
             && !path.day().equals(order.path(next).day())
-            && !DataFile.beside(first.path(), "").contains("=");
+            && folders(first).stream()
+                .noneMatch(step -> step.contains("=") && !PathLabels.isPartition(step));
     boolean isNamedAsNext =
         statesLater
             || path.isStated() != order.path(next).isStated()
@@ -90,8 +91,7 @@ record PartialSnapshots(
   private List<String> partitionFolders(Delivery snapshot) {
     List<List<String>> all =
         plan.files(snapshot).stream()
-            .map(file -> List.of(DataFile.beside(file.path(), "").split("/", -1)))
-            .map(steps -> Lists.filter(steps, PathLabels::isPartition))
+            .map(file -> Lists.filter(folders(file), PathLabels::isPartition))
             .distinct()
             .toList();
     return all.size() == 1 ? all.get(0) : List.of();
@@ -140,5 +140,9 @@ record PartialSnapshots(
                   + " set 'allow_loss: true' in the contract")
               .formatted(before));
     }
+  }
+
+  private static List<String> folders(Delivery delivery) {
+    return List.of(DataFile.beside(delivery.path(), "").split("/", -1));
   }
 }

@@ -104,13 +104,20 @@ record SnapshotAssembler(
             .filter(delivery -> plan.notReady().containsKey(delivery.id()))
             .map(Delivery::path)
             .findFirst()
-            .or(() -> beingWritten(snapshot));
+            .or(() -> beingWritten(snapshot))
+            .or(() -> partToCome(deliveries.get(0)));
     for (Delivery delivery : deliveries) {
       unfinished
           .filter(path -> !delivery.path().equals(path))
           .ifPresent(path -> await(delivery, path + ", which is of the same snapshot"));
     }
     return unfinished.isPresent();
+  }
+
+  private Optional<String> partToCome(Delivery file) {
+    return order.path(file).part() == null || plan.input().confirmed().contains(file.id())
+        ? Optional.empty()
+        : rules.files.unfinishedPartBeside(file);
   }
 
   private Optional<String> beingWritten(List<?> snapshot) {

@@ -10,6 +10,7 @@ import dev.weir.core.gate.Batch;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Manifest;
 import dev.weir.core.input.Unpacker;
+import dev.weir.core.origin.Source;
 import dev.weir.lake.FolderListing;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryIdentityStore.Content;
@@ -88,6 +89,14 @@ public final class RawCopyInspector implements DeliveryInspector {
   public boolean isGone(Delivery delivery) {
     return DeliveryReader.ifReadable(() -> !view.fileAt(delivery.table(), delivery.path()).exists())
         .orElse(false);
+  }
+
+  @Override
+  public Optional<String> unfinishedPartBeside(Delivery part) {
+    Source source = view.source(part.table());
+    return DeliveryReader.ifReadable(
+            () -> source.unfinishedPartBeside(view.project().settings(), part.path()))
+        .flatMap(path -> path);
   }
 
   @Override

@@ -48,6 +48,7 @@ class CarelessExportTest {
   private Random random;
   private Load.Mode mode;
   private boolean hasMarkers;
+  private boolean isByFolder;
 
   static IntStream seeds() {
     return CarelessHistoryTest.seeds();
@@ -60,16 +61,20 @@ class CarelessExportTest {
     random = new Random(seed * 7919L);
     mode = List.of(Load.Mode.values()).get(seed % 3);
     hasMarkers = random.nextBoolean();
+    isByFolder = seed % 4 > 0;
     project.write("weir.yml", "");
     project.contract(
         "orders",
         """
-        from: {files: 'inbox/**/{day}/region=*/*.csv', delivery: folder}
+        from: {files: 'inbox/**/{day}/region=*/*.csv', delivery: %s}
         load: %s
         %s
         columns: {day: {type: date, parse: MM-dd-yyyy}, region: text, id: int, amount: int}
         """
-            .formatted(Names.of(mode), mode == Load.Mode.MERGE ? "key: [region, id]" : ""));
+            .formatted(
+                isByFolder ? "folder" : "file",
+                Names.of(mode),
+                mode == Load.Mode.MERGE ? "key: [region, id]" : ""));
     try {
       export(4);
       run();
@@ -119,7 +124,9 @@ class CarelessExportTest {
     List<Integer> present = Lists.filter(folders.keySet(), loaded::contains);
     int choice = present.isEmpty() ? random.nextInt(4) : random.nextInt(12);
     int day = present.isEmpty() ? 0 : present.get(random.nextInt(present.size()));
-    switch (choice) {
+    // Only a folder can say that it is unfinished, or that it no longer has a file.
+    boolean needsFolder = choice >= 6 && choice <= 9;
+    switch (needsFolder && !isByFolder ? 4 : choice) {
       case 0, 1 -> run();
       case 2, 3 -> {
         int other = random.nextInt(days.lastKey() + 3);
@@ -152,7 +159,7 @@ class CarelessExportTest {
 
   private void correct(int day) {
     List.copyOf(days.get(day).values()).get(0).merge(1 + random.nextInt(3), 1, Integer::sum);
-    write(day, random.nextBoolean());
+    write(day, isByFolder && random.nextBoolean());
   }
 
   private void changeRegions(int day) {

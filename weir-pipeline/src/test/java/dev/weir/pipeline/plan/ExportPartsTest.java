@@ -125,6 +125,16 @@ class ExportPartsTest extends InboxFixture {
   }
 
   @Test
+  void theFirstPartsWaitWhileAnotherIsBeingWritten() throws IOException {
+    send("out/part-1.csv.part", "4,1");
+    load("out/part-0.csv", "1,1 2,1 3,1");
+    assertThat(project.states("t")).containsExactly("waiting");
+    move("out/part-1.csv.part", "out/part-1.csv");
+    project.run(0);
+    assertTable("1,1 2,1 3,1 4,1");
+  }
+
+  @Test
   void aFileThatSharesNoKeyWithTheSnapshotOfAnotherNameBlocks() {
     load("east.csv", "1,1 2,1 3,1");
     send("west.csv", "4,1 5,1 6,1");

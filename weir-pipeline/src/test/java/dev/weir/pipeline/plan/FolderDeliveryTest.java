@@ -181,6 +181,36 @@ class FolderDeliveryTest extends InboxFixture {
   }
 
   @Test
+  void linkedTablesOfTheSameDropWaitForAFolder() throws IOException {
+    project.contract(
+        "t", "from: {files: 'in/*/t/*.csv', delivery: folder}\ncolumns: {id: int, v: int}");
+    project.contract(
+        "u",
+        "from: {files: 'in/*/u.csv'}\n"
+            + "columns: {id: {type: int, checks: [references: t.id]}, v: int}");
+    send("1/t/a.csv", "1,1");
+    send("1/u.csv", "1,1");
+    send("2/t/a.csv", "2,1");
+    send("2/t/b.csv.tmp", "3,1");
+    load("2/u.csv", "3,1");
+    assertThat(project.states("u")).containsExactly("published", "waiting");
+
+    move("2/t/b.csv.tmp", "2/t/b.csv");
+    project.run(0);
+
+    assertThat(project.states("u")).containsExactly("published", "published");
+  }
+
+  @Test
+  void shardsWithAHeaderOnlyInTheFirstAreReadWithoutHeaders() {
+    folders("replace", "  header: false");
+    send("xaa", "1,1");
+    project.write("in/xab", "2,1\n3,1\n");
+    project.run(0);
+    assertTable("1,1 2,1 3,1");
+  }
+
+  @Test
   void findingsNameTheFileAndTheLine() {
     folders("append", "max_invalid: 1", "checks: [{unique: [id], on_fail: warn}]");
     send("1/a.csv", "1,1");

@@ -4,6 +4,7 @@ import dev.weir.core.Lists;
 import dev.weir.core.config.Node;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.FilePattern;
+import dev.weir.core.input.PathLabels;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.origin.FileOrder;
 import dev.weir.core.origin.Load;
@@ -72,10 +73,23 @@ record FileSource(
 
   @Override
   public Origin under(Load.Mode mode) {
-    FolderLayout layout =
-        folders == null ? null : FolderLayout.of(pattern, order, mode == Load.Mode.REPLACE);
+    return folders == null ? this : byFolder(mode == Load.Mode.REPLACE);
+  }
+
+  private FileSource byFolder(boolean isSnapshot) {
+    FolderLayout layout = FolderLayout.of(pattern, order, isSnapshot);
     return new FileSource(
         pattern, readOptions, settle, manifest, refusesManifests, order, requiresMarker, layout);
+  }
+
+  @Override
+  public Optional<String> unfinishedPartBeside(Settings project, String file) {
+    FileSource source = byFolder(true);
+    FolderContents contents = FolderContents.of(source, project, source.deliveryPath(file));
+    return contents.work().keySet().stream()
+        .filter(path -> path.endsWith("_temporary") || PathLabels.isPart(path))
+        .findFirst()
+        .filter(unused -> !contents.isMarkedWhole());
   }
 
   @Override
