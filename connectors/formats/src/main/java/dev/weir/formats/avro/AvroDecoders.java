@@ -1,5 +1,6 @@
 package dev.weir.formats.avro;
 
+import dev.weir.core.sql.UnboundedDecimal;
 import dev.weir.core.Lists;
 import dev.weir.core.sql.Type;
 import dev.weir.formats.typed.ColumnDecoder;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
+import org.apache.avro.Conversions;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -146,7 +148,8 @@ record AvroDecoders(SchemaLimits limits, LegacyCalendar calendar) {
       case "local-timestamp-millis" -> timestamps(Type.TIMESTAMP, 1_000);
       case "local-timestamp-micros" -> timestamps(Type.TIMESTAMP, 1_000_000);
       case "local-timestamp-nanos" -> timestamps(Type.TIMESTAMP, 1_000_000_000);
-      case "uuid" -> ColumnDecoder.of(Type.TEXT, AvroDecoders::uuid);
+      case "big-decimal" -> ColumnDecoder.of(SourceTypes.wideDecimal(UnboundedDecimal.LEAST_SCALE), value -> new Conversions.BigDecimalConversion().fromBytes(ByteBuffer.wrap(bytes(value)), schema, logical).toPlainString());
+case "uuid" -> ColumnDecoder.of(Type.TEXT, AvroDecoders::uuid);
       default -> null;
     };
   }

@@ -1,5 +1,9 @@
 package dev.weir.formats.avro;
 
+import org.apache.avro.generic.GenericDatumWriter;
+import java.time.LocalDate;
+import org.apache.avro.file.DataFileWriter;
+import java.io.ByteArrayOutputStream;
 import static dev.weir.formats.fixture.TestArchives.cut;
 import static dev.weir.formats.fixture.TestAvroFiles.ORDERS;
 import static dev.weir.formats.fixture.TestAvroFiles.avro;
@@ -127,4 +131,29 @@ class AvroFormatTest extends FormatFixture {
         .containsExactly(
             "a.r|1970-01-01 00:00:00.000001+00", "b.r|1970-01-01 00:00:00.000001001+00");
   }
+
+
+  @Test
+  void aDecimalWithItsOwnScaleIsANumber() throws IOException {
+    String field = "{'name':'v','type':{'type':'bytes','logicalType':'big-decimal'}}";
+
+    read("o.avro", avro("null", field, "{'v':'\\u0004\\u0001\\u0001\\u0004'}"), "columns: {v: 'decimal(9,2)'}");
+
+    assertThat(rows("select v::text from orders")).containsExactly("2.57");
+  }
+
+  @Test
+  void julianDatesOfSpark2AreReadAsTheyWereMeant() throws IOException {
+    org.apache.avro.Schema date = org.apache.avro.LogicalTypes.date().addToSchema(org.apache.avro.Schema.create(org.apache.avro.Schema.Type.INT));
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    try (DataFileWriter<Integer> out = new DataFileWriter<>(new GenericDatumWriter<>(date))) {
+      out.setMeta("org.apache.spark.version", "2.4.8").create(date, file);
+      out.append((int) LocalDate.of(0, 12, 30).toEpochDay());
+    }
+
+    read("o.avro", file.toByteArray(), "columns: {value: date}");
+
+    assertThat(rows("select value::text from orders")).containsExactly("0001-01-01");
+  }
+
 }

@@ -1,5 +1,6 @@
 package dev.weir.formats.parquet;
 
+import java.util.ArrayList;
 import static dev.weir.formats.fixture.TestParquetFiles.edit;
 import static dev.weir.formats.fixture.TestParquetFiles.values;
 import static dev.weir.formats.fixture.TestParquetFiles.write;
@@ -73,33 +74,30 @@ class ParquetValuesTest extends FormatFixture {
     assertThat(values(file, column)).containsExactly(kept.split("; ", -1));
   }
 
+  private Path decimals(List<BigDecimal> numbers, int precision, int scale) throws IOException {
+    String rows = Lists.join(", ", numbers, each -> "(unhex('" + HexFormat.of().formatHex(each.setScale(scale).unscaledValue().toByteArray()) + "'))");
+    return edit(write(session, "from (values " + rows + ") t(v)"),
+            footer -> footer.getSchema().get(1).setConverted_type(ConvertedType.DECIMAL).setPrecision(precision).setScale(scale));
+  }
+
   @ParameterizedTest
-  @CsvSource({"76, 38", "39, 0", "100, 70", "200, 3"})
-  void randomDecimalsOfVariableLengthKeepEveryDigit(int precision, int scale) throws IOException {
-    Random random = new Random(precision);
-    List<BigInteger> digits =
-        IntStream.range(0, 200)
-            .mapToObj(i -> new BigInteger(random.nextInt(precision * 3), random))
-            .map(number -> random.nextBoolean() ? number.negate() : number)
-            .toList();
-    String rows =
-        Lists.join(
-            ", ",
-            digits,
-            each -> "(unhex('" + HexFormat.of().formatHex(each.toByteArray()) + "'))");
-    Path file =
-        edit(
-            write(session, "from (values " + rows + ") t(v)"),
-            footer ->
-                footer
-                    .getSchema()
-                    .get(1)
-                    .setConverted_type(ConvertedType.DECIMAL)
-                    .setPrecision(precision)
-                    .setScale(scale));
+  @CsvSource({"76, 38, 9, 9", "76, 38, 20, 18", "76, 38, 0, 38", "76, 38, 38, 0", "90, 50, 0, 18", "39, 0, 38, 0", "200, 3, 150, 3"})
+  void randomDecimalsKeepEveryDigit(int precision, int scale, int whole, int fraction) throws IOException {
+    Random random = new Random(precision + whole);
+    List<BigDecimal> numbers = new ArrayList<>();
+    for (int i = 0; i < 100; i++) {
+      BigInteger limit = BigInteger.TEN.pow(whole + fraction - random.nextInt(2) * random.nextInt(whole + fraction));
+      BigInteger digits = i == 0 ? limit.subtract(BigInteger.ONE) : new BigInteger(600, random).mod(limit);
+      numbers.add(new BigDecimal(random.nextBoolean() ? digits.negate() : digits, fraction));
+    }
+    Path file = decimals(numbers, precision, scale);
 
     assertThat(values(TestParquetFiles.read(session, "v: text", file), "v"))
-        .isEqualTo(Lists.map(digits, each -> new BigDecimal(each, scale).toPlainString()));
+        .isEqualTo(Lists.map(numbers, each -> each.setScale(scale).toPlainString()));
+    assertThat(values(TestParquetFiles.read(session, "", file), "v"))
+        .map(BigDecimal::new)
+        .usingElementComparator(BigDecimal::compareTo)
+        .containsExactlyElementsOf(numbers);
   }
 
   @ParameterizedTest

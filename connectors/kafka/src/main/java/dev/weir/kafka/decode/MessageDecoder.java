@@ -20,7 +20,7 @@ public interface MessageDecoder {
 
   static Schema schemaOf(Map<String, ? extends ColumnDecoder<?>> columns) {
     List<Field> fields = new ArrayList<>();
-    columns.forEach((name, column) -> fields.add(new Field(name, column.engineType())));
+    columns.forEach((name, column) -> fields.add(new Field(name, column.typeOr(ANY))));
     return new Schema(fields);
   }
 

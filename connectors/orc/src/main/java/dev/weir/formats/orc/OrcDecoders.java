@@ -1,5 +1,6 @@
 package dev.weir.formats.orc;
 
+import java.time.temporal.ChronoUnit;
 import dev.weir.core.sql.Type;
 import dev.weir.formats.typed.ColumnDecoder;
 import dev.weir.formats.typed.SchemaLimits;
@@ -57,7 +58,7 @@ record OrcDecoders(SchemaLimits limits) {
     return switch (type.getCategory()) {
       case BOOLEAN -> ColumnDecoder.of(Type.BOOLEAN, cell -> String.valueOf(whole(cell) != 0));
       case BYTE, SHORT, INT -> ColumnDecoder.of(Type.INT, cell -> String.valueOf(whole(cell)));
-      case LONG -> ColumnDecoder.of(Type.BIGINT, cell -> String.valueOf(whole(cell)));
+      case LONG -> isSparkLocalTime(type) ? ValueTexts.timestamps(Type.TIMESTAMP, cell -> Instant.EPOCH.plus(whole(cell), ChronoUnit.MICROS)) : ColumnDecoder.of(Type.BIGINT, cell -> String.valueOf(whole(cell)));
       case FLOAT ->
           ColumnDecoder.of(Type.of(Type.Kind.FLOAT), cell -> String.valueOf((float) real(cell)));
       case DOUBLE -> ColumnDecoder.of(Type.DOUBLE, cell -> String.valueOf(real(cell)));
@@ -74,6 +75,11 @@ record OrcDecoders(SchemaLimits limits) {
       case MAP -> list(entry(type.getChildren(), depth));
       case UNION -> union(type.getChildren(), depth);
     };
+  }
+
+  /** Spark stores a time without a zone as its microseconds since 1970. */
+  private static boolean isSparkLocalTime(TypeDescription type) {
+    return "timestamp_ntz".equals(type.getAttributeValue("spark.sql.catalyst.type"));
   }
 
   private static ColumnDecoder<OrcCell> list(ColumnDecoder<OrcCell> element) {
