@@ -114,17 +114,31 @@ class KafkaSchemaTest extends TopicFixture {
   @Test
   void avroDecimalsOfAnyWidthAndNullsSuitTheDeclaredTypes() {
     String wide = "{'type': 'bytes', 'logicalType': 'decimal', 'precision': 76, 'scale': 3}";
-    registry.add(1, "AVRO", record("Click", "price " + wide, "kept " + wide, "parts {'type': 'array', 'items': " + wide + "}", "day 'null'", "none 'null'"));
-    project.contract("clicks", topic.from(registry.setting()) + "extra_columns: keep\ncolumns: {price: 'decimal(12,2)', day: date}");
+    registry.add(
+        1,
+        "AVRO",
+        record(
+            "Click",
+            "price " + wide,
+            "kept " + wide,
+            "parts {'type': 'array', 'items': " + wide + "}",
+            "day 'null'",
+            "none 'null'"));
+    project.contract(
+        "clicks",
+        topic.from(registry.setting())
+            + "extra_columns: keep\ncolumns: {price: 'decimal(12,2)', day: date}");
     send(1, "04128e 02ff 02 0201 00");
 
     project.run(0);
 
-    assertThat(project.rows("select price::text, kept::text, parts[1]::text, day, none from clicks"))
+    assertThat(
+            project.rows("select price::text, kept::text, parts[1]::text, day, none from clicks"))
         .containsExactly("4.75|-0.001|0.001|null|null");
   }
 
-  @Test void protobufFollowsIndexesReferencesAndHeaders() {
+  @Test
+  void protobufFollowsIndexesReferencesAndHeaders() {
     registry.add(
         "/subjects/shop%2Fplace.proto/versions/1",
         "PROTOBUF", "syntax = 'proto3'; package shop; message Place { string city = 1; }");

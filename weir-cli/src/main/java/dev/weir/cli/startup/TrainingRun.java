@@ -62,7 +62,10 @@ public final class TrainingRun {
           terminal, "sql", project, "select * from orders, quarantine.orders, quality.results");
       String suite = "--suite=" + folder.resolve("tables/orders.yml");
       Main.run(terminal, "check", second.toString(), suite);
-      String parquet = folder.resolve("lake/tables/orders/data").toString();
+      // Within their table, these files would be refused.
+      String parquet =
+          Files.move(folder.resolve("lake/tables/orders/data"), scratch.newFile("parquet"))
+              .toString();
       Main.run(terminal, "check", parquet, suite, "--json");
       Path expectations = Files.writeString(scratch.newFile("suite.json"), SUITE);
       Main.run(terminal, "check", parquet, "--suite=" + expectations, "--json");

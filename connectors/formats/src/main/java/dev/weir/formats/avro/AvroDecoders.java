@@ -1,8 +1,8 @@
 package dev.weir.formats.avro;
 
-import dev.weir.core.sql.UnboundedDecimal;
 import dev.weir.core.Lists;
 import dev.weir.core.sql.Type;
+import dev.weir.core.sql.UnboundedDecimal;
 import dev.weir.formats.typed.ColumnDecoder;
 import dev.weir.formats.typed.LegacyCalendar;
 import dev.weir.formats.typed.SchemaLimits;
@@ -148,8 +148,14 @@ record AvroDecoders(SchemaLimits limits, LegacyCalendar calendar) {
       case "local-timestamp-millis" -> timestamps(Type.TIMESTAMP, 1_000);
       case "local-timestamp-micros" -> timestamps(Type.TIMESTAMP, 1_000_000);
       case "local-timestamp-nanos" -> timestamps(Type.TIMESTAMP, 1_000_000_000);
-      case "big-decimal" -> ColumnDecoder.of(SourceTypes.wideDecimal(UnboundedDecimal.LEAST_SCALE), value -> new Conversions.BigDecimalConversion().fromBytes(ByteBuffer.wrap(bytes(value)), schema, logical).toPlainString());
-case "uuid" -> ColumnDecoder.of(Type.TEXT, AvroDecoders::uuid);
+      case "big-decimal" ->
+          ColumnDecoder.of(
+              SourceTypes.wideDecimal(UnboundedDecimal.LEAST_SCALE),
+              value ->
+                  new Conversions.BigDecimalConversion()
+                      .fromBytes(ByteBuffer.wrap(bytes(value)), schema, logical)
+                      .toPlainString());
+      case "uuid" -> ColumnDecoder.of(Type.TEXT, AvroDecoders::uuid);
       default -> null;
     };
   }

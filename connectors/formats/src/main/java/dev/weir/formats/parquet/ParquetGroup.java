@@ -128,7 +128,8 @@ final class ParquetGroup {
     }
     Row affected = session.engine().rows(unnumbered(copies).select(Sql.asKeys(counts))).get(0);
     copies.forEach(copy -> copy.toFile().delete());
-for (int i = 0; i < columns.size(); i++) { if (affected.count(Sql.keyName(i)) == 0) {
+    for (int i = 0; i < columns.size(); i++) {
+      if (affected.count(Sql.keyName(i)) == 0) {
         columns.get(i).leaves().stream().filter(rare::containsKey).forEach(leaves::remove);
       }
     }

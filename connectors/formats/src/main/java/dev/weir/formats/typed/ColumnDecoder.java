@@ -76,7 +76,8 @@ public record ColumnDecoder<T>(Supplier<Type> type, Function<T, @Nullable Object
 
   /** Returns the type, with {@code other} for each part that no engine has a type for. */
   public Type typeOr(Type other) {
-    return SourceTypes.withLeaves(type.get(), leaf -> SourceTypes.held(leaf).equals(leaf) ? leaf : other);
+    return SourceTypes.withLeaves(
+        type.get(), leaf -> SourceTypes.held(leaf).equals(leaf) ? leaf : other);
   }
 
   /** Returns this decoder for a value that is found inside another, or is null there. */

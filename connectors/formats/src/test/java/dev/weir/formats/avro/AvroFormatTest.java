@@ -1,9 +1,5 @@
 package dev.weir.formats.avro;
 
-import org.apache.avro.generic.GenericDatumWriter;
-import java.time.LocalDate;
-import org.apache.avro.file.DataFileWriter;
-import java.io.ByteArrayOutputStream;
 import static dev.weir.formats.fixture.TestArchives.cut;
 import static dev.weir.formats.fixture.TestAvroFiles.ORDERS;
 import static dev.weir.formats.fixture.TestAvroFiles.avro;
@@ -12,7 +8,11 @@ import static dev.weir.formats.fixture.TestAvroFiles.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.formats.fixture.FormatFixture;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.time.LocalDate;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -132,19 +132,23 @@ class AvroFormatTest extends FormatFixture {
             "a.r|1970-01-01 00:00:00.000001+00", "b.r|1970-01-01 00:00:00.000001001+00");
   }
 
-
   @Test
   void aDecimalWithItsOwnScaleIsANumber() throws IOException {
     String field = "{'name':'v','type':{'type':'bytes','logicalType':'big-decimal'}}";
 
-    read("o.avro", avro("null", field, "{'v':'\\u0004\\u0001\\u0001\\u0004'}"), "columns: {v: 'decimal(9,2)'}");
+    read(
+        "o.avro",
+        avro("null", field, "{'v':'\\u0004\\u0001\\u0001\\u0004'}"),
+        "columns: {v: 'decimal(9,2)'}");
 
     assertThat(rows("select v::text from orders")).containsExactly("2.57");
   }
 
   @Test
   void julianDatesOfSpark2AreReadAsTheyWereMeant() throws IOException {
-    org.apache.avro.Schema date = org.apache.avro.LogicalTypes.date().addToSchema(org.apache.avro.Schema.create(org.apache.avro.Schema.Type.INT));
+    org.apache.avro.Schema date =
+        org.apache.avro.LogicalTypes.date()
+            .addToSchema(org.apache.avro.Schema.create(org.apache.avro.Schema.Type.INT));
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     try (DataFileWriter<Integer> out = new DataFileWriter<>(new GenericDatumWriter<>(date))) {
       out.setMeta("org.apache.spark.version", "2.4.8").create(date, file);
@@ -155,5 +159,4 @@ class AvroFormatTest extends FormatFixture {
 
     assertThat(rows("select value::text from orders")).containsExactly("0001-01-01");
   }
-
 }

@@ -1,6 +1,5 @@
 package dev.weir.formats.parquet;
 
-import java.util.ArrayList;
 import static dev.weir.formats.fixture.TestParquetFiles.edit;
 import static dev.weir.formats.fixture.TestParquetFiles.values;
 import static dev.weir.formats.fixture.TestParquetFiles.write;
@@ -17,10 +16,10 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.IntStream;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.KeyValue;
 import org.junit.jupiter.api.Test;
@@ -75,19 +74,45 @@ class ParquetValuesTest extends FormatFixture {
   }
 
   private Path decimals(List<BigDecimal> numbers, int precision, int scale) throws IOException {
-    String rows = Lists.join(", ", numbers, each -> "(unhex('" + HexFormat.of().formatHex(each.setScale(scale).unscaledValue().toByteArray()) + "'))");
-    return edit(write(session, "from (values " + rows + ") t(v)"),
-            footer -> footer.getSchema().get(1).setConverted_type(ConvertedType.DECIMAL).setPrecision(precision).setScale(scale));
+    String rows =
+        Lists.join(
+            ", ",
+            numbers,
+            each ->
+                "(unhex('"
+                    + HexFormat.of().formatHex(each.setScale(scale).unscaledValue().toByteArray())
+                    + "'))");
+    return edit(
+        write(session, "from (values " + rows + ") t(v)"),
+        footer ->
+            footer
+                .getSchema()
+                .get(1)
+                .setConverted_type(ConvertedType.DECIMAL)
+                .setPrecision(precision)
+                .setScale(scale));
   }
 
   @ParameterizedTest
-  @CsvSource({"76, 38, 9, 9", "76, 38, 20, 18", "76, 38, 0, 38", "76, 38, 38, 0", "90, 50, 0, 18", "39, 0, 38, 0", "200, 3, 150, 3"})
-  void randomDecimalsKeepEveryDigit(int precision, int scale, int whole, int fraction) throws IOException {
+  @CsvSource({
+    "76, 38, 9, 9",
+    "76, 38, 20, 18",
+    "76, 38, 0, 38",
+    "76, 38, 38, 0",
+    "90, 50, 0, 18",
+    "39, 0, 38, 0",
+    "200, 3, 150, 3"
+  })
+  void randomDecimalsKeepEveryDigit(int precision, int scale, int whole, int fraction)
+      throws IOException {
     Random random = new Random(precision + whole);
     List<BigDecimal> numbers = new ArrayList<>();
     for (int i = 0; i < 100; i++) {
-      BigInteger limit = BigInteger.TEN.pow(whole + fraction - random.nextInt(2) * random.nextInt(whole + fraction));
-      BigInteger digits = i == 0 ? limit.subtract(BigInteger.ONE) : new BigInteger(600, random).mod(limit);
+      BigInteger limit =
+          BigInteger.TEN.pow(
+              whole + fraction - random.nextInt(2) * random.nextInt(whole + fraction));
+      BigInteger digits =
+          i == 0 ? limit.subtract(BigInteger.ONE) : new BigInteger(600, random).mod(limit);
       numbers.add(new BigDecimal(random.nextBoolean() ? digits.negate() : digits, fraction));
     }
     Path file = decimals(numbers, precision, scale);

@@ -1,6 +1,5 @@
 package dev.weir.formats.orc;
 
-import java.time.temporal.ChronoUnit;
 import dev.weir.core.sql.Type;
 import dev.weir.formats.typed.ColumnDecoder;
 import dev.weir.formats.typed.SchemaLimits;
@@ -8,6 +7,7 @@ import dev.weir.formats.typed.TypedBatch;
 import dev.weir.formats.typed.ValueTexts;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +58,11 @@ record OrcDecoders(SchemaLimits limits) {
     return switch (type.getCategory()) {
       case BOOLEAN -> ColumnDecoder.of(Type.BOOLEAN, cell -> String.valueOf(whole(cell) != 0));
       case BYTE, SHORT, INT -> ColumnDecoder.of(Type.INT, cell -> String.valueOf(whole(cell)));
-      case LONG -> isSparkLocalTime(type) ? ValueTexts.timestamps(Type.TIMESTAMP, cell -> Instant.EPOCH.plus(whole(cell), ChronoUnit.MICROS)) : ColumnDecoder.of(Type.BIGINT, cell -> String.valueOf(whole(cell)));
+      case LONG ->
+          isSparkLocalTime(type)
+              ? ValueTexts.timestamps(
+                  Type.TIMESTAMP, cell -> Instant.EPOCH.plus(whole(cell), ChronoUnit.MICROS))
+              : ColumnDecoder.of(Type.BIGINT, cell -> String.valueOf(whole(cell)));
       case FLOAT ->
           ColumnDecoder.of(Type.of(Type.Kind.FLOAT), cell -> String.valueOf((float) real(cell)));
       case DOUBLE -> ColumnDecoder.of(Type.DOUBLE, cell -> String.valueOf(real(cell)));
