@@ -90,7 +90,10 @@ final class ProfileCommand implements Subcommand {
                   rows -> argument.hiding(data).apply(rows.hiding(sensitive)));
       String contract =
           draft.contract(
-              table.isPresent() || PipedInput.isPipe(data) ? null : fromProject(), input.hints());
+              table.isPresent() || PipedInput.isPipe(data)
+                  ? null
+                  : fromProject(draft.datedPattern().orElse(data)),
+              input.hints());
       if (out != null) {
         AtomicFiles.write(out, contract);
       }
@@ -107,11 +110,11 @@ final class ProfileCommand implements Subcommand {
   }
 
   /** A contract in {@code tables/} names its files from the project's folder. */
-  private String fromProject() {
+  private String fromProject(String files) {
     return Optional.ofNullable(out)
         .filter(unused -> !data.contains("://"))
         .flatMap(ContractFiles::projectOf)
-        .map(new FilePattern(data)::from)
-        .orElse(data);
+        .map(new FilePattern(files)::from)
+        .orElse(files);
   }
 }

@@ -44,6 +44,7 @@ record ColumnDraft(
       boolean inferred,
       @Nullable String spelling,
       @Nullable String personal,
+      boolean skipsPresence,
       boolean isKey) {
     List<DraftCheck> checks = new ArrayList<>();
     String name = column.name();
@@ -51,7 +52,7 @@ record ColumnDraft(
       String note = inferred ? "it has no values to tell its type by" : "";
       return new ColumnDraft(name, declarable(column.type()), note, null, personal, checks);
     }
-    if (!isKey) {
+    if (!skipsPresence) {
       checks.addAll(presence(profiled, column));
     }
     if (inferred && column.type().isInteger() && column.words().isLabel()) {
@@ -107,7 +108,7 @@ record ColumnDraft(
               new DraftCheck("not_null", MOSTLY_FILLED, true, ""))
           : List.of(DraftCheck.of("not_null", true, ""));
     }
-    double share = (double) nulls / rows;
+    double share = profiled.files() > 1 ? profiled.mostNulls(column) : (double) nulls / rows;
     String why = Plural.percent(nulls, rows) + " are null today";
     return share > MOST_NULLS
         ? List.of()
@@ -178,7 +179,8 @@ record ColumnDraft(
             member -> member.name().matches("[\\p{L}\\p{N}_]+") && hasPlainNames(member.type()));
   }
 
-  void write(StringBuilder out) {
+  /** Writes it, with the further lines that shape its values. */
+  void write(StringBuilder out, String shaping) {
     // The fields of a sensitive struct may be keys that are data.
     Type type =
         personal != null && this.type != null && SensitiveStructKeys.areIn(this.type)
@@ -192,6 +194,7 @@ record ColumnDraft(
     if (parse != null) {
       out.append("    parse: '").append(parse).append("'\n");
     }
+    out.append(shaping);
     if (personal != null) {
       out.append("    sensitive: true").append(YamlWriter.comment(personal));
     }

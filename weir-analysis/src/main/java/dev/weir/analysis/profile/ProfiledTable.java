@@ -106,6 +106,18 @@ record ProfiledTable(
         .orElse(0);
   }
 
+  /** Returns the share of nulls, in the file where that share is greatest. */
+  double mostNulls(Column column) {
+    Relation byFile =
+        data.rows()
+            .select(Sql.countIf(column.value().isNull()).as("nulls"), Sql.COUNT_ROWS.as("all"))
+            .groupBy(List.of(Position.FILE_INDEX));
+    return engine.rows(byFile).stream()
+        .mapToDouble(row -> (double) row.count("nulls") / row.count("all"))
+        .max()
+        .orElse(0);
+  }
+
   /** Returns whether the column's first values each exceed the one before, as a counter's do. */
   boolean startsRising(Column column) {
     List<Object> first =

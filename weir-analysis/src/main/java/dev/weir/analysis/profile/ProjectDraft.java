@@ -1,6 +1,8 @@
 package dev.weir.analysis.profile;
 
 import dev.weir.core.Json;
+import dev.weir.core.Lists;
+import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.ConfigFile;
 import dev.weir.core.engine.EngineSession;
@@ -11,6 +13,7 @@ import dev.weir.core.input.Format;
 import dev.weir.core.input.Unpacker;
 import dev.weir.core.profile.DraftedTable;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.suggest.ColumnPairing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +22,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
@@ -49,7 +51,7 @@ record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
   static ProjectDraft of(EngineSession session, List<DataFile> files) {
     Map<TableFileGroup, TableDraft> drafts = new LinkedHashMap<>();
     List<String> skipped = new ArrayList<>();
-    for (TableFileGroup group : TableFileGroup.of(files, few -> haveOneHeader(session, few))) {
+    for (TableFileGroup group : TableFileGroup.of(files, few -> areOneTable(session, few))) {
       try {
         TableDraft draft =
             TableDraft.of(session, group.table(), group.files(), UnaryOperator.identity(), true);
@@ -68,37 +70,71 @@ record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
     ReferenceSuggester.addTo(List.copyOf(drafts.values()));
     List<DraftedTable> tables = new ArrayList<>();
     drafts.forEach(
-        (group, draft) ->
-            tables.add(
-                new DraftedTable(
-                    group.table(),
-                    group.pattern(),
-                    group.files().size(),
-                    draft.profile().rows(),
-                    draft.contract(group.pattern(), delivery(group, draft)))));
+        (group, draft) -> {
+          // A placeholder matches like *, so it might find another table's files.
+          String pattern =
+              draft
+                  .dated(group.pattern())
+                  .filter(
+                      dated ->
+                          files.stream()
+                                  .map(DataFile::name)
+                                  .filter(new FilePattern(dated)::matches)
+                                  .count()
+                              == group.files().size())
+                  .orElse(group.pattern());
+          boolean isDated = !pattern.equals(group.pattern());
+          String contract = draft.contract(pattern, delivery(group, !isDated && !draft.merges()));
+          tables.add(
+              new DraftedTable(
+                  group.table(), pattern, group.files().size(), draft.profile().rows(), contract));
+        });
     return new ProjectDraft(tables, skipped);
   }
 
   /** Compares only the first and the last file, because reading thousands would take long. */
-  private static boolean haveOneHeader(EngineSession session, List<DataFile> files) {
+  private static boolean areOneTable(EngineSession session, List<DataFile> files) {
     try {
-      return header(session, files.get(0)).equals(header(session, files.get(files.size() - 1)));
+      List<String> first = header(session, files.get(0));
+      List<String> last = header(session, files.get(files.size() - 1));
+      List<String> gone = Lists.filter(first, name -> Names.matching(name, last).isEmpty());
+      List<String> added = Lists.filter(last, name -> Names.matching(name, first).isEmpty());
+      int renamed =
+          new ColumnPairing(first, last)
+              .pair(gone, added, pair -> pair.evidence() == ColumnPairing.Evidence.NAME)
+              .size();
+      // A number says less than a date does, so one layout must hold all of the other.
+      return renamed == Math.min(gone.size(), added.size())
+          && (first.size() - gone.size() + renamed) * 2 > Math.max(first.size(), last.size());
     } catch (WeirException unreadable) {
       return false;
     }
   }
 
-  private static Set<String> header(EngineSession session, DataFile file) {
-    return Set.copyOf(
-        InferredBatch.of(session, List.of(file), List.of()).batch().data().schema().names());
+  private static List<String> header(EngineSession session, DataFile file) {
+    return InferredBatch.records(session, List.of(file)).schema().names();
   }
 
-  private static String delivery(TableFileGroup group, TableDraft draft) {
+  private static String delivery(TableFileGroup group, boolean refusesCopies) {
     boolean hasManifests = group.files().stream().allMatch(ProjectDraft::isInManifest);
     return (hasManifests ? "  manifest: " + MANIFEST + "\n" : "")
-        + (!draft.merges() && hasTwins(group.files())
+        + (isInFolders(group.files())
+            ? "  delivery: folder  # the parts in a folder are published together\n"
+            : "")
+        + (refusesCopies && hasTwins(group.files())
             ? "redelivery: replace  # some files are copies of others; each is loaded once\n"
             : "");
+  }
+
+  /** Tells whether each folder is marked as whole, or holds the numbered parts of one export. */
+  private static boolean isInFolders(List<DataFile> files) {
+    Map<String, List<DataFile>> folders =
+        Lists.groupBy(files, file -> DataFile.beside(file.name(), ""));
+    return folders.values().stream()
+            .allMatch(own -> Files.exists(own.get(0).path().resolveSibling("_SUCCESS")))
+        || (folders.size() > 1
+            && folders.size() < files.size()
+            && files.stream().allMatch(file -> DataFile.baseName(file.name()).startsWith("part-")));
   }
 
   private static boolean isInManifest(DataFile file) {

@@ -2,6 +2,7 @@ package dev.weir.analysis.profile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Names;
 import dev.weir.core.Parallel;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
@@ -19,7 +20,6 @@ import dev.weir.core.result.HidingReason;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +27,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Profiles one table's data, and drafts a contract for it. */
@@ -38,7 +39,7 @@ public final class TableDraft {
   private final String table;
   private final ProfiledTable profiled;
   private final @Nullable InferredBatch reading;
-  private final List<String> missing;
+  private final @Nullable DraftSource source;
   private final @Nullable KeyCandidate key;
   private final Map<String, ColumnDraft> columns = new ConcurrentHashMap<>();
   private final boolean separately;
@@ -49,9 +50,7 @@ public final class TableDraft {
       EngineSession session,
       String table,
       Dataset data,
-      @Nullable InferredBatch reading,
-      List<String> missing,
-      Map<String, StrayTexts> strays,
+      @Nullable DraftSource source,
       boolean separately) {
     session.progress().step("Profiling " + table);
     data.requireNamesAreNoValues(table);
@@ -61,8 +60,9 @@ public final class TableDraft {
         .forEach((column, why) -> personal.put(column, "likely personal: " + why));
     personal.putAll(HidingReason.texts(data.hidden()));
     this.table = table;
+    InferredBatch reading = source == null ? null : source.reading();
     this.reading = reading;
-    this.missing = missing;
+    this.source = source;
     this.separately = separately;
     int files = reading == null ? 0 : fileCount(reading);
     Engine engine = session.engine();
@@ -85,7 +85,7 @@ public final class TableDraft {
         column -> {
           String name = column.name();
           boolean inferred = reading != null && reading.batch().records().untyped();
-          String spelling = reading == null ? null : reading.spelling(name).orElse(null);
+          String spelling = source == null ? null : source.spelling(name).orElse(null);
           ColumnDraft draft =
               ColumnDraft.of(
                   profiled,
@@ -93,8 +93,9 @@ public final class TableDraft {
                   inferred,
                   spelling,
                   personal.get(name),
+                  keyNames.contains(name) || (source != null && source.layout().isOptional(name)),
                   keyNames.contains(name));
-          StrayTexts found = strays.get(name);
+          StrayTexts found = source == null ? null : source.strays().get(name);
           columns.put(
               name, found == null ? draft : draft.noting(found.note(personal.containsKey(name))));
         });
@@ -105,7 +106,7 @@ public final class TableDraft {
 
   /** Drafts from rows that are typed already. */
   public static TableDraft of(EngineSession session, String table, Dataset data) {
-    return new TableDraft(session, table, data, null, List.of(), Map.of(), false);
+    return new TableDraft(session, table, data, null, false);
   }
 
   /** Drafts from files that form one table. The function marks its sensitive columns. */
@@ -121,28 +122,16 @@ public final class TableDraft {
       List<DataFile> files,
       UnaryOperator<Dataset> hide,
       boolean separately) {
-    InferredBatch reading = InferredBatch.of(session, files, List.of());
+    DraftSource source = new DraftSource(session, files);
+    InferredBatch reading = source.reading();
     boolean untyped = reading.batch().records().untyped();
-    List<String> missing =
-        untyped ? NullMarkerDetector.of(session.engine(), reading.batch().data()) : List.of();
-
-    if (!missing.isEmpty()) {
-      reading = InferredBatch.of(session, files, List.of(), missing);
-    }
-    Map<String, StrayTexts> strays =
-        untyped ? StrayTexts.in(session.engine(), reading.batch().data()) : Map.of();
-    if (!strays.isEmpty()) {
-      Map<String, Type> types = new LinkedHashMap<>();
-      strays.forEach((name, found) -> types.put(name, found.type()));
-      reading = InferredBatch.typed(session, files, types, missing);
-    }
     Dataset data = reading.batch().data();
     if (data.schema().fields().isEmpty()) {
       throw WeirException.badData(files.get(0).name() + " has no columns to profile.");
     }
     boolean isOneBatchEach = separately && files.size() > 1 && files.size() == fileCount(reading);
     if (isOneBatchEach && untyped) {
-      data = MixedSpellingResolver.resolve(session, data, files, missing);
+      data = MixedSpellingResolver.resolve(session, data, source.files(), source.missing());
     }
     Dataset rows = reading.batch().hidingShifted(hide.apply(data), name -> false);
     if (!rows.hidden().isEmpty()
@@ -152,7 +141,7 @@ public final class TableDraft {
       String found = files.get(0).name() + " has " + reading.invalidRecords();
       throw WeirException.badData(found + " and no others. Check its header.");
     }
-    return new TableDraft(session, table, rows, reading, missing, strays, separately);
+    return new TableDraft(session, table, rows, source, separately);
   }
 
   private static int fileCount(InferredBatch reading) {
@@ -210,8 +199,68 @@ public final class TableDraft {
     StringBuilder more = new StringBuilder();
     hints
         .keys()
-        .forEach((key, text) -> more.append("  " + key + ": " + YamlWriter.scalar(text) + "\n"));
+        .forEach(
+            (key, text) ->
+                more.append(
+                    "  "
+                        + key
+                        + ": "
+                        + (text.matches("true|false|[0-9]+") && key.matches("header|skip_rows")
+                            ? text
+                            : YamlWriter.scalar(text))
+                        + "\n"));
     return contract(files, more.toString());
+  }
+
+  /**
+   * Returns a pattern for its files that takes their date from the path, if the table needs that.
+   */
+  public Optional<String> datedPattern() {
+    List<TableFileGroup> groups =
+        source == null ? List.of() : TableFileGroup.of(source.files(), few -> true);
+    return groups.size() == 1 ? dated(groups.get(0).pattern()) : Optional.empty();
+  }
+
+  /**
+   * The date in a path becomes a column unless the rows can do without it: they have times of their
+   * own or replace each other, in files of one layout whose names say more than the date.
+   */
+  Optional<String> dated(String pattern) {
+    if (source == null) {
+      return Optional.empty();
+    }
+    boolean isNeeded =
+        !source.layout().columns().isEmpty()
+            || DataFile.baseName(pattern).matches("[?_.-]+[.][\\w.]+")
+            || (!merges()
+                && profiled.data().schema().fields().stream()
+                    .noneMatch(field -> field.type().isTime()));
+    return source
+        .date()
+        .filter(date -> isNeeded)
+        .flatMap(date -> date.placedIn(pattern, dateColumn()));
+  }
+
+  private String dateColumn() {
+    return Names.firstFree(
+        "file_date", name -> Names.matching(name, profiled.data().schema().names()).isEmpty());
+  }
+
+  private String keyLines(@Nullable PathDate date) {
+    if (key == null || key.repeats() > 0) {
+      return "";
+    }
+    // A merge would keep only the last day's row of each key.
+    boolean isByDay = key.perFile() && date != null;
+    if (isByDay && !requireNonNull(date).isUnique()) {
+      return "";
+    }
+    return (key.perFile() && !isByDay
+            ? "load: merge  # later files send some keys again; the latest row wins\n"
+            : "")
+        + "key: "
+        + YamlWriter.list(Sql.concat(isByDay ? List.of(dateColumn()) : List.of(), key.names()))
+        + "  # never null, and never twice\n";
   }
 
   /** Writes the contract with further lines after that of {@code files}. */
@@ -225,17 +274,18 @@ public final class TableDraft {
         "# A check with on_fail: warn rests on little evidence. Remove that line to make it"
             + " block.\n");
     if (files != null) {
-      out.append("from:\n  files: ").append(YamlWriter.scalar(files)).append('\n').append(more);
+      out.append("from:\n  files: ")
+          .append(YamlWriter.scalar(files))
+          .append('\n')
+          .append(source == null ? "" : source.fromLines())
+          .append(more);
     }
-    if (key != null && key.repeats() == 0) {
-      out.append(
-          key.perFile()
-              ? "load: merge  # later files send some keys again; the latest row wins\n"
-              : "");
-      out.append("key: ")
-          .append(YamlWriter.list(key.names()))
-          .append("  # never null, and never twice\n");
-    }
+    PathDate date =
+        source == null || files == null || !files.contains("{" + dateColumn() + "}")
+            ? null
+            : source.date().orElse(null);
+    List<String> missing = source == null ? List.of() : source.missing();
+    out.append(keyLines(date));
     if (!missing.isEmpty()) {
       out.append("missing: ")
           .append(YamlWriter.list(missing))
@@ -254,7 +304,15 @@ public final class TableDraft {
     }
 
     out.append("columns:\n");
-    profiled.data().schema().names().forEach(name -> requireNonNull(columns.get(name)).write(out));
+    out.append(date == null ? "" : date.lines(dateColumn()));
+    Stream.concat(
+            source == null ? Stream.empty() : source.layout().columns().keySet().stream(),
+            profiled.data().schema().names().stream())
+        .distinct()
+        .forEach(
+            name ->
+                requireNonNull(columns.get(name))
+                    .write(out, source == null ? "" : source.lines(name)));
     out.append("checks:\n");
     DraftCheck.of("row_count: {min: 1}", false, "").write(out, "  ");
     if (key != null && key.repeats() > 0) {

@@ -116,8 +116,9 @@ record TableFileGroup(String table, String pattern, List<DataFile> files) {
   private static List<String> names(String path, boolean numbers) {
     List<String> parts = List.of(path.split("/", -1));
     String file = parts.get(parts.size() - 1);
+    String undated = file.startsWith("part-") ? file : DATES.matcher(file).replaceAll("");
     String stem =
-        DATES.matcher(numbers ? NUMBER.matcher(file).replaceAll("") : file).replaceAll("");
+        DATES.matcher(numbers ? NUMBER.matcher(undated).replaceAll("") : undated).replaceAll("");
     String packed = "(?:\\.(?:" + String.join("|", Unpacker.EXTENSIONS) + "))?$";
     String name = plain(stem.replaceFirst("(?i)(?:\\.snappy|\\.c[0-9]{3})*\\.[^.]*" + packed, ""));
     List<String> names = new ArrayList<>(name.matches(NAMELESS) ? List.of() : List.of(name));

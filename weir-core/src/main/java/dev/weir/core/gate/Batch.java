@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -223,6 +224,10 @@ public record Batch(
     SensitiveStructKeys keys = SensitiveStructKeys.of(List.of(data), contract.definition());
     return withRows(hidingShifted(data, contract::isPublic), rejects, invalid)
         .withText(Lists.map(notes, keys::hideIn), Lists.map(findings, keys::hideIn));
+  }
+
+  Batch mapFindings(UnaryOperator<CheckResult> change) {
+    return withText(notes, Lists.map(findings, change));
   }
 
   public Batch noting(List<String> first) {

@@ -4,6 +4,7 @@ import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
+import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.DeliveredColumns;
 import dev.weir.core.engine.EngineSession;
@@ -158,7 +159,8 @@ public final class BatchReader {
     boolean listsColumns = records.shapes().values().stream().anyMatch(ColumnShape::isListed);
     ReadContext context = given.of(files, (format.omitsNulls() && !listsColumns) || kinds.isLog());
     boolean keepsAny = context.isStored() && contract.extraColumns() == Contract.ExtraColumns.KEEP;
-    if (context.purpose() == Purpose.INFER || (expected.isEmpty() && !keepsAny)) {
+    boolean allowsGaps = contract.columns().stream().anyMatch(ColumnSpec::optional);
+    if ((context.purpose() == Purpose.INFER && !allowsGaps) || (expected.isEmpty() && !keepsAny)) {
       FileLayouts.requireSame(records, files, context.omitsNulls());
     }
     ExpectedColumns wanted = columns.describe(expected, inPath);
@@ -166,9 +168,15 @@ public final class BatchReader {
     Function<Records, Batch> judge =
         each -> judged(shaper.shape(each, wanted, paths, Map.of()), kinds);
     Batch batch = judge.apply(records);
-    return batch.lacksColumnOf(contract)
-        ? DeletesOnly.read(session, contract, batch, wanted, judge).orElse(batch)
-        : batch;
+    if (batch.lacksColumnOf(contract)) {
+      batch = DeletesOnly.read(session, contract, batch, wanted, judge).orElse(batch);
+    }
+    if (context.purpose() == Purpose.INFER
+        || batch.findings().stream().noneMatch(finding -> finding.status().blocks())) {
+      return batch;
+    }
+    ColumnMatch match = shaper.match(records, wanted, paths);
+    return new BlockEdits(session, contract, context, batch, match).add();
   }
 
   /** Computes a product's rows once, so that what is checked is what is published. */

@@ -7,6 +7,10 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Format;
+import dev.weir.core.input.Records;
+import dev.weir.core.input.Unpacker;
+import dev.weir.core.origin.Origin;
 import dev.weir.core.result.Sample;
 import dev.weir.core.sql.Type;
 import java.util.Collection;
@@ -43,8 +47,24 @@ public record InferredBatch(Batch batch) {
   /** Reads some columns as the given types, and leaves out the records that do not fit them. */
   public static InferredBatch typed(
       EngineSession session, List<DataFile> files, Map<String, Type> types, List<String> missing) {
-    Map<String, String> columns = new LinkedHashMap<>();
-    types.forEach((name, type) -> columns.put(name, type.toString()));
+    Map<String, Map<String, Object>> columns = new LinkedHashMap<>();
+    types.forEach((name, type) -> columns.put(name, Map.of("type", type.toString())));
+    return declared(session, files, columns, missing);
+  }
+
+  /** Splits files into records, with every column that any of them has. */
+  public static Records records(EngineSession session, List<DataFile> files) {
+    List<DataFile> plain = Unpacker.plain(files, session, note -> {});
+    return Format.ofAll(plain)
+        .read(plain, files.get(0).hints().over(Origin.none().readOptions()), session);
+  }
+
+  /** Reads some columns under the keys that a contract would give them. */
+  public static InferredBatch declared(
+      EngineSession session,
+      List<DataFile> files,
+      Map<String, Map<String, Object>> columns,
+      List<String> missing) {
     Map<String, Object> keys = new HashMap<>(Map.of("extra_columns", "keep", "columns", columns));
     if (!missing.isEmpty()) {
       keys.put("missing", missing);

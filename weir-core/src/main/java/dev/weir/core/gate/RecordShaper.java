@@ -39,13 +39,7 @@ record RecordShaper(EngineSession session, Contract contract, ReadContext contex
       ExpectedColumns expected,
       List<Map<String, PathColumns.Value>> paths,
       Map<String, HidingReason> inherited) {
-    ColumnMatch match =
-        new ColumnMatch(
-            contract,
-            context,
-            expected,
-            records,
-            file -> paths.isEmpty() ? Set.of() : paths.get(file).keySet());
+    ColumnMatch match = match(records, expected, paths);
     TargetColumns targets = new TargetColumns(session, contract, records, context);
     match.pairs().forEach(targets::add);
     TargetColumns.Result typed = targets.type();
@@ -97,6 +91,16 @@ record RecordShaper(EngineSession session, Contract contract, ReadContext contex
         null,
         Changes.NONE,
         null);
+  }
+
+  ColumnMatch match(
+      Records records, ExpectedColumns expected, List<Map<String, PathColumns.Value>> paths) {
+    return new ColumnMatch(
+        contract,
+        context,
+        expected,
+        records,
+        file -> paths.isEmpty() ? Set.of() : paths.get(file).keySet());
   }
 
   /** Adds the folders that no column is declared for, unless a run would leave them out. */

@@ -1,0 +1,120 @@
+package dev.weir.core.gate;
+
+import dev.weir.core.ContractEdit;
+import dev.weir.core.Lists;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.SensitiveValueFilter;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Fn;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.suggest.LayoutEdits;
+import dev.weir.core.suggest.ValueEdits;
+import dev.weir.core.typing.RecordErrors;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Adds to the findings that block a batch the edits of the contract that would accept it. */
+final class BlockEdits {
+  /** Each column costs some queries. */
+  private static final int MOST_COLUMNS = 20;
+
+  private final Batch batch;
+  private final Contract contract;
+  private final ReadContext context;
+  private final ValueEdits values;
+  private final ColumnMatch match;
+
+  BlockEdits(
+      EngineSession session,
+      Contract contract,
+      ReadContext context,
+      Batch batch,
+      ColumnMatch match) {
+    this.batch = batch;
+    this.contract = contract;
+    this.context = context;
+    this.match = match;
+    this.values =
+        new ValueEdits(session, contract, batch.records(), context.known(), context.memory());
+  }
+
+  Batch add() {
+    return batch.mapFindings(
+        finding -> finding.status().blocks() ? with(finding, editsFor(finding)) : finding);
+  }
+
+  private List<ContractEdit> editsFor(CheckResult finding) {
+    return switch (finding.check()) {
+      case "columns" -> finding.equals(match.failure().orElse(null)) ? ofLayout() : List.of();
+      case "spelling" ->
+          ofValues(Lists.filter(match.pairs().keySet(), finding.finding()::contains));
+      case FailedRows.RECORDS ->
+          Sql.concat(batch.records().suggestions(), ofValues(rejectedColumns()));
+      default -> List.of();
+    };
+  }
+
+  private List<ContractEdit> ofLayout() {
+    Map<String, String> owners = new HashMap<>();
+    match
+        .pairs()
+        .forEach((column, fields) -> fields.forEach(field -> owners.put(field.name(), column)));
+    // Under extra_columns: keep, an undeclared column may still be a declared one's new name.
+    List<String> kept =
+        Lists.filter(
+            batch.records().schema().names(),
+            name ->
+                owners.containsKey(name)
+                    && contract.column(owners.get(name)).isEmpty()
+                    && !context.known().has(name));
+    kept.forEach(owners::remove);
+    return new LayoutEdits(values, context.files())
+        .of(owners, match.missing(), Sql.concat(match.extra(), kept));
+  }
+
+  private List<String> rejectedColumns() {
+    if (batch.rejects().isKnownEmpty()) {
+      return List.of();
+    }
+    Expr column = Sql.field(Sql.column("error"), "column");
+    Relation names =
+        batch
+            .rejects()
+            .select(Sql.call(Fn.EXPLODE, RecordErrors.LIST).as("error"))
+            .select(column.as("name"))
+            .groupBy(List.of(column));
+    List<Object> found =
+        values.session().engine().rows(names).stream()
+            .map(row -> row.get("name"))
+            .filter(Objects::nonNull)
+            .toList();
+    return Lists.filter(match.pairs().keySet(), found::contains);
+  }
+
+  private List<ContractEdit> ofValues(List<String> columns) {
+    return columns.stream()
+        .limit(MOST_COLUMNS)
+        .flatMap(
+            column ->
+                match.pairs().getOrDefault(column, List.of()).stream()
+                    .flatMap(field -> values.of(column, field).stream()))
+        .toList();
+  }
+
+  /** Fields may be out of place, so a value that an edit quotes may be any column's. */
+  private CheckResult with(CheckResult finding, List<ContractEdit> edits) {
+    Map<String, List<ColumnName>> sources = new HashMap<>();
+    edits.stream()
+        .map(ContractEdit::source)
+        .filter(source -> !source.equals(CheckResult.FINDING))
+        .forEach(source -> sources.put(source, List.of(ColumnName.anyOf(contract.table()))));
+    SensitiveValueFilter filter = batch.data()::whyHidden;
+    return edits.isEmpty() ? finding : filter.apply(finding.suggesting(edits).from(sources));
+  }
+}
