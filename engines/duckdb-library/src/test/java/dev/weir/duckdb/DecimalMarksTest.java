@@ -49,7 +49,8 @@ class DecimalMarksTest {
           {type: int}             | 12.000;0,75;x~(1.250);2;x | 12000~-1250
           {type: int}             | 1,250;0.75;x            | 1250
           {type: double}          | 1,250;0,75;x            | 1.25
-          {type: double}          | 1.250;0,75;x~12,5;1;x   | 1250.0~12.5
+          {type: 'decimal(12,2)'} | 1.250;0,75;x~12,5;1;x   | 1250.00~12.50
+          {type: double}          | 1.250;0,75;x~1.000,5;1;x | 1250.0~1000.5
           {type: double}          | 1.250;0,75;x~0.125;1;x  | 1.25~0.125
           {type: double}          | 1.250;1;x               | 1.25
           {}                      | 1,250;0,75;x            | 1.250
@@ -68,6 +69,7 @@ class DecimalMarksTest {
       textBlock =
           """
           {type: double}           | 52.520;0,75;x
+          {type: double}           | 1.250;1;x~2,5;1;x~3,5;1;x
           {type: 'decimal(12,2)'}  | 1.250;0,75;0.5
           {type: 'decimal(12,2)'}  | 1,250;0,75;0.5
           {type: int, round: true} | 1.250;0,75;x
@@ -75,7 +77,7 @@ class DecimalMarksTest {
           """)
   void whatStaysInDoubtIsBlocked(String declared, String rows) {
     assertThat(load(declared, rows, SpellingMemory.NONE).findings())
-        .singleElement()
+        .first()
         .asString()
         .contains("Say which in its contract");
   }

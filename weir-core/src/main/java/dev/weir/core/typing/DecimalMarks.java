@@ -31,6 +31,7 @@ record DecimalMarks(boolean hasPoint, boolean hasComma) {
       SpellingChoice.only(NumberSpelling.POINT, NumberSpelling.POINTS_AND_COMMA);
   private static final Expr COMMAS =
       SpellingChoice.only(NumberSpelling.POINTS_AND_COMMA, NumberSpelling.POINT);
+  private static final Expr GROUPS = Sql.countIf(NumberSpelling.POINTS_AND_COMMA.proves(TEXT));
   private static final Expr FITS_COMMA = SpellingChoice.fitting(NumberSpelling.POINTS_AND_COMMA);
 
   static DecimalMarks of(Collection<Shown> shown) {
@@ -55,7 +56,7 @@ record DecimalMarks(boolean hasPoint, boolean hasComma) {
     List<Counts> counts =
         counter.count(
             Lists.map(open, TargetColumn::evidence),
-            List.of(POINT_OR_GROUP, COMMA_OR_GROUP, POINTS, COMMAS, FITS_COMMA));
+            List.of(POINT_OR_GROUP, COMMA_OR_GROUP, POINTS, COMMAS, GROUPS, FITS_COMMA));
     Map<String, TypingDecision> decisions = new HashMap<>();
     for (int i = 0; i < open.size(); i++) {
       TargetColumn column = open.get(i);
@@ -87,14 +88,16 @@ record DecimalMarks(boolean hasPoint, boolean hasComma) {
           ? Optional.of(read(counter, column, NumberSpelling.POINT))
           : Optional.empty();
     }
-    if (counts.of(POINTS) > 0 || (column.type() == null && !counts.isAll(FITS_COMMA))) {
+    if (counts.of(POINTS) > 0
+        || counts.of(GROUPS) > 0
+        || (column.type() == null && !counts.isAll(FITS_COMMA))) {
       return Optional.empty();
     }
     boolean isProven = counts.of(COMMAS) > 0;
     boolean canFollow = isFirst && (isProven || !hasPoint);
     if (counts.of(POINT_OR_GROUP) > 0) {
       return Optional.of(
-          canFollow && (isProven || hasFewDecimals(column))
+          canFollow && hasFewDecimals(column)
               ? read(counter, column, NumberSpelling.POINTS_AND_COMMA)
               : doubted(column));
     }
