@@ -149,7 +149,8 @@ final class Backslashes {
       broken.andNot(other.faultyLines);
       return !isRefused
           && !isDoubtful
-          && (other.isRefused || (broken.isEmpty() && !faultyLines.equals(other.faultyLines)));
+          && broken.isEmpty()
+          && (other.isRefused || !faultyLines.equals(other.faultyLines));
     }
   }
 }

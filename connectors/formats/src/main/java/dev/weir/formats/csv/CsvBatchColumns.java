@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
  * Collects the columns of a batch of CSV files: each name that any header has, in the order in
@@ -141,9 +140,11 @@ final class CsvBatchColumns {
       Column column = columns.get(at);
       if (column.isKept) {
         ColumnShape shape = ColumnShape.empty(false);
-        IntStream.range(0, files)
-            .filter(file -> !column.files.get(file))
-            .forEach(shape::addFileWithout);
+        for (int file = column.files.nextClearBit(0);
+            file < files;
+            file = column.files.nextClearBit(file + 1)) {
+          shape.addFileWithout(file);
+        }
         shapes.put(names.get(at), shape);
       }
     }

@@ -18,6 +18,9 @@ final class CsvSurroundings {
   private static final int MOST_ODD_LINES = 256;
   private static final int LABEL_FIELDS = 2;
 
+  /** A space and a quote differ in this bit alone, so one comparison finds both. */
+  private static final int SPACE_TO_QUOTE = ' ' ^ '"';
+
   private final CsvFile file;
   private final SurroundingsFinder finder;
   private final RepeatedHeader repeatedHeader;
@@ -90,17 +93,18 @@ final class CsvSurroundings {
   private boolean hasTotalsLabel(CsvRecordSplitter record) {
     byte[] text = record.buffer.bytes;
     int from = record.buffer.start;
-    int fields = 0;
-    byte before = ' ';
-    for (int at = from; at < record.end && fields < LABEL_FIELDS; before = text[at++]) {
-      if ((before == ' ' || before == '"' || before == separator)
-          && TotalsLabels.mayStartAt(text, at)) {
-        return hasTotalsLabel(record.fields());
-      }
+    boolean mayHave = TotalsLabels.mayStartAt(text, from);
+    for (int at = from, fields = 0, end = record.end; !mayHave && at < end; at++) {
+      byte b = text[at];
       // Empty fields do not count.
-      fields += text[at] == separator && at > from && before != separator ? 1 : 0;
+      if (b == separator && at > from && text[at - 1] != b && ++fields == LABEL_FIELDS) {
+        break;
+      }
+      if (b == separator || (b | SPACE_TO_QUOTE) == '"') {
+        mayHave = TotalsLabels.mayStartAt(text, at + 1);
+      }
     }
-    return false;
+    return mayHave && hasTotalsLabel(record.fields());
   }
 
   private static boolean hasTotalsLabel(CsvFields fields) {

@@ -1,8 +1,8 @@
 package dev.weir.formats.table;
 
-import dev.weir.core.Lists;
 import dev.weir.core.input.ExpectedColumn;
 import dev.weir.core.input.ExpectedColumns;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Compares the lines at the top of a table with its rows, to tell headers from records. */
@@ -22,7 +22,13 @@ public final class HeaderRows {
   public static boolean startsWithRecord(List<TableLine> lines, int width) {
     TableLine first = lines.get(0);
     // The header may come again, where files were joined.
-    RowProfile rows = profile(Lists.filter(lines, line -> !repeats(line, first, width)), 0, width);
+    List<TableLine> others = new ArrayList<>();
+    for (TableLine line : lines) {
+      if (!repeats(line, first, width)) {
+        others.add(line);
+      }
+    }
+    RowProfile rows = profile(others, 0, width);
     if (rows.rows == 0) {
       return first.cell(0).isFigure() && !first.cell(0).isYear() && !countsColumns(first, width);
     }

@@ -261,7 +261,7 @@ public final class SurroundingsFinder {
       }
     }
     if (!layout.totalsAreData()) {
-      totals.openingTotal().ifPresent(line -> found.put(line, Surroundings.Kind.TOTAL));
+
       for (long line : totals.finish(closing)) {
         found.put(line, Surroundings.Kind.TOTAL);
       }

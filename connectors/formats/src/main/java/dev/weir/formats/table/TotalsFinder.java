@@ -5,7 +5,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -248,6 +247,9 @@ final class TotalsFinder {
   /** Returns the lines that were taken for rows, and that all rows together show to be totals. */
   List<Long> finish(List<TableLine> closing) {
     List<Long> lines = new ArrayList<>();
+    if (first != null && isTotalOfOthers(first)) {
+      lines.add(first.number);
+    }
     for (TableLine line : closing) {
       addRow(line);
     }
@@ -267,15 +269,9 @@ final class TotalsFinder {
     return lines;
   }
 
-  /** Returns the first row if it is the total of all others, which must have been added. */
-  OptionalLong openingTotal() {
-    TableLine line = first;
-    if (line == null) {
-      return OptionalLong.empty();
-    }
-    int points = points(line, sumsOf(line), line.hasTotalsLabel, 2);
-    return points >= (line.hasTotalsLabel ? 1 : POINTS_AT_END + 2)
-        ? OptionalLong.of(line.number)
-        : OptionalLong.empty();
+  /** Some reports put the total first. */
+  private boolean isTotalOfOthers(TableLine line) {
+    return points(line, sumsOf(line), line.hasTotalsLabel, 2)
+        >= (line.hasTotalsLabel ? 1 : POINTS_AT_END + 2);
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.core.ContractEdit;
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
 import dev.weir.core.input.DataFile;
@@ -109,11 +110,13 @@ public final class Utf8Input implements AutoCloseable {
       return notText(line);
     }
     return refusal(
-        line,
-        "the bytes are not "
-            + charset.name()
-            + " text. Set `encoding` in its contract or with --encoding, such as to windows-1251 or"
-            + " windows-1252, or save it as UTF-8.");
+            line,
+            "the bytes are not "
+                + charset.name()
+                + " text. Set `encoding` in its contract or with --encoding, such as to"
+                + " windows-1251 or windows-1252, or save it as UTF-8.")
+        .suggesting(
+            ContractEdit.ofFrom("encoding", "windows-1252").onlyIf("the text is Western European"));
   }
 
   public WeirException notText(long line) {

@@ -137,4 +137,10 @@ class CsvEscapesTest {
   private static String spelled(String text) {
     return text.replace('\'', '"').replace('/', '\\').replace('~', '\n');
   }
+
+  @Test
+  void aRefusalIsNoReasonToBelieveInEscapes() {
+    assertThat(CsvReading.refusal(() -> CsvReading.of(spelled("1,'a'~2,'b ''c'' d'~3,'e'"))))
+        .contains("no header");
+  }
 }
