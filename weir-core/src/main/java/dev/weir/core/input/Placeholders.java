@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
  * which matches like {@code *}. Several names with commas between them are alternatives.
  */
 public final class Placeholders {
-  private static final String NAME = "(?<!\\\\)\\{([^{},*?\\[\\]/\\\\]+)}";
+  // A command that reads no files leaves variables such as ${env:INBOX} as they are written.
+  private static final String NAME = "(?<!\\\\)\\{(?!env:)([^{},*?\\[\\]/\\\\]+)}";
   private static final Pattern ONE = Pattern.compile(NAME);
   private static final Pattern RUN = Pattern.compile("(?:\\*|" + NAME + ")+");
   private static final Pattern ALTERNATIVES = Pattern.compile("\\{(?:[^{}]|\\{[^{}]*})*}");

@@ -8,6 +8,7 @@ import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.SqlText;
 import dev.weir.core.sql.Type;
+import dev.weir.core.typing.Spelling;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -37,6 +38,10 @@ final class ShapingChanges {
 
     List<String> spellings() {
       return column.spelling() == null ? List.of() : column.spelling().labels();
+    }
+
+    List<Spelling> conventions() {
+      return column.spelling() == null ? List.of() : column.spelling().remembered();
     }
 
     @Nullable String expression() {
@@ -154,6 +159,13 @@ final class ShapingChanges {
     }
     if (reader.spellings().isEmpty()) {
       return ChangeEffect.unproved("without 'parse', the spelling may be ambiguous or unknown");
+    }
+    List<Spelling> read = reader.conventions();
+    if (read.stream()
+        .anyMatch(
+            one ->
+                !writer.conventions().contains(one) && read.stream().anyMatch(one::contradicts))) {
+      return ChangeEffect.breaks("a value that two of its spellings read differently is invalid");
     }
     return !writer.spellings().isEmpty() && reader.spellings().containsAll(writer.spellings())
         ? ChangeEffect.accepts(

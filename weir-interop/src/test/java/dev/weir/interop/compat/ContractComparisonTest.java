@@ -79,6 +79,7 @@ class ContractComparisonTest {
           type: timestamptz, zone: Asia/Tokyo | type: timestamptz, zone: Europe/Berlin | none | true | 2026-03-29 02:30:00 |
           type: date, parse: M/d/yy | type: date, parse: [M/d/yy, iso] | backward | false | | 2026-01-31
           type: date, parse: [iso, M/d/yy] | type: date, parse: [M/d/yy, iso] | full | false | |
+          type: date, parse: M/d/yy | type: date, parse: [M/d/yy, d/M/yy] | none | false | 1/2/26 | 31/1/26
           type: int | type: int, optional: true | backward | false | |
           type: int | type: int, aliases: [w] | backward | false | |
           type: int, aliases: [w] | type: int, aliases: [x] | none | false | |
