@@ -250,9 +250,10 @@ public final class TableDraft {
     if (key == null || key.repeats() > 0) {
       return "";
     }
-    // A merge would keep only the last day's row of each key.
+    // A merge would keep only the row of the last day or partition.
     boolean isByDay = key.perFile() && date != null;
-    if (isByDay && !requireNonNull(date).isUnique()) {
+    boolean isPartitioned = key.perFile() && source != null && source.hasFolderColumns();
+    if (isPartitioned || (isByDay && !requireNonNull(date).isUnique())) {
       return "";
     }
     return (key.perFile() && !isByDay
