@@ -1,19 +1,21 @@
 package dev.weir.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import dev.weir.core.profile.DraftedTable;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
+
+import dev.weir.analysis.profile.NewProject;
 import dev.weir.core.Lists;
 import dev.weir.core.engine.EngineSettings;
-import dev.weir.analysis.profile.NewProject;
-import java.util.ArrayList;
-import java.io.IOException;
+import dev.weir.core.profile.DraftedTable;
 import dev.weir.pipeline.fixture.PipelineProject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class ChangingFeedDraftTest {
   @TempDir Path folder;
   private PipelineProject project;
@@ -26,7 +28,7 @@ class ChangingFeedDraftTest {
 
   private List<DraftedTable> init() throws IOException {
     project.write("weir.yml", "");
-EngineSettings engine = project.settings().engine();
+    EngineSettings engine = project.settings().engine();
     Files.delete(folder.resolve("weir.yml"));
     return NewProject.create(folder, false, engine, warnings::add).drafted();
   }
@@ -37,14 +39,31 @@ EngineSettings engine = project.settings().engine();
     String wide = "FIPS,Province_State,Last_Update,Lat,Long_,Confirmed";
     project.write("daily/01-22-2020.csv", "\uFEFF" + old + "\nA,1/22/2020 17:00,1\n");
     project.write("daily/02-01-2020.csv", old + "\nA,2/1/20 9:05,2\n");
-    project.write("daily/03-01-2020.csv", old + ",Latitude,Longitude\nA,2020-03-01T10:00:00,3,1.5,-2.5\n");
-    project.write("daily/05-29-2020.csv", wide + ",Incidence_Rate,Case-Fatality_Ratio\n7,A,2020-05-29 10:00:00,1.5,-2.5,4,0.25,0.75\n");
-    project.write("daily/01-14-2021.csv", wide + ",Incident_Rate,Case_Fatality_Ratio\n7,A,2021-01-14 10:00:00,1.5,-2.5,5,0.35,#DIV/0!\n");
+    project.write(
+        "daily/03-01-2020.csv", old + ",Latitude,Longitude\nA,2020-03-01T10:00:00,3,1.5,-2.5\n");
+    project.write(
+        "daily/05-29-2020.csv",
+        wide
+            + ",Incidence_Rate,Case-Fatality_Ratio\n"
+            + "7,A,2020-05-29 10:00:00,1.5,-2.5,4,0.25,0.75\n");
+    project.write(
+        "daily/01-14-2021.csv",
+        wide
+            + ",Incident_Rate,Case_Fatality_Ratio\n"
+            + "7,A,2021-01-14 10:00:00,1.5,-2.5,5,0.35,#DIV/0!\n");
 
-    assertThat(init()).singleElement().extracting(DraftedTable::contract).asString().contains("aliases: [Incidence_Rate]  # review");
+    assertThat(init())
+        .singleElement()
+        .extracting(DraftedTable::contract)
+        .asString()
+        .contains("aliases: [Incidence_Rate]  # review");
     project.run(0);
 
-    assertThat(project.rows("select concat_ws('|', file_date, FIPS, Province_State, Last_Update, Lat::double, Long_::double, Confirmed, Incident_Rate, Case_Fatality_Ratio + 0) from daily order by file_date"))
+    assertThat(
+            project.rows(
+                "select concat_ws('|', file_date, FIPS, Province_State, Last_Update, Lat::double,"
+                    + " Long_::double, Confirmed, Incident_Rate, Case_Fatality_Ratio + 0) from"
+                    + " daily order by file_date"))
         .containsExactly(
             "2020-01-22|A|2020-01-22 17:00:00|1",
             "2020-02-01|A|2020-02-01 09:05:00|2",
@@ -59,7 +78,9 @@ EngineSettings engine = project.settings().engine();
     project.write("a_2026-01-02.csv", "id,site,kind,qty,quantity,weight_kg\n2,x,k,2,2,3\n");
     project.write("a_2026-01-03.csv", "id,site,kind,quantity,weight_kg\n3,x,k,2,3\n");
 
-    assertThat(init().get(0).contract()).doesNotContain("aliases").contains("  qty:", "  weight_lb:");
+    assertThat(init().get(0).contract())
+        .doesNotContain("aliases")
+        .contains("  qty:", "  weight_lb:");
     project.run(0);
   }
 
@@ -83,10 +104,12 @@ EngineSettings engine = project.settings().engine();
       project.write("clicks/day=" + day + "/_SUCCESS", "");
     }
 
-    assertThat(Lists.join("", init(), DraftedTable::contract)).contains("header: false", "delivery: folder");
+    assertThat(Lists.join("", init(), DraftedTable::contract))
+        .contains("header: false", "delivery: folder");
     project.run(0);
 
     assertThat(project.rows("select count(*) from bare")).containsExactly("3");
-    assertThat(project.rows("select concat(day, page) from clicks order by 1")).containsExactly("1a", "1b", "2a", "2b");
+    assertThat(project.rows("select concat(day, page) from clicks order by 1"))
+        .containsExactly("1a", "1b", "2a", "2b");
   }
 }

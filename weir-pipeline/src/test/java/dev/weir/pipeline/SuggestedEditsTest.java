@@ -1,27 +1,28 @@
 package dev.weir.pipeline;
 
 import static java.util.Objects.requireNonNull;
-import java.io.IOException;
-import java.util.Random;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.core.Scratch;
+import dev.weir.core.config.YamlParser;
+import dev.weir.core.config.YamlWriter;
 import dev.weir.pipeline.fixture.PipelineProject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.time.LocalDateTime;
 import org.junit.jupiter.api.io.TempDir;
-import java.util.stream.Collectors;
-import java.util.Locale;
-import dev.weir.core.config.YamlParser;
-import java.util.LinkedHashMap;
-import net.jqwik.api.Property;
-import static org.assertj.core.api.Assertions.assertThat;
-import net.jqwik.api.ShrinkingMode;
-import java.util.Map;
-import dev.weir.core.config.YamlWriter;
-import net.jqwik.api.ForAll;
-import dev.weir.core.Scratch;
-import java.time.format.DateTimeFormatter;
 
 class SuggestedEditsTest {
   private static final String CONTRACT =
@@ -63,25 +64,44 @@ class SuggestedEditsTest {
     String marker = pick(random, "N/A", "#DIV/0!", "-", "");
     boolean hasNote = random.nextBoolean();
     long id = random.nextBoolean() ? 2 : 3_000_000_000L;
-    LocalDateTime seen = LocalDateTime.of(2020, 1 + random.nextInt(12), 13 + random.nextInt(15), random.nextInt(24), 5);
+    LocalDateTime seen =
+        LocalDateTime.of(
+            2020, 1 + random.nextInt(12), 13 + random.nextInt(15), random.nextInt(24), 5);
     String written = DateTimeFormatter.ofPattern(time, Locale.US).format(seen);
     try (Scratch scratch = Scratch.temporary()) {
       PipelineProject project = new PipelineProject(Files.createDirectory(scratch.newFile("")));
       project.contract("t", CONTRACT);
-      project.write("inbox/1.csv", "id,place,y,seen,price,note\n1,a,1.5,2019-01-02 03:04:00,9.99,n\n");
+      project.write(
+          "inbox/1.csv", "id,place,y,seen,price,note\n1,a,1.5,2019-01-02 03:04:00,9.99,n\n");
       project.write(
           "inbox/2.csv",
           "id,stock,place,%s,seen,price%s\n%d,7,b,2.5,%s,\"%s\"%s\n4,8,c,%s,,%s\n"
-              .formatted(pick(random, "Latitude", "lat"), hasNote ? ",note" : "", id, written, price, hasNote ? ",n" : "", marker, hasNote ? "," : ""));
+              .formatted(
+                  pick(random, "Latitude", "lat"),
+                  hasNote ? ",note" : "",
+                  id,
+                  written,
+                  price,
+                  hasNote ? ",n" : "",
+                  marker,
+                  hasNote ? "," : ""));
 
       String yaml = printedYaml(project.run(1).out());
-      Object edited = merged(YamlParser.parse(CONTRACT, "t").plain(), requireNonNull(YamlParser.parse(yaml, "edits").plain()));
+      Object edited =
+          merged(
+              YamlParser.parse(CONTRACT, "t").plain(),
+              requireNonNull(YamlParser.parse(yaml, "edits").plain()));
       project.contract("t", YamlWriter.document((Map<?, ?>) edited));
       project.run(0);
       assertThat(project.replay("t").exit()).isZero();
 
-      assertThat(project.rows("select concat_ws('|', id, lat, seen, price, stock) from t order by place"))
-          .containsExactly("1|1.5|2019-01-02 03:04:00|9.99", id + "|2.5|" + seen.toString().replace('T', ' ') + ":00|1234.50|7", "4|8");
+      assertThat(
+              project.rows(
+                  "select concat_ws('|', id, lat, seen, price, stock) from t order by place"))
+          .containsExactly(
+              "1|1.5|2019-01-02 03:04:00|9.99",
+              id + "|2.5|" + seen.toString().replace('T', ' ') + ":00|1234.50|7",
+              "4|8");
     }
   }
 
@@ -92,23 +112,27 @@ class SuggestedEditsTest {
   private String suggested(String columns, String csv) {
     PipelineProject project = new PipelineProject(folder);
     project.write("weir.yml", "");
-Path contract = project.write("c.yml", "columns: {" + columns + "}");
+    Path contract = project.write("c.yml", "columns: {" + columns + "}");
     return project.check(project.write("d.csv", csv), contract).value().suggestedYaml();
   }
 
   @Test
   void choosesNeitherWhereTheValuesCannotTell() {
     assertThat(suggested("day: date", "day\n1/2/20\n"))
-        .contains("# parse: [M/d/yy, iso]  # only if the month", "# parse: [d/M/yy, iso]  # only if the day");
+        .contains(
+            "# parse: [M/d/yy, iso]  # only if the month",
+            "# parse: [d/M/yy, iso]  # only if the day");
     assertThat(suggested("at: timestamptz", "at\n2020-01-02 03:04:05\n")).contains("# zone: UTC");
     assertThat(suggested("day: date", "day\n13/2/20\n2/13/20\n")).isEmpty();
   }
 
   @Test
   void doesNotInviteAWrongLoad() {
-    assertThat(suggested("id: int, weight_kg: int", "id,weight_lb\n1,2\n")).contains("# aliases: [weight_lb]");
+    assertThat(suggested("id: int, weight_kg: int", "id,weight_lb\n1,2\n"))
+        .contains("# aliases: [weight_lb]");
     assertThat(suggested("n: 'decimal(8,2)'", "n\n$1.50\n€2.50\n")).contains("# parse:");
-    assertThat(suggested("day: {type: date, parse: dd/MM/yyyy}", "day\n01/23/2020\n01/02/2020\n")).contains("# parse: MM/dd/yyyy");
+    assertThat(suggested("day: {type: date, parse: dd/MM/yyyy}", "day\n01/23/2020\n01/02/2020\n"))
+        .contains("# parse: MM/dd/yyyy");
     assertThat(suggested("id: int, n: int", "id,n\n1,oops\n")).isEmpty();
     assertThat(suggested("id: int, n: int, m: int", "sku,title,colour\na,b,c\n")).isEmpty();
   }

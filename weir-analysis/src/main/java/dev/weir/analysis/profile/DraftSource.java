@@ -1,8 +1,8 @@
 package dev.weir.analysis.profile;
 
-import dev.weir.core.Names;
 import dev.weir.core.ContractEdit;
 import dev.weir.core.Lists;
+import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.config.YamlWriter;
@@ -124,13 +124,17 @@ final class DraftSource {
     Expr value = Sql.column(field.name());
     Relation first =
         data.rows().where(value.isNotNull()).columns(List.of(field.name())).first(SAMPLE);
-    List<String> texts = Lists.map(session.engine().rows(first), row -> String.valueOf(row.get(field.name())));
+    List<String> texts =
+        Lists.map(session.engine().rows(first), row -> String.valueOf(row.get(field.name())));
     // The digits of an identifier are no number, and in it a dash may be a value.
     NameWords words = NameWords.of(field.name());
     boolean hasMarkers =
-        !words.isIdentifier() && !words.isLabel()
+        !words.isIdentifier()
+            && !words.isLabel()
             && texts.stream().anyMatch(MissingMarkers::has)
-            && texts.stream().allMatch(text -> MissingMarkers.has(text) || text.matches(NullMarkerDetector.TYPED));
+            && texts.stream()
+                .allMatch(
+                    text -> MissingMarkers.has(text) || text.matches(NullMarkerDetector.TYPED));
     if (hasMarkers || ColumnFit.mayBeTyped(texts)) {
       ColumnFit fit =
           ColumnFit.infer(ColumnTrial.ofText(session, data.rows(), field), field.name());
@@ -163,7 +167,8 @@ final class DraftSource {
   /** Tells whether folders such as day=1 give columns that the files lack. */
   boolean hasFolderColumns() {
     List<String> own = reading.batch().records().schema().names();
-    return reading.batch().data().schema().names().stream().anyMatch(name -> Names.matching(name, own).isEmpty());
+    return reading.batch().data().schema().names().stream()
+        .anyMatch(name -> Names.matching(name, own).isEmpty());
   }
 
   Optional<PathDate> date() {

@@ -6,6 +6,7 @@ import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.ConfigFile;
 import dev.weir.core.engine.EngineSession;
+import dev.weir.core.gate.FolderColumns;
 import dev.weir.core.gate.InferredBatch;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.FilePattern;
@@ -45,6 +46,7 @@ record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
                 file ->
                     extensions.contains(file.extension())
                         && !NOT_DATA.matcher(file.name()).matches())
+            .map(file -> FolderColumns.found(file, "**"))
             .toList();
   }
 

@@ -3,6 +3,7 @@ package dev.weir.core.gate;
 import dev.weir.core.ContractEdit;
 import dev.weir.core.Lists;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
@@ -45,8 +46,13 @@ final class BlockEdits {
   }
 
   Batch add() {
-    return batch.mapFindings(
-        finding -> finding.status().blocks() ? with(finding, editsFor(finding)) : finding);
+    try {
+      return batch.mapFindings(
+          finding -> finding.status().blocks() ? with(finding, editsFor(finding)) : finding);
+    } catch (EngineException failed) {
+      // The verdict is known already, and a search for advice must not change it.
+      return batch;
+    }
   }
 
   private List<ContractEdit> editsFor(CheckResult finding) {

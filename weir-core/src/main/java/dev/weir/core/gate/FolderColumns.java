@@ -38,7 +38,7 @@ public final class FolderColumns {
   }
 
   /** Returns a file that was found for a path or a pattern, with the columns of its folders. */
-  static DataFile found(DataFile file, String data) {
+  public static DataFile found(DataFile file, String data) {
     List<String> given = List.of(data.split("[/\\\\]", -1));
     return file.inFolders(
         Stream.of(DataFile.beside(file.name(), "").split("/", -1))
