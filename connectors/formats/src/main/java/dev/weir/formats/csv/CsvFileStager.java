@@ -34,6 +34,7 @@ final class CsvFileStager {
 
   private int unusedCount;
   private long blankLines;
+  private long headerLines;
   private int rowWidth;
   private long rowCount;
   private boolean isUneven;
@@ -82,6 +83,7 @@ final class CsvFileStager {
       routeRecord();
     }
     notes.addBlankLines(blankLines + pendingNulls);
+    notes.addHeaderLines(headerLines, surroundings != null && surroundings.areHeaderRowsDoubtful());
   }
 
   boolean hasSignOfEscapes() {
@@ -140,8 +142,10 @@ final class CsvFileStager {
       malformed.add(position, record.raw(), RepeatedHeader.REASON);
     } else if (kind != null) {
       malformed.add(position, record.raw(), kind.reason());
-      notes.addMalformed(
-          kind, file.skippedRows() + blankLines + malformed.count() - malformedBefore);
+      notes.addMalformed(kind);
+      if (kind == Surroundings.Kind.HEADER_ROW) {
+        headerLines = file.skippedRows() + blankLines + malformed.count() - malformedBefore;
+      }
     } else {
       isUneven |= rowWidth != 0 && rowWidth != record.fieldCount;
       rowWidth = record.fieldCount;

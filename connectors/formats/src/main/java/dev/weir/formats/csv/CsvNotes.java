@@ -14,12 +14,16 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Collects notes on how a batch's files differ from plain CSV, and says each thing once. */
 final class CsvNotes {
   private final Set<String> decisions = new LinkedHashSet<>();
   private final Map<List<String>, ContractEdit> suggestions = new LinkedHashMap<>();
+  private final NavigableSet<Long> headerLines = new TreeSet<>();
+  private boolean mayLoseRecords;
   private long titleLines;
   private long footnotes;
   private long blankLines;
@@ -52,19 +56,29 @@ final class CsvNotes {
     footnotes++;
   }
 
-  /** Takes note of a line that is no row, and that is so many lines below its header. */
-  void addMalformed(Surroundings.Kind kind, long linesDown) {
-    ContractEdit edit =
-        switch (kind) {
-          case HEADER_ROW ->
-              ContractEdit.ofFrom("skip_rows", linesDown)
-                  .commented("every file must have these lines under its header");
-          case TOTAL ->
-              ContractEdit.ofFrom("totals", "data").onlyIf("the totals are rows of this table");
-          case NOTE, OTHER_TABLE, FOOTNOTE ->
-              ContractEdit.ofFrom("notes", "data").onlyIf("those lines are rows of this table");
-        };
-    suggestions.put(edit.path(), edit);
+  void addMalformed(Surroundings.Kind kind) {
+    if (kind != Surroundings.Kind.HEADER_ROW) {
+      ContractEdit edit =
+          ContractEdit.ofFrom(kind == Surroundings.Kind.TOTAL ? "totals" : "notes", "data")
+              .onlyIf("those lines are rows of this table");
+      suggestions.put(edit.path(), edit);
+    }
+  }
+
+  /**
+   * Takes note of how many lines a file has from its header down to its last further header row.
+   */
+  void addHeaderLines(long count, boolean isDoubtful) {
+    headerLines.add(count);
+    mayLoseRecords |= isDoubtful || headerLines.size() > 1;
+    if (headerLines.last() > 0) {
+      ContractEdit edit = ContractEdit.ofFrom("skip_rows", headerLines.last());
+      suggestions.put(
+          edit.path(),
+          mayLoseRecords
+              ? edit.onlyIf("no file has a record in those lines")
+              : edit.commented("every file must have these lines under its header"));
+    }
   }
 
   void addDoubtOfEscapes(boolean inQuotes) {

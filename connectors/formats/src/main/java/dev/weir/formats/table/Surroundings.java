@@ -38,6 +38,13 @@ public final class Surroundings {
   /** This maps the first line of each other table to its last. */
   private final NavigableMap<Long, Long> tables = new TreeMap<>();
 
+  boolean areHeaderRowsDoubtful;
+
+  /** Tells whether the further header rows rest on one value, which may as well be a bad one. */
+  public boolean areHeaderRowsDoubtful() {
+    return areHeaderRowsDoubtful;
+  }
+
   void put(long line, Kind kind) {
     lines.put(line, kind);
   }

@@ -267,6 +267,8 @@ public final class SurroundingsFinder {
       }
     }
     if (furtherHeaders > 0 && headerRows.describesColumns(top.get(furtherHeaders - 1), rows)) {
+      TableLine last = top.get(furtherHeaders - 1);
+      found.areHeaderRowsDoubtful = last.lead <= rows.first && rows.compare(last).unlike() < 2;
       for (TableLine line : top.subList(0, furtherHeaders)) {
         found.put(line.number, Surroundings.Kind.HEADER_ROW);
       }

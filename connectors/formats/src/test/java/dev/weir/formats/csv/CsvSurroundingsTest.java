@@ -204,4 +204,18 @@ class CsvSurroundingsTest {
     }
     assertThat(doubted).hasSizeLessThan(3);
   }
+
+  @Test
+  void skipRowsIsOnlyOfferedWhereItCouldLoseARecord() {
+    String units = HEADER + ",,pieces\n" + ROWS;
+    assertThat(CsvReading.of(units, units).suggestions())
+        .extracting(ContractEdit::disabled)
+        .containsExactly(false);
+    assertThat(CsvReading.of(units, HEADER + ROWS).suggestions())
+        .extracting(ContractEdit::disabled)
+        .containsExactly(true);
+    assertThat(CsvReading.of("name,age\nAnn,old\nBob,5\nCy,6\nDi,7").suggestions())
+        .extracting(ContractEdit::disabled)
+        .containsExactly(true);
+  }
 }
