@@ -129,7 +129,7 @@ class TableDraftTest {
     check(files.write("b.csv", header + "02/03/2026;1.100;01067;2.25;DE\n")).exits(0);
 
     draft(files.write("c.csv", "country,weight\nNA,1\nDE,NA\nFR,2\n"));
-    assertThat(contract).doesNotContain("missing");
+    assertThat(contract).doesNotContain("\nmissing").contains("type: bigint\n    missing: [NA]");
   }
 
   @ParameterizedTest
