@@ -3,6 +3,7 @@ package dev.weir.core.gate;
 import dev.weir.core.ContractEdit;
 import dev.weir.core.Lists;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.DeliveredColumns;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Adds to the findings that block a batch the edits of the contract that would accept it. */
 final class BlockEdits {
@@ -80,8 +82,20 @@ final class BlockEdits {
                     && contract.column(owners.get(name)).isEmpty()
                     && !context.known().has(name));
     kept.forEach(owners::remove);
-    return new LayoutEdits(values, context.files())
-        .of(owners, match.missing(), Sql.concat(match.extra(), kept));
+    List<String> extra = Sql.concat(match.extra(), kept);
+    List<String> expected = new DeliveredColumns(contract, context.known()).names();
+    HeaderDoubt header =
+        new HeaderDoubt(
+            contract,
+            batch.records(),
+            expected,
+            Set.copyOf(owners.values()).size(),
+            match.missing(),
+            true);
+    return !header.looksLikeData()
+            && extra.stream().allMatch(name -> header.cite(name).equals(name))
+        ? new LayoutEdits(values, context.files()).of(owners, match.missing(), extra)
+        : List.of();
   }
 
   private List<String> rejectedColumns() {

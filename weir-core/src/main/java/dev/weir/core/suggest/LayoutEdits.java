@@ -70,13 +70,8 @@ public final class LayoutEdits {
     long alike =
         owners.size()
             + pairs.stream().filter(pair -> pair.evidence() == ColumnPairing.Evidence.NAME).count();
-    boolean mayBeData =
-        !contract.hidden().isEmpty()
-            && (owners.size() < 2
-                || !extra.stream().allMatch(name -> name.matches("[\\p{L}_][\\p{L}\\p{N}_ -]*")));
-    if (alike == 0
-        || alike * 2 < Math.min(expected.size(), delivered.size())
-        || (mayBeData && !extra.isEmpty())) {
+
+    if (alike == 0 || alike * 2 < Math.min(expected.size(), delivered.size())) {
       return List.of();
     }
     pairs.forEach(this::alias);
