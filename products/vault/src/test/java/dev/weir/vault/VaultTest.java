@@ -269,4 +269,19 @@ class VaultTest {
     project.run(2).says("its case_sensitive cannot change");
     assertThat(history()).containsExactlyInAnyOrder("ab|Oslo", "AB|Rome");
   }
+
+  @Test
+  void aDeletedKeyKeepsItsHistoryAndMayComeBack() {
+    project.contract(
+        "customers", CUSTOMERS.formatted("merge\nkey: id\ndelete_when: city = 'gone'"));
+    vault("hub", "hub: customer, of: customers");
+    vault("sat", "satellite: customer, of: customers");
+    customers(1, "a,Rome", "b,Oslo");
+    customers(2, "a,gone", "b,gone", "c,gone");
+    project.run(0);
+    customers(3, "a,Bern");
+    project.run(0);
+
+    assertThat(history()).containsExactly("a|Rome", "a|Bern", "b|Oslo");
+  }
 }

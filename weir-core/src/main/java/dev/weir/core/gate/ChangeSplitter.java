@@ -32,11 +32,11 @@ record ChangeSplitter(EngineSession session, Contract contract, RecordKinds kind
         DeleteCondition.of(session, contract)
             .filter(unused -> whole.delivered() > 0 && !whole.unchecked().blocked());
     if (!kinds.isLog() && load.deleteWhen() == null) {
-      return MergePlacer.rejectUnplaceable(session, load, whole, false);
+      return UnclearVersions.reject(session, load, whole, false);
     }
     // A database gives its rows in no order, so a delete can tie with an update.
     if (contract.origin().asFeed().isPresent()) {
-      return withoutChanges(MergePlacer.rejectUnplaceable(session, load, whole, false), condition);
+      return withoutChanges(UnclearVersions.reject(session, load, whole, false), condition);
     }
     Batch batch = withoutChanges(whole, condition);
     if (condition.filter(DeleteCondition::readsFlattenedEvents).isPresent()) {
@@ -52,7 +52,7 @@ record ChangeSplitter(EngineSession session, Contract contract, RecordKinds kind
     }
     // Where a watermark is to tell which update is newer, a file's lines may be in any order.
     boolean isInOrder = kinds.isLog() || load.watermark() == null;
-    return MergePlacer.rejectUnplaceable(session, load, batch, isInOrder);
+    return UnclearVersions.reject(session, load, batch, isInOrder);
   }
 
   private Batch withoutChanges(Batch whole, Optional<DeleteCondition> condition) {

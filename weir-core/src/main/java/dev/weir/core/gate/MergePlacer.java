@@ -7,7 +7,6 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
 import dev.weir.core.origin.Load;
 import dev.weir.core.plan.BaseRows;
-import dev.weir.core.plan.KeyFrequencies;
 import dev.weir.core.plan.MetricPlanner;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
@@ -17,7 +16,6 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
-import dev.weir.core.typing.RecordErrors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -82,7 +80,10 @@ final class MergePlacer implements LoadStrategy.Placer {
                 session,
                 earlier.where(isNear).where(isTouched).select(Sql.keep(stored), Position.ITEM));
     this.remembered = rememberedFor(isTouched, batch.data().schema());
-    this.removed = keep(session, removedBy(new Tombstones(load, deletes, this.rank)));
+    this.removed =
+        keep(
+            session,
+            new Tombstones(load, deletes, this.rank).ended(rivals, precedence.place(Rank.VALUE)));
   }
 
   /** Returns the earlier deletes that may concern the batch, in the types of its columns. */
@@ -100,56 +101,7 @@ final class MergePlacer implements LoadStrategy.Placer {
     return precedence.remembering(keep(session, all)).tombstones(load);
   }
 
-  private Relation removedBy(Tombstones tombstones) {
-    return tombstones.ended(rivals, precedence.place(Rank.VALUE));
-  }
-
-  /**
-   * Rejects the records with no key, and those that tie with other values. Records that are in
-   * order never tie.
-   */
-  static Batch rejectUnplaceable(EngineSession session, Load load, Batch batch, boolean isInOrder) {
-    if (isInOrder) {
-      return batch.rejecting(session, nullKeys(load));
-    }
-    Dataset data = batch.data();
-    List<RecordErrors.Cause> causes = new ArrayList<>(nullKeys(load));
-    Relation repeated = repeatedKeys(session, load, batch);
-    if (!repeated.isKnownEmpty()) {
-      List<Expr> key = Sql.columns(load.key());
-      // A further key makes a null watermark equal another.
-      List<Expr> version = Sql.concat(key, Sql.columns(watermark(load)), List.of(Sql.TRUE));
-      List<String> names = data.schema().names();
-      Relation distinct =
-          data.rows().where(isAmong(key, repeated)).columns(names).groupBy(Sql.columns(names));
-      Relation ties =
-          keep(
-              session,
-              KeyFrequencies.of(distinct, version).where(KeyFrequencies.COPIES.gt(Sql.literal(1))));
-      causes.add(
-          new RecordErrors.Cause(
-              isAmong(version, ties),
-              String.join(", ", load.key()),
-              key.size() == 1 ? key.get(0) : Sql.call(Fn.TO_JSON, new Expr.Struct(load.key(), key)),
-              load.watermark() == null
-                  ? "another record has this key and other values, and no 'watermark' tells which"
-                      + " is newer"
-                  : "another record has this key and the same "
-                      + load.watermark()
-                      + ", but other values"));
-    }
-    return batch.withRepeatedKeys(repeated).rejecting(session, causes);
-  }
-
-  private static List<RecordErrors.Cause> nullKeys(Load load) {
-    return Lists.map(
-        load.key(),
-        name ->
-            new RecordErrors.Cause(
-                Sql.column(name).isNull(), name, Sql.NULL, "a key must not be null"));
-  }
-
-  private static Relation repeatedKeys(EngineSession session, Load load, Batch batch) {
+  static Relation repeatedKeys(EngineSession session, Load load, Batch batch) {
     if (batch.repeatedKeys() != null) {
       return batch.repeatedKeys();
     }
@@ -213,18 +165,36 @@ final class MergePlacer implements LoadStrategy.Placer {
       return Position.NONE;
     }
     List<String> columns = Sql.concat(load.versionColumns(), List.of(Position.COLUMN));
-    Relation all =
-        Sql.union(
-            rows.columns(columns), deletes.isKnownEmpty() ? deletes : deletes.columns(columns));
+    Relation own = rows.columns(columns);
     Expr next =
         Sql.aggregate(Agg.NEXT, Sql.TRUE).over(Sql.columns(load.versionColumns()), Position.KEY);
-    return Sql.union(
-        all.select(Position.ITEM, next.isNotNull().as(BETTER))
-            .where(Sql.column(BETTER))
-            .columns(List.of(Position.COLUMN)),
-        new Tombstones(load, deletes, Position.VALUE)
-            .where(Tombstones.isUndated(load))
-            .ended(rows, Position.VALUE));
+    Relation tied =
+        keep(
+            session,
+            own.select(Position.ITEM, next.isNotNull().as(BETTER))
+                .where(Sql.column(BETTER))
+                .columns(List.of(Position.COLUMN)));
+    return deletes.isKnownEmpty()
+        ? tied
+        : Sql.union(
+            tied,
+            before(deletes, own, load.versionColumns()),
+            before(undatedDeletes(), own, load.key()));
+  }
+
+  /** Returns the positions of the rows that a later record with the same values follows. */
+  private Relation before(Relation records, Relation rows, List<String> same) {
+    Relation last =
+        records.columns(same, Sql.max(Position.VALUE).as(BETTER)).groupBy(Sql.columns(same));
+    return keep(
+        session,
+        new Relation.LeftJoin(rows, last, same)
+            .where(Sql.column(BETTER).gt(Position.VALUE))
+            .columns(List.of(Position.COLUMN)));
+  }
+
+  private Relation undatedDeletes() {
+    return deletes.where(Tombstones.isUndated(load));
   }
 
   @Override
@@ -246,8 +216,11 @@ final class MergePlacer implements LoadStrategy.Placer {
   /** Only a late delete without a watermark can end a row and spare a version that lost to it. */
   @Override
   public boolean uncoversLostVersions() {
-    Tombstones undated = new Tombstones(load, deletes, rank).where(Tombstones.isUndated(load));
-    return isLate && load.watermark() != null && session.engine().count(removedBy(undated)) > 0;
+    if (!isLate || load.watermark() == null || removed.isKnownEmpty()) {
+      return false;
+    }
+    Expr isUndated = changes.truncates() ? Sql.TRUE : Sql.foundIn(key, undatedDeletes());
+    return session.engine().count(rivals.where(Sql.and(Position.isIn(removed), isUndated))) > 0;
   }
 
   private Relation unremoved() {
@@ -298,11 +271,11 @@ final class MergePlacer implements LoadStrategy.Placer {
     return Sql.aggregate(Agg.NEXT, Sql.TRUE).over(Sql.columns(load.key()), order).isNotNull();
   }
 
-  private static List<String> watermark(Load load) {
+  static List<String> watermark(Load load) {
     return Stream.ofNullable(load.watermark()).toList();
   }
 
-  private static Expr isAmong(List<Expr> keys, Relation frequencies) {
+  static Expr isAmong(List<Expr> keys, Relation frequencies) {
     return Sql.foundIn(keys, frequencies, Sql.keyColumns(keys.size()));
   }
 
@@ -310,7 +283,7 @@ final class MergePlacer implements LoadStrategy.Placer {
    * Computes a relation once. If it has no rows the result is empty, which spares later queries a
    * join.
    */
-  private static Relation keep(EngineSession session, Relation rows) {
+  static Relation keep(EngineSession session, Relation rows) {
     if (rows.isKnownEmpty()) {
       return rows;
     }

@@ -124,6 +124,21 @@ class ChangeEventFileTest extends OrdersFixture {
   }
 
   @Test
+  void aLocalTimeIsInItsColumnsZoneAndAnEventsTimeIsNot() {
+    String zoned = "{type: timestamptz, zone: Asia/Tokyo}";
+    project.contract(
+        "orders", FROM + MERGE + "columns: {id: int, at: " + zoned + ", __ts_ms: " + zoned + "}");
+    send(
+        1,
+        wrapped(
+            "{'field': 'at', 'name': 'io.debezium.time.Timestamp'}",
+            event("c", null, "{'id': 1, 'at': 36000000}")));
+    project.run(0);
+
+    assertThat(table()).containsExactly("1|1970-01-01T01:00:00Z|1970-01-01T00:00:01Z");
+  }
+
+  @Test
   void eventsThatCannotBeAppliedAreInvalidAndShowNoSensitiveValue() {
     project.contract(
         "orders", FROM + MERGE + "columns: {id: int, name: {type: text, sensitive: true}}");
@@ -205,7 +220,7 @@ class ChangeEventFileTest extends OrdersFixture {
 
   @Test
   void parquetKeepsTheTypesOfItsRows() throws IOException {
-    project.contract("orders", FROM + MERGE + ENCODED);
+    project.contract("orders", FROM + MERGE + ENCODED.replace("timestamp", "timestamptz"));
     Path file =
         Files.createDirectories(project.root().resolve("inbox/1")).resolve("orders.parquet");
     ProjectFolder.execute(
@@ -220,6 +235,6 @@ class ChangeEventFileTest extends OrdersFixture {
     project.run(0);
 
     assertThat(project.rows("select id, price::text, rate::text, day, \"at\" from orders"))
-        .containsExactly("2|1234.00|1.234|2026-03-04|2026-03-04T05:06:07");
+        .containsExactly("2|1234.00|1.234|2026-03-04|2026-03-04T05:06:07Z");
   }
 }

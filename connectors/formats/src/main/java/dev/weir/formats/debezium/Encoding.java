@@ -63,24 +63,24 @@ record Encoding(Kind kind, int scale) implements Serializable {
   /**
    * Returns a value as JSON or ISO 8601 would have it.
    *
-   * @param type the column's, if it is declared
-   * @param parse what the column's {@code parse} says
    * @throws UnfitValueException if the column might take it for another value
    */
-  @Nullable Object decode(@Nullable Object value, @Nullable Type type, @Nullable String parse) {
+  @Nullable Object decode(@Nullable Object value, EventTable.Column column) {
+    Type type = column.type();
     if (value instanceof List<?> items) {
-      Type element = type != null && type.kind() == Type.Kind.LIST ? type.element() : null;
-      return items.stream().map(item -> decode(item, element, parse)).toList();
+
+      return items.stream().map(item -> decode(item, column.element())).toList();
     }
     if (value == null) {
       return null;
     }
     return switch (kind) {
-      case UNKNOWN, PLAIN -> type == null || parse != null ? value : undescribed(value, type);
+      case UNKNOWN, PLAIN ->
+          type == null || column.parse() != null ? value : undescribed(value, type);
       case DECIMAL -> value instanceof String text ? decimal(base64(text), scale) : value;
       case VARIABLE_DECIMAL, BINARY_VARIABLE_DECIMAL ->
           type != null && type.kind() == Type.Kind.STRUCT ? value : variableDecimal(value);
-      case DAYS, MILLIS, MICROS, NANOS -> time(value, type, parse);
+      case DAYS, MILLIS, MICROS, NANOS -> time(value, column);
       case MILLIS_OF_DAY, MICROS_OF_DAY, NANOS_OF_DAY ->
           isWhole(value) && (type == null || type.isText()) ? timeOfDay(value) : value;
     };
@@ -115,12 +115,19 @@ record Encoding(Kind kind, int scale) implements Serializable {
     return value;
   }
 
-  private Object time(Object value, @Nullable Type type, @Nullable String parse) {
+  /** These counts stand for a local time. It is taken to be in UTC unless the column has a zone. */
+  private Object time(Object value, EventTable.Column column) {
+    Type type = column.type();
+    String parse = column.parse();
+    String offset = Type.TIMESTAMPTZ.equals(type) && !column.hasZone() ? "Z" : "";
     if (!isWhole(value)) {
-      // Its file or message gave it a type, and Connect's timestamps are in UTC.
-      return value instanceof String text && Type.TIMESTAMP.equals(type)
-          ? text.replaceFirst("[+]00$", "")
-          : value;
+      // Its file or message gave it a type. Connect's milliseconds only seem to be in UTC.
+      boolean isLocal = Type.TIMESTAMP.equals(type) || (column.hasZone() && kind == Kind.MILLIS);
+      if (!(value instanceof String text)) {
+        return value;
+      }
+      boolean lacksOffset = text.matches("[-0-9]+ [:.0-9]+");
+      return isLocal ? text.replaceFirst("[+]00$", "") : lacksOffset ? text + offset : text;
     }
     String unit = "epoch_" + Names.of(kind);
     if (parse != null && parse.startsWith("epoch_") && !parse.contains(unit)) {
@@ -138,9 +145,7 @@ record Encoding(Kind kind, int scale) implements Serializable {
         (type == null || type.isText())
             ? kind == Kind.DAYS
             : (type.equals(Type.DATE) && nanos == 0);
-    return isDate
-        ? date
-        : date + "T" + ValueTexts.timeOfDay(nanos) + (Type.TIMESTAMPTZ.equals(type) ? "Z" : "");
+    return isDate ? date : date + "T" + ValueTexts.timeOfDay(nanos) + offset;
   }
 
   private String timeOfDay(Object value) {

@@ -46,10 +46,29 @@ public record EventTable(
    * One column of the table.
    *
    * @param parse the spelling that its contract declares
+   * @param hasZone whether its contract gives a zone to local times
    */
   public record Column(
-      String name, List<String> aliases, @Nullable Type type, @Nullable String parse)
-      implements Serializable {}
+      String name,
+      List<String> aliases,
+      @Nullable Type type,
+      @Nullable String parse,
+      boolean hasZone)
+      implements Serializable {
+    static Column of(String name, @Nullable Type type) {
+      return new Column(name, List.of(), type, null, false);
+    }
+
+    /** Returns the column as the items of its lists see it. */
+    Column element() {
+      Type element = type != null && type.kind() == Type.Kind.LIST ? type.element() : null;
+      return new Column(name, aliases, element, parse, hasZone);
+    }
+
+    Column withoutZone() {
+      return new Column(name, aliases, type, parse, false);
+    }
+  }
 
   /** Describes a contract's table, whose deliveries are to have the columns of these names. */
   public static EventTable of(Contract contract, List<String> names) {
@@ -65,7 +84,11 @@ public record EventTable(
   private static Column column(ColumnSpec spec) {
     Spelling spelling = spec.spelling();
     return new Column(
-        spec.name(), spec.aliases(), spec.type(), spelling == null ? null : spelling.label());
+        spec.name(),
+        spec.aliases(),
+        spec.type(),
+        spelling == null ? null : spelling.label(),
+        spec.adjustment().zone() != null);
   }
 
   boolean isMerged() {

@@ -236,7 +236,7 @@ public final class EventUnwrapper {
                 : JsonTree.members(event.get("source")).get(field.replaceFirst("^source_", ""));
         Encoding encoding =
             Encoding.of(field.endsWith("ts_ms") ? Encoding.Kind.MILLIS : Encoding.Kind.PLAIN);
-        values.put(column.name(), decode(encoding, value, column));
+        values.put(column.name(), decode(encoding, value, column.withoutZone()));
       }
     }
   }
@@ -261,7 +261,7 @@ public final class EventUnwrapper {
       if (UnavailableValue.isIn(value)) {
         throw new UnfitValueException(UnavailableValue.REASON);
       }
-      return encoding.decode(value, column.type(), column.parse());
+      return encoding.decode(value, column);
     } catch (UnfitValueException e) {
       throw new UnfitValueException("in " + column.name() + " " + e.getMessage());
     }
@@ -272,9 +272,7 @@ public final class EventUnwrapper {
       columnOfField.clear();
     }
     return columnOfField.computeIfAbsent(
-        field,
-        unused ->
-            table.find(field).orElseGet(() -> new EventTable.Column(field, List.of(), null, null)));
+        field, unused -> table.find(field).orElseGet(() -> EventTable.Column.of(field, null)));
   }
 
   private void put(Map<String, @Nullable Object> values, KeyedRow row) {

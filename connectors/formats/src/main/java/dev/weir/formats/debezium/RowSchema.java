@@ -1,6 +1,5 @@
 package dev.weir.formats.debezium;
 
-import dev.weir.core.Json;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Type;
@@ -46,12 +45,10 @@ public final class RowSchema implements Serializable {
     return type != null && of(field).isNeededFor(type);
   }
 
-  /** Decodes a field's value for a column that has no {@code parse}. */
-  public @Nullable String decode(String field, @Nullable Object value, @Nullable Type type) {
-    Object decoded = of(field).decode(value, type, null);
-    return decoded == null
-        ? null
-        : Json.text(decoded instanceof JsonTree.Numeral number ? number.digits() : decoded);
+  /** Returns a field's value as text that its column can take. */
+  public @Nullable String decode(String field, @Nullable Object value, EventTable.Column column) {
+    Object decoded = of(field).decode(value, column);
+    return decoded == null ? null : decoded.toString();
   }
 
   /** Reads the {@code schema} that Connect's JSON converter writes beside a {@code payload}. */

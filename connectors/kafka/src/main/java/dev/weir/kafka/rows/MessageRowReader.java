@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
-import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
@@ -16,6 +15,7 @@ import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import dev.weir.formats.debezium.EventTable;
 import dev.weir.formats.debezium.EventUnwrapper;
 import dev.weir.formats.debezium.RowSchema;
 import dev.weir.formats.json.JsonMessageParser;
@@ -70,10 +70,13 @@ final class MessageRowReader implements KeyedRecordReader {
   /**
    * What one schema says of its messages.
    *
-   * @param encoded the fields that must be decoded as their connector says
+   * @param encoded the columns of the fields that must be decoded as their connector says
    */
   private record Layout(
-      Schema fields, boolean isOfEvents, RowSchema encodings, Set<String> encoded) {}
+      Schema fields,
+      boolean isOfEvents,
+      RowSchema encodings,
+      Map<String, EventTable.Column> encoded) {}
 
   MessageRowReader(DataFile file, TargetTable target, Map<String, RegisteredSchema> late) {
     this.range = new RawCopyReader(file, late);
@@ -165,10 +168,11 @@ final class MessageRowReader implements KeyedRecordReader {
       if (column != null) {
         Type wanted = target.types().get(column);
         Object value = values.get(field.name());
+        EventTable.Column encoded = layout.encoded().get(field.name());
         put(
             column,
-            layout.encoded().contains(field.name())
-                ? layout.encodings().decode(field.name(), value, wanted)
+            encoded != null
+                ? layout.encodings().decode(field.name(), value, encoded)
                 : SchemaContractMatcher.spelled(
                     value, field.type(), wanted, target.zoned().contains(column)),
             row);
@@ -180,14 +184,16 @@ final class MessageRowReader implements KeyedRecordReader {
   private Layout layoutOf(MessageDecoder codec) {
     Schema fields = codec.fields();
     if (events.describesEvents(fields)) {
-      return new Layout(fields, true, codec.encodings(true).orTypesIn(fields), Set.of());
+      return new Layout(fields, true, codec.encodings(true).orTypesIn(fields), Map.of());
     }
     RowSchema encodings = codec.encodings(false);
-    return new Layout(
-        fields,
-        false,
-        encodings,
-        Set.copyOf(Lists.filter(fields.names(), name -> target.decodes(name, encodings))));
+    Map<String, EventTable.Column> encoded = new HashMap<>();
+    fields
+        .names()
+        .forEach(
+            name ->
+                target.decoding(name, encodings).ifPresent(column -> encoded.put(name, column)));
+    return new Layout(fields, false, encodings, encoded);
   }
 
   private static Map<String, @Nullable Object> decode(

@@ -46,7 +46,7 @@ final class SchemaContractMatcher {
         lacking.remove(column);
         contract
             .column(column)
-            .filter(unused -> !target.decodes(field.name(), encodings))
+            .filter(unused -> target.decoding(field.name(), encodings).isEmpty())
             .ifPresent(
                 spec ->
                     fit.compare(field.name(), field.type(), spec.type(), spec.spelling() != null));

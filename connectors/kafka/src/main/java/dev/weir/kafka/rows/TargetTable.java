@@ -81,11 +81,10 @@ record TargetTable(
     return alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty();
   }
 
-  /** Tells whether a field of a schema must be decoded as its connector says. */
-  boolean decodes(String field, RowSchema encodings) {
+  /** Returns the column of a field, if that must be decoded as its connector says. */
+  Optional<EventTable.Column> decoding(String field, RowSchema encodings) {
     return events
         .find(field)
-        .filter(column -> column.parse() == null && encodings.isEncoded(field, column.type()))
-        .isPresent();
+        .filter(column -> column.parse() == null && encodings.isEncoded(field, column.type()));
   }
 }

@@ -116,7 +116,7 @@ final class VersionHistory {
   /** Keeps the versions of a batch that the table never held, if a product may read them. */
   void addLosers(ScreenedBatch screened, Expr rankOfRow) {
     Schema schema = screened.accepted().schema();
-    Relation losers = screened.earlierVersions();
+    Relation losers = isRead() ? screened.earlierVersions() : screened.placement().losers();
     long count = isRead() ? view.engine().count(losers) : screened.placement().superseded();
     supersede(Rank.of(losers, schema, rankOfRow), count, Sql.literal(0), schema);
   }
