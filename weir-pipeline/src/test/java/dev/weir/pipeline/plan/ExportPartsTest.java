@@ -78,7 +78,7 @@ class ExportPartsTest extends InboxFixture {
   @ParameterizedTest
   @ValueSource(strings = {"data_#.csv", "orders_00#", "xa$"})
   void shardsThatAreNamedLikeVersionsNeedTheirFolder(String name) throws IOException {
-    loadShards("replace", name, "  delivery: folder");
+    loadShards("replace", name, "  delivery: folder\n  settle: 0s");
   }
 
   private void loadShards(String load, String name, String... settings) throws IOException {

@@ -1,5 +1,9 @@
 package dev.weir.pipeline.plan;
 
+import java.nio.file.Path;
+import java.time.Instant;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,9 +24,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Tests tables with {@code delivery: folder}. */
 class FolderDeliveryTest extends InboxFixture {
   private void folders(String load, String... more) {
-    contract(
-        load,
-        Stream.concat(Stream.of("  delivery: folder"), Stream.of(more)).toArray(String[]::new));
+    String rest = String.join("\n", more);
+contract(load, "  delivery: folder", rest.contains("settle") ? "" : "  settle: 0s", rest);
   }
 
   private void mark(String folder) {
@@ -125,7 +128,31 @@ class FolderDeliveryTest extends InboxFixture {
   }
 
   @Test
-  void aFeedWithMarkersWaitsForEachUntilItIsSkipped() throws IOException {
+void aCopyThatKeepsOldTimesIsNotTakenHalfway() throws IOException {
+  folders("append", "  settle: 1h");
+  FileTime old = FileTime.from(Instant.now().minus(Duration.ofDays(1)));
+  project.run(0);
+  Files.setLastModifiedTime(send("1/a.csv", "1,1"), old);
+  project.runPausedAt("Waiting for in/1/ to be still", () -> send("1/b.csv", "2,1"));
+  assertThat(folderStates()).containsExactly("waiting");
+  mark("1");
+  project.run(0);
+  assertTable("1,1 2,1");
+}
+
+@Test
+void aBlockedFolderThatIsBeingDeletedStaysBlocked() throws IOException {
+  folders("append");
+  send("1/a.csv", "x,x");
+  Path last = send("1/b.csv", "2,1");
+  project.run(1);
+  folders("append", "  settle: 2s");
+  remove("1/a.csv");
+  project.runPausedAt("Waiting for in/1/ to be still", () -> assertThat(last.toFile().delete()).isTrue());
+  assertThat(folderStates()).containsExactly("blocked");
+}
+
+@Test void aFeedWithMarkersWaitsForEachUntilItIsSkipped() throws IOException {
     folders("append");
     send("1/a.csv", "1,1");
     mark("1");
@@ -183,7 +210,7 @@ class FolderDeliveryTest extends InboxFixture {
   @Test
   void linkedTablesOfTheSameDropWaitForAFolder() throws IOException {
     project.contract(
-        "t", "from: {files: 'in/*/t/*.csv', delivery: folder}\ncolumns: {id: int, v: int}");
+        "t", "from: {files: 'in/*/t/*.csv', delivery: folder, settle: 0s}\ncolumns: {id: int, v: int}");
     project.contract(
         "u",
         "from: {files: 'in/*/u.csv'}\n"

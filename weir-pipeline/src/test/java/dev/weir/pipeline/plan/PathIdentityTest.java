@@ -166,7 +166,11 @@ class PathIdentityTest extends InboxFixture {
   void aFolderWhosePartitionsSwapTheirRowsIsNoCopy() {
     project.contract(
         "t",
-        "from: {files: in, delivery: folder}\nload: replace\ncolumns: {id: int, v: int, r: text}");
+        """
+        from: {files: in, delivery: folder, settle: 0s}
+        load: replace
+        columns: {id: int, v: int, r: text}
+        """);
     send("r=east/a.csv", "1,1");
     load("r=west/a.csv", "2,1");
     send("r=east/a.csv", "2,1");

@@ -119,7 +119,7 @@ record FileSource(
         .map(object -> object(project, object));
   }
 
-  Arrival object(Settings project, ObjectStore.Entry listed) {
+  InboxFile object(Settings project, ObjectStore.Entry listed) {
     return new S3InboxFile(this, project.objects(), listed.location(), Optional.of(listed), CLOCK);
   }
 
@@ -130,7 +130,7 @@ record FileSource(
         : file(project, path);
   }
 
-  Arrival file(Settings project, String path) {
+  InboxFile file(Settings project, String path) {
     return ObjectStore.isRemote(path)
         ? new S3InboxFile(this, project.objects(), path, project.objects().find(path), CLOCK)
         : new LocalInboxFile(this, project.root(), path, CLOCK);

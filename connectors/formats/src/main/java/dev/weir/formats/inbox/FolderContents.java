@@ -29,9 +29,10 @@ import java.util.stream.Stream;
  *
  * @param files those that the table takes
  * @param work when each file or folder that shows a writer at work was last written, by its path
+ * @param changed when anything in it last came, went or changed, even if a copy kept its old times
  */
 record FolderContents(
-    List<Source.Arrival> files, Optional<Source.Arrival> marker, Map<String, Instant> work) {
+    List<Source.Arrival> files, Optional<Source.Arrival> marker, Map<String, Instant> work, Instant changed) {
   /** Matches what Hadoop, Spark, Hive, Flink, rsync, browsers and FTP clients write first. */
   private static final Pattern WORK =
       Pattern.compile(
@@ -45,7 +46,7 @@ record FolderContents(
     FolderLayout layout = requireNonNull(source.folders());
     List<Source.Arrival> files = new ArrayList<>();
     Map<String, Instant> work = new TreeMap<>();
-    Map<String, Source.Arrival> all = list(source, project, folder);
+    Map<String, InboxFile> all = list(source, project, folder);
     all.forEach(
         (path, file) -> {
           Optional<String> unfinished = unfinishedStep(folder, path);
@@ -72,7 +73,9 @@ record FolderContents(
         work.put(root + "_temporary", Instant.EPOCH);
       }
     }
-    return new FolderContents(files, marker, work);
+    Stream<InboxFile> itself = ObjectStore.isRemote(folder) ? Stream.empty() : Stream.of(source.file(project, folder));
+Instant changed = Stream.concat(itself, all.values().stream()).flatMap(entry -> entry.changed().stream()).reduce(Instant.EPOCH, FolderContents::later);
+return new FolderContents(files, marker, work, changed);
   }
 
   private static String prefix(String folder) {
@@ -92,9 +95,9 @@ record FolderContents(
   }
 
   /** Lists all that lies below a folder, with empty folders and without the lake. */
-  private static Map<String, Source.Arrival> list(
+  private static Map<String, InboxFile> list(
       FileSource source, Settings project, String folder) {
-    Map<String, Source.Arrival> all = new TreeMap<>(NaturalOrder::compare);
+    Map<String, InboxFile> all = new TreeMap<>(NaturalOrder::compare);
     if (ObjectStore.isRemote(folder)) {
       String lake = project.remoteLake().map(place -> place + "/").orElse("\0");
       project

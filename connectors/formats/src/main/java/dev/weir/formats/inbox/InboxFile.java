@@ -67,8 +67,10 @@ abstract class InboxFile implements Source.Arrival {
     return seen.map(State::modified);
   }
 
-  @Override
-  public boolean hasSettled(Progress progress) {
+  /** Returns when the file or folder last changed here, which may be long after it was written. */
+Optional<Instant> changed() { return modified(); }
+
+@Override public boolean hasSettled(Progress progress) {
     Instant still = stillAt(listed);
     if (still.isAfter(clock.instant().plus(PATIENCE))) {
       return false;

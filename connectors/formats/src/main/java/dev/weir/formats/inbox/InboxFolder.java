@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A folder in the inbox whose files are one delivery, which waits until it is whole. */
 final class InboxFolder implements Source.Folder {
-  /** A marker may be copied amid the files, so even a marked folder must rest for a moment. */
-  private static final Duration AFTER_MARKER = Duration.ofSeconds(2);
+  /** A copy may keep old times or bring the marker first, so every folder rests for a moment. */
+  private static final Duration MOMENT = Duration.ofSeconds(2);
 
   private final FileSource source;
   private final Settings project;
@@ -32,6 +32,7 @@ final class InboxFolder implements Source.Folder {
   private @Nullable List<Source.Arrival> files;
   private @Nullable FolderContents contents;
   private @Nullable String version;
+private @Nullable Instant seenToChange;
 
   /** Given the files of a listing, a folder that is not new costs no look of its own. */
   InboxFolder(
@@ -61,7 +62,9 @@ final class InboxFolder implements Source.Folder {
   private FolderContents look() {
     contents = FolderContents.of(source, project, path);
     files = contents.files();
-    version = versionOf(files);
+String before = version;
+version = versionOf(files);
+if (before != null && !before.equals(version)) { seenToChange = clock.instant(); }
     return contents;
   }
 
@@ -114,12 +117,12 @@ final class InboxFolder implements Source.Folder {
 
   @Override
   public Optional<String> awaitWhole(boolean expectsMarker, boolean mayPause, Progress progress) {
-    Instant giveUp = listed.plus(InboxFile.PATIENCE).plus(AFTER_MARKER);
-    Instant unchangedSince = listed;
+    Instant giveUp = listed.plus(InboxFile.PATIENCE).plus(MOMENT);
+    
     // A manifest is compared with the files once they have been kept.
     while (source.manifest() == null) {
       Optional<String> missing = missing(expectsMarker);
-      Instant still = stillAt(unchangedSince);
+      Instant still = stillAt();
       if (missing.isPresent() || !still.isAfter(clock.instant())) {
         return missing;
       }
@@ -130,8 +133,8 @@ final class InboxFolder implements Source.Folder {
       }
       progress.step("Waiting for " + path + " to be still");
       Duration left = Duration.between(clock.instant(), still).plusMillis(1);
-      Pause.of(Collections.min(List.of(left, AFTER_MARKER)));
-      unchangedSince = isUnchanged() ? unchangedSince : clock.instant();
+      Pause.of(Collections.min(List.of(left, MOMENT)));
+      look();
     }
     return Optional.empty();
   }
@@ -153,19 +156,26 @@ final class InboxFolder implements Source.Folder {
         : Optional.empty();
   }
 
-  /** A sender's clock may be ahead, so what we have seen ourselves counts too. */
-  private Instant stillAt(Instant unchangedSince) {
-    Duration rest =
-        isMarkedWhole() ? Collections.min(List.of(source.settle(), AFTER_MARKER)) : source.settle();
-    return Collections.min(List.of(modified().orElse(Instant.EPOCH), unchangedSince)).plus(rest);
+/** Files with old times are taken after a moment, unless the folder is seen to change in it. */
+private Instant stillAt() {
+  Duration moment = Collections.min(List.of(source.settle(), MOMENT));
+  Duration rest = isMarkedWhole() ? moment : source.settle();
+  Instant changed = contents().changed();
+  if (seenToChange != null) {
+    return earlier(changed, seenToChange).plus(rest);
   }
+  // A sender's clock may be ahead, so what we have seen ourselves counts too.
+  return Collections.max(List.of(earlier(modified().orElse(Instant.EPOCH), listed).plus(rest), earlier(changed, listed).plus(moment)));
+}
+
+private static Instant earlier(Instant one, Instant other) { return one.isBefore(other) ? one : other; }
 
   /** Only a folder that has just been written is looked into, because a follower asks often. */
   @Override
   public boolean seemsComplete() {
     return source.manifest() != null
         || !modified().orElse(Instant.EPOCH).plus(source.settle()).isAfter(listed)
-        || !stillAt(listed).isAfter(listed);
+        || !stillAt().isAfter(listed);
   }
 
   @Override

@@ -36,10 +36,9 @@ final class LocalInboxFile extends InboxFile {
   /** The version holds the time of the last status change, which no copying tool preserves. */
   @Override
   Optional<State> look() {
-    boolean isUnix = root.getFileSystem().supportedFileAttributeViews().contains("unix");
     try {
       Map<String, Object> found =
-          new TreeMap<>(Files.readAttributes(file(), isUnix ? UNIX : OTHER));
+          new TreeMap<>(Files.readAttributes(file(), isUnix() ? UNIX : OTHER));
       boolean isFile = Objects.equals(found.remove("isRegularFile"), true);
       Instant modified = ((FileTime) requireNonNull(found.get("lastModifiedTime"))).toInstant();
       return isFile
@@ -53,7 +52,18 @@ final class LocalInboxFile extends InboxFile {
   }
 
   @Override
-  public boolean copyTo(OutputStream out, Progress progress) throws IOException {
+Optional<Instant> changed() {
+ try {
+  return Optional.of(((FileTime) Files.getAttribute(file(), isUnix() ? "unix:ctime" : "creationTime")).toInstant());
+ } catch (IOException gone) {
+  // The folder above it has the time of its removal.
+  return Optional.empty();
+ }
+}
+
+private boolean isUnix() { return root.getFileSystem().supportedFileAttributeViews().contains("unix"); }
+
+@Override public boolean copyTo(OutputStream out, Progress progress) throws IOException {
     if (!exists()) {
       return false;
     }
