@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
+import dev.weir.core.config.Node;
 import dev.weir.core.result.HidingReason;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,11 +18,32 @@ import java.util.TreeSet;
 public record ComputedColumns(List<ColumnSpec> columns) {
   /** Returns the columns that a column's {@code compute} names, which may include itself. */
   public List<String> inputsOf(ColumnSpec column) {
-    if (column.compute() == null) {
-      return List.of();
+    return column.compute() == null ? List.of() : namedIn(column.compute());
+  }
+
+  /** Returns the columns that an SQL expression names. */
+  public List<String> namedIn(Node sql) {
+    return Lists.filter(Lists.map(columns, ColumnSpec::name), SqlNames.in(sql.text())::mentions);
+  }
+
+  /** Returns these columns, and all that they are computed from at any remove. */
+  public List<String> withInputs(List<String> names) {
+    List<String> all = new ArrayList<>(names);
+    for (int next = 0; next < all.size(); next++) {
+      String name = all.get(next);
+      Lists.find(columns, column -> column.name().equals(name))
+          .ifPresent(
+              column -> all.addAll(Lists.filter(inputsOf(column), input -> !all.contains(input))));
     }
+    return all;
+  }
+
+  /** Returns the delivered columns that give these their values. */
+  public List<String> deliveredFor(List<String> names) {
     return Lists.filter(
-        Lists.map(columns, ColumnSpec::name), SqlNames.in(column.compute().text())::mentions);
+        withInputs(names),
+        name ->
+            columns.stream().noneMatch(column -> column.name().equals(name) && column.isDerived()));
   }
 
   /**

@@ -39,6 +39,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Fills the columns that have {@code compute}. Each expression runs once for each record. */
 final class ColumnComputer {
@@ -76,13 +77,27 @@ final class ColumnComputer {
     this.computed = new ComputedColumns(contract.columns());
   }
 
-  /** A column is left out if one of its inputs is missing, which has a finding of its own. */
+  /**
+   * Computes first what identifies a record, also for one with faults in other columns. It may be a
+   * delete, or have a published version that must stay.
+   */
   TypedRows addTo(TypedRows delivered) {
+    List<String> needed = DeleteCondition.neededBy(contract);
+    Predicate<ColumnSpec> isNeeded = column -> needed.contains(column.name());
+    TypedRows rows = delivered;
+    if (contract.columns().stream().filter(ColumnSpec::isComputed).anyMatch(isNeeded)) {
+      rows = rows.changingAllSoundIn(needed, session, sound -> add(sound, isNeeded));
+    }
+    return add(rows, isNeeded.negate());
+  }
+
+  /** A column is left out if one of its inputs is missing, which has a finding of its own. */
+  private TypedRows add(TypedRows delivered, Predicate<ColumnSpec> isWanted) {
     TypedRows rows = delivered;
     for (List<ColumnSpec> round : computed.rounds()) {
       List<Step> steps = new ArrayList<>();
       List<String> leftOut = new ArrayList<>();
-      for (ColumnSpec column : round) {
+      for (ColumnSpec column : Lists.filter(round, isWanted)) {
         if (rows.schema().names().containsAll(computed.inputsOf(column))) {
           steps.add(step(column, rows, Position.RESERVED_PREFIX + "computed" + steps.size()));
         } else {

@@ -5,6 +5,8 @@ import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.ParsedUserSql;
 import dev.weir.core.check.Ref;
+import dev.weir.core.config.Node;
+import dev.weir.core.contract.ComputedColumns;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.sql.Expr;
@@ -33,6 +35,14 @@ final class DeleteCondition {
   static Optional<DeleteCondition> of(EngineSession session, Contract contract) {
     return Optional.ofNullable(contract.load().deleteWhen())
         .map(node -> new DeleteCondition(session, contract, Ref.Code.of(node, false)));
+  }
+
+  /** Returns the columns that tell whether a record is a delete, and which version of which key. */
+  static List<String> neededBy(Contract contract) {
+    Node condition = contract.load().deleteWhen();
+    ComputedColumns computed = new ComputedColumns(contract.columns());
+    List<String> read = condition == null ? List.of() : computed.namedIn(condition);
+    return computed.withInputs(Sql.concat(contract.load().versionColumns(), read));
   }
 
   /** Returns the fields that it reads, and that the table does not take. */

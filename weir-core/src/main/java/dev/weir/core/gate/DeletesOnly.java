@@ -1,6 +1,7 @@
 package dev.weir.core.gate;
 
 import dev.weir.core.Lists;
+import dev.weir.core.contract.ComputedColumns;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.ExpectedColumns;
@@ -32,13 +33,13 @@ final class DeletesOnly {
     List<String> ofCondition = condition.columnsIn(records.schema());
     List<String> absent =
         Lists.filter(expected.names(), name -> !blocked.data().schema().has(name));
+    List<String> key = new ComputedColumns(contract.columns()).withInputs(contract.load().key());
     // An unknown column may be the watermark under another name.
     boolean hasUnknown =
         records.schema().names().stream()
             .anyMatch(name -> expected.find(name).isEmpty() && !ofCondition.contains(name));
     if (hasUnknown
-        || absent.stream()
-            .anyMatch(name -> contract.load().key().contains(name) || records.schema().has(name))) {
+        || absent.stream().anyMatch(name -> key.contains(name) || records.schema().has(name))) {
       return Optional.empty();
     }
     List<Select.Item> items =

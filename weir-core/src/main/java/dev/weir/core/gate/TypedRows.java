@@ -2,6 +2,7 @@ package dev.weir.core.gate;
 
 import dev.weir.core.Lists;
 import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
@@ -9,11 +10,13 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
+import dev.weir.core.sql.Type;
 import dev.weir.core.typing.RecordErrors;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * Holds typed records while columns are joined, filled from the path and computed.
@@ -79,6 +82,34 @@ record TypedRows(
             ? rejects
             : rejected == 0 ? failed : Sql.union(rejects.columns(all), failed.columns(all));
     return new TypedRows(left, schema, carried, both, rejected + count);
+  }
+
+  /** Applies a change to the rows, and to the rejects that have no error in these columns. */
+  TypedRows changingAllSoundIn(
+      List<String> names, EngineSession session, UnaryOperator<TypedRows> change) {
+    if (rejected == 0) {
+      return change.apply(this);
+    }
+    Expr isUnsound = Position.isIn(RecordErrors.failing(rejects, names));
+    Materialized sound = session.materialize(rejects.where(Sql.not(isUnsound)));
+    Relation all =
+        Sql.union(
+            rows.columns(Sql.concat(columns(), carried)),
+            sound
+                .rows()
+                .select(
+                    Sql.concat(
+                        Sql.keep(columns()), Lists.map(carried, Sql.NULL.cast(Type.TEXT)::as))));
+    TypedRows changed =
+        change.apply(
+            new TypedRows(
+                all, schema, carried, rejects.where(isUnsound), rejected - sound.count()));
+    Relation errors = sound.rows().columns(List.of(Position.COLUMN, RecordErrors.COLUMN));
+    Expr wasRejected = Position.isIn(sound.rows());
+    Relation again =
+        new Relation.LeftJoin(changed.rows.where(wasRejected), errors, List.of(Position.COLUMN));
+    return changed.after(
+        changed.rows.where(Sql.not(wasRejected)), again, session.engine().count(again));
   }
 
   private List<String> columns() {

@@ -1,9 +1,5 @@
 package dev.weir.pipeline.plan;
 
-import java.nio.file.Path;
-import java.time.Instant;
-import java.nio.file.attribute.FileTime;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,8 +10,11 @@ import dev.weir.core.origin.Source;
 import dev.weir.pipeline.fixture.InboxFixture;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FolderDeliveryTest extends InboxFixture {
   private void folders(String load, String... more) {
     String rest = String.join("\n", more);
-contract(load, "  delivery: folder", rest.contains("settle") ? "" : "  settle: 0s", rest);
+    contract(load, "  delivery: folder", rest.contains("settle") ? "" : "  settle: 0s", rest);
   }
 
   private void mark(String folder) {
@@ -128,31 +127,33 @@ contract(load, "  delivery: folder", rest.contains("settle") ? "" : "  settle: 0
   }
 
   @Test
-void aCopyThatKeepsOldTimesIsNotTakenHalfway() throws IOException {
-  folders("append", "  settle: 1h");
-  FileTime old = FileTime.from(Instant.now().minus(Duration.ofDays(1)));
-  project.run(0);
-  Files.setLastModifiedTime(send("1/a.csv", "1,1"), old);
-  project.runPausedAt("Waiting for in/1/ to be still", () -> send("1/b.csv", "2,1"));
-  assertThat(folderStates()).containsExactly("waiting");
-  mark("1");
-  project.run(0);
-  assertTable("1,1 2,1");
-}
+  void aCopyThatKeepsOldTimesIsNotTakenHalfway() throws IOException {
+    folders("append", "  settle: 1h");
+    FileTime old = FileTime.from(Instant.now().minus(Duration.ofDays(1)));
+    project.run(0);
+    Files.setLastModifiedTime(send("1/a.csv", "1,1"), old);
+    project.runPausedAt("Waiting for in/1/ to be still", () -> send("1/b.csv", "2,1"));
+    assertThat(folderStates()).containsExactly("waiting");
+    mark("1");
+    project.run(0);
+    assertTable("1,1 2,1");
+  }
 
-@Test
-void aBlockedFolderThatIsBeingDeletedStaysBlocked() throws IOException {
-  folders("append");
-  send("1/a.csv", "x,x");
-  Path last = send("1/b.csv", "2,1");
-  project.run(1);
-  folders("append", "  settle: 2s");
-  remove("1/a.csv");
-  project.runPausedAt("Waiting for in/1/ to be still", () -> assertThat(last.toFile().delete()).isTrue());
-  assertThat(folderStates()).containsExactly("blocked");
-}
+  @Test
+  void aBlockedFolderThatIsBeingDeletedStaysBlocked() throws IOException {
+    folders("append");
+    send("1/a.csv", "x,x");
+    Path last = send("1/b.csv", "2,1");
+    project.run(1);
+    folders("append", "  settle: 2s");
+    remove("1/a.csv");
+    project.runPausedAt(
+        "Waiting for in/1/ to be still", () -> assertThat(last.toFile().delete()).isTrue());
+    assertThat(folderStates()).containsExactly("blocked");
+  }
 
-@Test void aFeedWithMarkersWaitsForEachUntilItIsSkipped() throws IOException {
+  @Test
+  void aFeedWithMarkersWaitsForEachUntilItIsSkipped() throws IOException {
     folders("append");
     send("1/a.csv", "1,1");
     mark("1");
@@ -210,7 +211,8 @@ void aBlockedFolderThatIsBeingDeletedStaysBlocked() throws IOException {
   @Test
   void linkedTablesOfTheSameDropWaitForAFolder() throws IOException {
     project.contract(
-        "t", "from: {files: 'in/*/t/*.csv', delivery: folder, settle: 0s}\ncolumns: {id: int, v: int}");
+        "t",
+        "from: {files: 'in/*/t/*.csv', delivery: folder, settle: 0s}\ncolumns: {id: int, v: int}");
     project.contract(
         "u",
         "from: {files: 'in/*/u.csv'}\n"

@@ -32,7 +32,10 @@ import java.util.stream.Stream;
  * @param changed when anything in it last came, went or changed, even if a copy kept its old times
  */
 record FolderContents(
-    List<Source.Arrival> files, Optional<Source.Arrival> marker, Map<String, Instant> work, Instant changed) {
+    List<Source.Arrival> files,
+    Optional<Source.Arrival> marker,
+    Map<String, Instant> work,
+    Instant changed) {
   /** Matches what Hadoop, Spark, Hive, Flink, rsync, browsers and FTP clients write first. */
   private static final Pattern WORK =
       Pattern.compile(
@@ -73,9 +76,13 @@ record FolderContents(
         work.put(root + "_temporary", Instant.EPOCH);
       }
     }
-    Stream<InboxFile> itself = ObjectStore.isRemote(folder) ? Stream.empty() : Stream.of(source.file(project, folder));
-Instant changed = Stream.concat(itself, all.values().stream()).flatMap(entry -> entry.changed().stream()).reduce(Instant.EPOCH, FolderContents::later);
-return new FolderContents(files, marker, work, changed);
+    Stream<InboxFile> itself =
+        ObjectStore.isRemote(folder) ? Stream.empty() : Stream.of(source.file(project, folder));
+    Instant changed =
+        Stream.concat(itself, all.values().stream())
+            .flatMap(entry -> entry.changed().stream())
+            .reduce(Instant.EPOCH, FolderContents::later);
+    return new FolderContents(files, marker, work, changed);
   }
 
   private static String prefix(String folder) {
@@ -95,8 +102,7 @@ return new FolderContents(files, marker, work, changed);
   }
 
   /** Lists all that lies below a folder, with empty folders and without the lake. */
-  private static Map<String, InboxFile> list(
-      FileSource source, Settings project, String folder) {
+  private static Map<String, InboxFile> list(FileSource source, Settings project, String folder) {
     Map<String, InboxFile> all = new TreeMap<>(NaturalOrder::compare);
     if (ObjectStore.isRemote(folder)) {
       String lake = project.remoteLake().map(place -> place + "/").orElse("\0");

@@ -68,9 +68,12 @@ abstract class InboxFile implements Source.Arrival {
   }
 
   /** Returns when the file or folder last changed here, which may be long after it was written. */
-Optional<Instant> changed() { return modified(); }
+  Optional<Instant> changed() {
+    return modified();
+  }
 
-@Override public boolean hasSettled(Progress progress) {
+  @Override
+  public boolean hasSettled(Progress progress) {
     Instant still = stillAt(listed);
     if (still.isAfter(clock.instant().plus(PATIENCE))) {
       return false;

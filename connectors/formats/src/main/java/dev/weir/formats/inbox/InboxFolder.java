@@ -32,7 +32,7 @@ final class InboxFolder implements Source.Folder {
   private @Nullable List<Source.Arrival> files;
   private @Nullable FolderContents contents;
   private @Nullable String version;
-private @Nullable Instant seenToChange;
+  private @Nullable Instant seenToChange;
 
   /** Given the files of a listing, a folder that is not new costs no look of its own. */
   InboxFolder(
@@ -62,9 +62,11 @@ private @Nullable Instant seenToChange;
   private FolderContents look() {
     contents = FolderContents.of(source, project, path);
     files = contents.files();
-String before = version;
-version = versionOf(files);
-if (before != null && !before.equals(version)) { seenToChange = clock.instant(); }
+    String before = version;
+    version = versionOf(files);
+    if (before != null && !before.equals(version)) {
+      seenToChange = clock.instant();
+    }
     return contents;
   }
 
@@ -118,7 +120,7 @@ if (before != null && !before.equals(version)) { seenToChange = clock.instant();
   @Override
   public Optional<String> awaitWhole(boolean expectsMarker, boolean mayPause, Progress progress) {
     Instant giveUp = listed.plus(InboxFile.PATIENCE).plus(MOMENT);
-    
+
     // A manifest is compared with the files once they have been kept.
     while (source.manifest() == null) {
       Optional<String> missing = missing(expectsMarker);
@@ -156,19 +158,24 @@ if (before != null && !before.equals(version)) { seenToChange = clock.instant();
         : Optional.empty();
   }
 
-/** Files with old times are taken after a moment, unless the folder is seen to change in it. */
-private Instant stillAt() {
-  Duration moment = Collections.min(List.of(source.settle(), MOMENT));
-  Duration rest = isMarkedWhole() ? moment : source.settle();
-  Instant changed = contents().changed();
-  if (seenToChange != null) {
-    return earlier(changed, seenToChange).plus(rest);
+  /** Files with old times are taken after a moment, unless the folder is seen to change in it. */
+  private Instant stillAt() {
+    Duration moment = Collections.min(List.of(source.settle(), MOMENT));
+    Duration rest = isMarkedWhole() ? moment : source.settle();
+    Instant changed = contents().changed();
+    if (seenToChange != null) {
+      return earlier(changed, seenToChange).plus(rest);
+    }
+    // A sender's clock may be ahead, so what we have seen ourselves counts too.
+    return Collections.max(
+        List.of(
+            earlier(modified().orElse(Instant.EPOCH), listed).plus(rest),
+            earlier(changed, listed).plus(moment)));
   }
-  // A sender's clock may be ahead, so what we have seen ourselves counts too.
-  return Collections.max(List.of(earlier(modified().orElse(Instant.EPOCH), listed).plus(rest), earlier(changed, listed).plus(moment)));
-}
 
-private static Instant earlier(Instant one, Instant other) { return one.isBefore(other) ? one : other; }
+  private static Instant earlier(Instant one, Instant other) {
+    return one.isBefore(other) ? one : other;
+  }
 
   /** Only a folder that has just been written is looked into, because a follower asks often. */
   @Override

@@ -52,18 +52,23 @@ final class LocalInboxFile extends InboxFile {
   }
 
   @Override
-Optional<Instant> changed() {
- try {
-  return Optional.of(((FileTime) Files.getAttribute(file(), isUnix() ? "unix:ctime" : "creationTime")).toInstant());
- } catch (IOException gone) {
-  // The folder above it has the time of its removal.
-  return Optional.empty();
- }
-}
+  Optional<Instant> changed() {
+    try {
+      return Optional.of(
+          ((FileTime) Files.getAttribute(file(), isUnix() ? "unix:ctime" : "creationTime"))
+              .toInstant());
+    } catch (IOException gone) {
+      // The folder above it has the time of its removal.
+      return Optional.empty();
+    }
+  }
 
-private boolean isUnix() { return root.getFileSystem().supportedFileAttributeViews().contains("unix"); }
+  private boolean isUnix() {
+    return root.getFileSystem().supportedFileAttributeViews().contains("unix");
+  }
 
-@Override public boolean copyTo(OutputStream out, Progress progress) throws IOException {
+  @Override
+  public boolean copyTo(OutputStream out, Progress progress) throws IOException {
     if (!exists()) {
       return false;
     }
