@@ -4,7 +4,7 @@ scenarios:
           inbox/a.json: |
             {"data": {"orders": [{"address": {"city": "Oslo", "zip": "0150"}, "items": [{"sku": "a", "price": 1.5}]}],
                       "other": [{"a": 1}]}}
-          utf8: "город;n\nОмск;1\n"
+          utf8: "Магазины\nОмск;1\n"
           xl/workbook.xml: <workbook xmlns:r="r"><sheets><sheet name="Notes" r:id="a"/><sheet name="Orders" r:id="b"/></sheets></workbook>
           xl/_rels/workbook.xml.rels: |
             <Relationships><Relationship Id="a" Type="/worksheet" Target="1.xml"/><Relationship Id="b" Type="/worksheet" Target="2.xml"/></Relationships>
