@@ -182,8 +182,12 @@ class ManualTest {
   private static Stream<String> optionNames(CommandSpec command) {
     return command.options().stream()
         .filter(option -> !option.hidden())
-        .map(OptionSpec::names)
-        .flatMap(Stream::of);
+        .flatMap(option -> Stream.of(option.names()).flatMap(name -> forms(option, name)));
+  }
+
+  /** Returns an option's name, with its opposite if it has one, such as {@code --no-header}. */
+  private static Stream<String> forms(OptionSpec option, String name) {
+    return option.negatable() ? Stream.of(name, name.replace("--", "--no-")) : Stream.of(name);
   }
 
   /** The arguments of each call of {@code weir} in a line. */
