@@ -228,4 +228,18 @@ class ChangingColumnsTest extends OrdersFixture {
         .contains("the path of inbox/2026-02-30.csv gives '2026-02-30' for day")
         .containsOnlyOnce("FAILED");
   }
+
+  @Test
+  void aKeyThatWasIgnoredBeforeIsNoNewName() {
+    project.contract("orders", JSON + "extra_columns: ignore\ncolumns: {id: int, coupon: text}");
+    project.write("inbox/1.jsonl", "{\"id\": 1, \"coupon\": \"A\", \"sent\": 1}\n");
+    project.run(0);
+    project.write("inbox/2.jsonl", "{\"id\": 2, \"sent\": 2}\n");
+    project.run(0);
+    project.replay("orders").exits(0);
+    assertThat(table()).containsExactly("1|A", "2|null");
+
+    project.write("inbox/3.jsonl", "{\"id\": 3, \"sent\": 3, \"voucher\": \"B\"}\n");
+    project.run(1).says("missing: coupon");
+  }
 }

@@ -74,6 +74,7 @@ class DecimalMarksTest {
           {type: 'decimal(12,2)'}  | 1,250;0,75;0.5
           {type: int, round: true} | 1.250;0,75;x
           {type: double}           | 1,250;0.75;x
+          {type: 'decimal(12,2)'}  | 1.250;1;x~980;1;x
           """)
   void whatStaysInDoubtIsBlocked(String declared, String rows) {
     assertThat(load(declared, rows, SpellingMemory.NONE).findings())
@@ -110,5 +111,18 @@ class DecimalMarksTest {
     assertThat(session.values(load(amount, "3.400;1;x", commas))).containsExactly("3400.00");
     SpellingMemory assumed = load(amount, "1.250;1;x", SpellingMemory.NONE).spellings();
     assertThat(load(amount, "1.250;0,75;x", assumed).findings()).hasSize(1);
+  }
+
+  @Test
+  void aColumnThatIsNotReadAsNumbersIsEvidenceToo() {
+    String amount = "{type: 'decimal(12,2)'}\n  a: text";
+
+    assertThat(load(amount, "1.250;0,75;x", SpellingMemory.NONE).findings())
+        .singleElement()
+        .asString()
+        .contains("also has decimal commas");
+    assertThat(load("double\n  a: text", "1.250;0,75;x", SpellingMemory.NONE).findings())
+        .hasSize(1);
+    assertThat(load(amount, "1.250;1,2;x", SpellingMemory.NONE).findings()).isEmpty();
   }
 }

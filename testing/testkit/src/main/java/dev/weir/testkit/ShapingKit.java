@@ -157,4 +157,22 @@ public interface ShapingKit {
           .hasMessageStartingWith("t.yml:3");
     }
   }
+
+  @Test
+  default void spacesAroundAMissingValueCountOnlyInText() throws IOException {
+    Loaded batch =
+        load("missing: ['-']\ncolumns: {n: int, t: text}", "a.csv", "n,t\n -  , - \n5,-\n");
+    assertThat(batch.rows()).containsExactly("null| - ", "5|null");
+  }
+
+  @Test
+  default void aNumberAndATextThatLookAlikeKeepTheirOwnValues() throws IOException {
+    Loaded batch =
+        load(
+            "columns: {v: 'decimal(9,3)', t: text}",
+            "a.json",
+            "[{\"v\": 1.234, \"t\": 1.234}, {\"v\": \"1.234\", \"t\": \"1.234\"}, {\"v\":"
+                + " \"2.000,5\"}]");
+    assertThat(batch.rows()).containsExactly("1.234|1.234", "1234.000|1.234", "2000.500|null");
+  }
 }

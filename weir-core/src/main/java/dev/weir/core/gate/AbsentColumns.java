@@ -66,7 +66,8 @@ record AbsentColumns(Contract contract, ReadContext context) {
     }
     // A key may have been left out for being null, unless another has come that may be its new
     // name.
-    return (column == null && keepsExtra()) || (context.omitsNulls() && file.unknown().isEmpty());
+    return (column == null && keepsExtra())
+        || (context.omitsNulls() && file.unknown().stream().allMatch(context.memory()::hasIgnored));
   }
 
   /** Returns a column of the file that would be lost, or shown, if it is the absent one renamed. */

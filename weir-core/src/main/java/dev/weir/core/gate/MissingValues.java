@@ -32,7 +32,13 @@ record MissingValues(List<String> texts) {
             ? List.of()
             : Lists.map(
                 Lists.filter(numbers(), text -> text.matches("-?[0-9]+")), text -> text + ".0");
-    return unless(value, Lists.map(Sql.concat(texts, floats), Sql::literal));
+    List<Expr> missing = Lists.map(Sql.concat(texts, floats), Sql::literal);
+    if (missing.isEmpty() || wanted == null || wanted.isText()) {
+      return unless(value, missing);
+    }
+    // Outside text, the spaces around a value are no part of it.
+    List<Expr> trimmed = Lists.map(Sql.concat(texts, floats), text -> Sql.literal(text.strip()));
+    return value.onlyIf(Sql.not(Sql.in(value.trim(), trimmed).isTrue()));
   }
 
   /** Returns a number that was read from text, or null where it is a missing one. */

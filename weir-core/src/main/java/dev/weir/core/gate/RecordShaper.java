@@ -65,6 +65,9 @@ record RecordShaper(EngineSession session, Contract contract, ReadContext contex
       readAs.putAll(each.readAs());
       memory = each.after(memory);
     }
+    if (context.omitsNulls()) {
+      memory = memory.ignoring(match.extra());
+    }
     List<CheckResult> findings = new ArrayList<>(match.failure().stream().toList());
     fromPaths.failure().ifPresent(findings::add);
     if (!doubts.isEmpty()) {

@@ -151,10 +151,6 @@ public final class ColumnShape implements Serializable {
     return type != null ? type.isNumber() : kinds.equals(EnumSet.of(Kind.NUMBER));
   }
 
-  public boolean hasNumberLikeThousands() {
-    return hasNumberLikeThousands;
-  }
-
   /** Whether some text starts and ends as a number without a unit does. */
   public boolean hasBareText() {
     return hasBareText;
@@ -165,6 +161,15 @@ public final class ColumnShape implements Serializable {
     return text.length() > first
         && Character.isDigit(text.charAt(first))
         && Character.isDigit(text.charAt(text.length() - 1));
+  }
+
+  /**
+   * Whether a number and a text are both like 1.500. A format then hands a column that is declared
+   * as a number over again, with a further zero behind such numbers, so that only text is like
+   * that.
+   */
+  public boolean confusesNumbersWithText() {
+    return hasNumberLikeThousands && hasTextLikeThousands;
   }
 
   public boolean hasTextLikeThousands() {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Lists;
 import dev.weir.core.input.PlainValues;
 import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.SpellingMemory.Earlier;
@@ -25,6 +26,7 @@ record DecimalMarks(boolean hasPoint, boolean hasComma) {
   static final DecimalMarks NONE = new DecimalMarks(false, false);
 
   private static final int GROUP_DIGITS = 3;
+  private static final String BESIDE_COMMAS = "in a file that also has decimal commas";
   private static final Expr POINT_OR_GROUP = either('.');
   private static final Expr COMMA_OR_GROUP = either(',');
   private static final Expr POINTS =
@@ -32,6 +34,8 @@ record DecimalMarks(boolean hasPoint, boolean hasComma) {
   private static final Expr COMMAS =
       SpellingChoice.only(NumberSpelling.POINTS_AND_COMMA, NumberSpelling.POINT);
   private static final Expr GROUPS = Sql.countIf(NumberSpelling.POINTS_AND_COMMA.proves(TEXT));
+  private static final Expr WHOLE =
+      Sql.countIf(TEXT.fullMatch("[^0-9.,]*[1-9][0-9]{0,2}[^0-9.,]*"));
   private static final Expr FITS_COMMA = SpellingChoice.fitting(NumberSpelling.POINTS_AND_COMMA);
 
   static DecimalMarks of(Collection<Shown> shown) {
@@ -64,6 +68,51 @@ record DecimalMarks(boolean hasPoint, boolean hasComma) {
           .ifPresent(found -> decisions.put(column.name(), found));
     }
     return decisions;
+  }
+
+  /**
+   * Returns doubts for a file that has shown no mark, about declared columns whose only points are
+   * as in 1.250. A writer that pads to three decimals would pad 980 too, and would have no decimal
+   * commas in its other columns.
+   *
+   * @param delivered all of the file's columns, also those that the table keeps as text or ignores
+   */
+  static Map<String, TypingDecision> suspect(
+      TextValueCounter counter, List<TargetColumn> assumed, Schema delivered) {
+    List<TargetColumn> open =
+        Lists.filter(
+            assumed,
+            column ->
+                isOpen(column) && column.type() != null && column.earlier(Type.DOUBLE) == null);
+    List<Counts> counts =
+        counter.count(
+            Lists.map(open, TargetColumn::evidence), List.of(POINT_OR_GROUP, POINTS, WHOLE));
+    Map<String, TypingDecision> doubts = new HashMap<>();
+    if (counts.stream().anyMatch(each -> each.of(POINTS) > 0)) {
+      return doubts;
+    }
+    boolean hasComma = !open.isEmpty() && hasDecimalCommas(counter, delivered);
+    for (int i = 0; i < open.size(); i++) {
+      TargetColumn column = open.get(i);
+      if (counts.get(i).of(POINT_OR_GROUP) > 0
+          && (hasComma || (counts.get(i).of(WHOLE) > 0 && hasFewDecimals(column)))) {
+        doubts.put(
+            column.name(), doubted(column, hasComma ? BESIDE_COMMAS : "beside whole numbers"));
+      }
+    }
+    return doubts;
+  }
+
+  /** A list of codes such as 1,2 is no fraction, so a column needs one that is unlike those. */
+  private static boolean hasDecimalCommas(TextValueCounter counter, Schema delivered) {
+    List<Expr> texts =
+        delivered.fields().stream()
+            .filter(field -> field.type().isText())
+            .<Expr>map(field -> Sql.column(field.name()))
+            .toList();
+    Expr fractions = Sql.countIf(TEXT.fullMatch("-?0,[0-9]+|.*[.].*,.*|.*,[0-9]{2}"));
+    return counter.count(texts, List.of(fractions, FITS_COMMA)).stream()
+        .anyMatch(text -> text.of(fractions) > 0 && text.isAll(FITS_COMMA));
   }
 
   /** The contract, the format and the table's own history all know better than a neighbour. */
@@ -99,7 +148,7 @@ record DecimalMarks(boolean hasPoint, boolean hasComma) {
       return Optional.of(
           canFollow && hasFewDecimals(column)
               ? read(counter, column, NumberSpelling.POINTS_AND_COMMA)
-              : doubted(column));
+              : doubted(column, BESIDE_COMMAS));
     }
     return canFollow && !isProven && counts.of(COMMA_OR_GROUP) > 0
         ? Optional.of(read(counter, column, NumberSpelling.COMMA))
@@ -128,14 +177,15 @@ record DecimalMarks(boolean hasPoint, boolean hasComma) {
         TypingDecision.of(counter, List.of(column.with(known))).get(column.name()));
   }
 
-  private static TypingDecision doubted(TargetColumn column) {
+  private static TypingDecision doubted(TargetColumn column, String where) {
     if (column.type() == null) {
       return TypeInference.ambiguous(NumberSpelling.PLAIN, NumberSpelling.POINTS_AND_COMMA);
     }
     String doubt =
         column.path()
-            + " has points that may mark decimals or thousands, in a file that also has decimal"
-            + " commas. Say which in its contract: parse: '1,234.56' or parse: '1.234,56'";
+            + " has points that may mark decimals or thousands, "
+            + where
+            + ". Say which in its contract: parse: '1,234.56' or parse: '1.234,56'";
     TextConverter asFraction =
         TypingDecision.read(column, NumberSpelling.PLAIN, column.type()).converter();
     return new TypingDecision(asFraction, doubt, true, Map.of());

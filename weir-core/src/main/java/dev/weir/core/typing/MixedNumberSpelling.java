@@ -20,8 +20,7 @@ record MixedNumberSpelling(Spelling ofText, boolean textLooksGrouped) implements
   /** Tells whether {@code 1.500} could be a number or text, with a different value as each. */
   static boolean isAmbiguous(Spelling ofText, ColumnShape shape) {
     return ofText.remembered().contains(NumberSpelling.POINTS_AND_COMMA)
-        && shape.hasTextLikeThousands()
-        && shape.hasNumberLikeThousands();
+        && shape.confusesNumbersWithText();
   }
 
   /** Says why the column's numbers cannot be told from its text, or returns null if they can. */

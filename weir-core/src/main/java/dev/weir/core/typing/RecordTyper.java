@@ -148,15 +148,29 @@ public final class RecordTyper {
                         ? mayBeNumbers(column)
                         : marks.hasPoint() && doubts.containsKey(column.name()))
             .toList();
+    TextValueCounter counter = new TextValueCounter(session.engine(), records.rows());
+    if (marks.equals(DecimalMarks.NONE)) {
+      return takeAll(
+          DecimalMarks.suspect(
+              counter, Lists.filter(columns, this::hasAssumedPoint), records.schema()));
+    }
     Map<String, TypingDecision> decisions =
-        marks.settle(
-            new TextValueCounter(session.engine(), records.rows()),
-            Lists.filter(open, column -> !column.isNested()));
+        marks.settle(counter, Lists.filter(open, column -> !column.isNested()));
     for (TargetColumn column : Lists.filter(open, TargetColumn::isNested)) {
       decisions.put(
           column.name(), NestedColumnTyper.decide(session, records.rows(), column, marks));
     }
-    List<TargetColumn> changed = Lists.filter(open, column -> decisions.containsKey(column.name()));
+    return takeAll(decisions);
+  }
+
+  private boolean hasAssumedPoint(TargetColumn column) {
+    Shown own = shown.getOrDefault(column.name(), Map.of()).get(column.name());
+    return own != null && own.isAssumed();
+  }
+
+  private List<TargetColumn> takeAll(Map<String, TypingDecision> decisions) {
+    List<TargetColumn> changed =
+        Lists.filter(columns, column -> decisions.containsKey(column.name()));
     changed.forEach(column -> take(column, requireNonNull(decisions.get(column.name()))));
     return changed;
   }

@@ -1,6 +1,7 @@
 package dev.weir.core.typing;
 
 import dev.weir.core.sql.Type;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -10,12 +11,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers the decimal marks and day orders that a table's deliveries have settled. {@link
- * SpellingChoice} reads a later file in the same way, or refuses it.
+ * SpellingChoice} reads a later file in the same way, or refuses it. It also remembers the keys
+ * that the table has ignored, which tells them from new ones.
  *
  * @param columns by the name of a column, or by the path of a leaf such as {@code items[].price}
  */
 public record SpellingMemory(Map<String, Entry> columns) {
   public static final SpellingMemory NONE = new SpellingMemory(Map.of());
+
+  private static final String IGNORED = "ignored";
+
+  /** Keys may be data, so that each delivery has new ones. */
+  private static final int MOST_WITH_IGNORED = 500;
 
   /**
    * Holds one column's spelling.
@@ -33,6 +40,23 @@ public record SpellingMemory(Map<String, Entry> columns) {
   }
 
   record Earlier(Spelling spelling, boolean certain, boolean assumed) {}
+
+  /** Tells whether a delivery had this key, and the table left it out. */
+  public boolean hasIgnored(String key) {
+    Entry entry = columns.get(key);
+    return entry != null && entry.label().equals(IGNORED);
+  }
+
+  /** Returns this memory once a delivery had keys that the table left out. */
+  public SpellingMemory ignoring(List<String> keys) {
+    Map<String, Entry> next = new TreeMap<>(columns);
+    for (String key : keys) {
+      if (next.size() < MOST_WITH_IGNORED) {
+        next.putIfAbsent(key, new Entry(IGNORED, false));
+      }
+    }
+    return new SpellingMemory(next);
+  }
 
   /** Holds a spelling that a file's values have shown, or that its contract declares. */
   public record Shown(Spelling spelling, boolean isDeclared, boolean isAssumed) {}

@@ -10,7 +10,6 @@ import dev.weir.lake.catalog.Watermark;
 import dev.weir.pipeline.plan.path.PathPosition;
 import dev.weir.pipeline.plan.path.PathTimes;
 import java.math.BigInteger;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -93,13 +92,20 @@ final class SnapshotGroups {
     if (!path.isDated()) {
       return numbers.isEmpty() && part != null ? List.of(part.export()) : numbers;
     }
+    // The order of the readings counts, since 01-02 and 02-01 have the same two.
     if (part == null) {
-      return List.of(path.readings(), numbers);
+      return List.of(List.copyOf(path.readings()), numbers);
     }
     // A time behind the number of a part may be the moment at which that part was written.
-    Instant time = path.earliest().orElseThrow();
+
     boolean isOfFolder = PathTimes.dayIn(part.export(), plan.now()).isPresent();
-    return List.of(Set.of(List.of(isOfFolder ? time : time.truncatedTo(ChronoUnit.DAYS))), numbers);
+    return List.of(
+        path.readings().stream()
+            .map(times -> times.get(0))
+            .map(time -> List.of(isOfFolder ? time : time.truncatedTo(ChronoUnit.DAYS)))
+            .distinct()
+            .toList(),
+        numbers);
   }
 
   /** Returns the values by which its path divides a snapshot, unless each file is a whole one. */

@@ -238,4 +238,16 @@ class LateFilesTest extends InboxFixture {
     project.run(1).says("older than the published snapshot");
     assertTable("1,3 2,3");
   }
+
+  @ParameterizedTest
+  @CsvSource({"'', day_first, '1,1'", "'', month_first, '2,2'", "_part1, day_first, '1,1'"})
+  void datesWithDayAndMonthSwappedAreTwoSnapshots(String part, String order, String rows) {
+    contract("replace", "allow_loss: true");
+    send("01-02-2026" + part + ".csv", "1,1");
+    send("02-01-2026" + part + ".csv", "2,2");
+    project.run(1).says("order: day_first");
+    contract("replace", "  order: " + order + "\nallow_loss: true");
+    project.run(0);
+    assertTable(rows);
+  }
 }

@@ -6,11 +6,13 @@ import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.ExpectedColumn;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Type;
 import dev.weir.formats.MalformedRecords;
 import dev.weir.formats.staging.ParquetStaging;
 import dev.weir.formats.staging.RecordStaging;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,16 +64,38 @@ public abstract class KeyedFormat implements Format, Serializable {
   @Override
   public final Records read(List<DataFile> files, ReadOptions options, EngineSession session) {
 
-    return session.runOnWorker(unused -> stage(files, options, session));
+    return session.runOnWorker(
+        unused -> {
+          Records first = stage(files, options, session, Set.of());
+          Set<String> confused = confusedColumns(first, options);
+          return confused.isEmpty() ? first : stage(files, options, session, confused);
+        });
   }
 
-  private Records stage(List<DataFile> files, ReadOptions options, EngineSession session) {
+  /** See {@link ColumnShape#confusesNumbersWithText}. */
+  private static Set<String> confusedColumns(Records records, ReadOptions options) {
+    return records.schema().names().stream()
+        .filter(name -> records.shape(name).confusesNumbersWithText())
+        .filter(
+            name ->
+                options
+                    .expected()
+                    .find(name)
+                    .map(ExpectedColumn::type)
+                    .filter(Type::isNumber)
+                    .isPresent())
+        .collect(Collectors.toSet());
+  }
+
+  private Records stage(
+      List<DataFile> files, ReadOptions options, EngineSession session, Set<String> padded) {
     long count = 0;
     try (RecordStaging out = new ParquetStaging(session.scratch(), /* keepsEmptyText= */ true);
         MalformedRecords malformed = new MalformedRecords(session.scratch());
         Cursor cursor =
             new Cursor(
                 files, options, Utf8Input.track(files, session.progress()), session.scratch())) {
+      cursor.row.padNumbersOf(padded);
       while (cursor.next()) {
         String fault = cursor.row.fault();
         if (fault == null) {

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -89,6 +90,8 @@ public final class KeyedRow {
 
   private Function<String, @Nullable String> naming = key -> key;
 
+  private Set<String> padded = Set.of();
+
   public KeyedRow(boolean markup) {
     this.markup = markup;
   }
@@ -102,6 +105,11 @@ public final class KeyedRow {
     givenColumns = columns.size();
     keptColumns = columns.size();
     naming = columnOfKey;
+  }
+
+  /** Writes numbers such as 1.500 in these columns with a further zero. */
+  void padNumbersOf(Set<String> names) {
+    padded = names;
   }
 
   /** Forgets the last record, and the columns that it alone had unless it was written. */
@@ -283,6 +291,9 @@ public final class KeyedRow {
       filesWithRecords.stream().forEach(columns.get(keptColumns).shape::addFileWithout);
     }
     lastWritten = record;
+    if (!padded.isEmpty()) {
+      columns.forEach(this::pad);
+    }
     reserve(2 * size + POSITION_DIGITS + width + 1);
     int first = POSITION_DIGITS;
     for (long rest = position; rest > 0; rest /= 10) {
@@ -302,6 +313,18 @@ public final class KeyedRow {
     }
     values[at++] = '\n';
     out.add(values, size, at, ',', width);
+  }
+
+  private void pad(Column column) {
+    if (column.record == record
+        && column.kind == ColumnShape.Kind.NUMBER
+        && padded.contains(column.name)) {
+      String number = new String(values, column.start + 1, column.end - column.start - 2, UTF_8);
+      if (ColumnShape.isLikeThousands(number)) {
+        column.start = size;
+        append(column, (number + "0").toCharArray(), 0, number.length() + 1);
+      }
+    }
   }
 
   private void noteShape(Column column) throws IOException {

@@ -152,7 +152,11 @@ public final class HeaderRows {
         unlike++;
       } else if (cell.isFigure() || rows.isLike(cell, field)) {
         like++;
-      } else if (rows.isUnlike(cell, field) || (isNew && lacksLead && rows.isOfCategories(field))) {
+      } else if (rows.isUnlike(cell, field)
+          || (isNew
+              && lacksLead
+              && (rows.isOfCategories(field)
+                  || (rows.isOfFigures(rows.first) && rows.hasRepeats(field))))) {
         unlike++;
       }
     }

@@ -1,5 +1,6 @@
 package dev.weir.formats.table;
 
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Set;
@@ -157,6 +158,17 @@ final class RowProfile {
 
   boolean isOfFigures(int field) {
     return columns[field].isOfFigures();
+  }
+
+  /** Whether some column has a figure in every row. */
+  boolean hasFigures() {
+    return Arrays.stream(columns).anyMatch(column -> column.figures == rows);
+  }
+
+  /** Whether some text has come twice in a column. */
+  boolean hasRepeats(int field) {
+    int distinct = columns[field].keys.size();
+    return distinct < MOST_VALUES && columns[field].texts > distinct;
   }
 
   boolean isOfYears(int field) {

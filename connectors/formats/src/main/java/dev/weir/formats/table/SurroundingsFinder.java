@@ -111,7 +111,7 @@ public final class SurroundingsFinder {
         afterTotal
             ? shape.gaps() > 0 && !shape.leadIsLike()
             : afterNote && shape.like() == 0 && shape.gaps() + shape.unlike() > 0;
-    if (isTotal || isNote || goesOn || !line.fits || isLone(line)) {
+    if (isTotal || isNote || goesOn || !line.fits || isLone(line) || mayBeDetail(line, shape)) {
       if (pending.size() == MOST_PENDING) {
         releasePending();
       }
@@ -124,6 +124,21 @@ public final class SurroundingsFinder {
       mayEndInTotal = false;
     }
     mayEndInTotal |= mayAddUp;
+  }
+
+  /**
+   * Whether a line below the table's only break is cut short, as "Rows,4" and "Made by,Ann" are.
+   */
+  private boolean mayBeDetail(TableLine line, RowProfile.Comparison shape) {
+    boolean isBelowBreak =
+        isAfterBreak(line) || pending.stream().anyMatch(held -> isAfterBreak(held.line()));
+    return isBelowBreak
+        && !layout.notesAreData()
+        && line.filled == 2
+        && line.lead <= rows.first
+        && !line.cell(line.lead + 1).isBlank()
+        && shape.gaps() > 0
+        && !shape.leadIsLike();
   }
 
   private void addRow(TableLine line) {
@@ -237,6 +252,11 @@ public final class SurroundingsFinder {
     List<TableLine> closing = new ArrayList<>();
     boolean hasEnded = false;
     boolean isBelowBlank = false;
+    // One such line may be a row that lacks values, unless it has none of the rows' figures.
+    long details =
+        pending.stream()
+            .filter(held -> mayBeDetail(held.line(), rows.compare(held.line())))
+            .count();
     for (Pending held : pending) {
       TableLine line = held.line();
       RowProfile.Comparison shape = rows.compare(line);
@@ -253,6 +273,9 @@ public final class SurroundingsFinder {
       } else if (!layout.notesAreData()
           && (hasEnded
               || (held.isSetOff() && afterTotal && shape.gaps() > 0)
+              || (isBelowBlank
+                  && mayBeDetail(line, shape)
+                  && (details > 1 || (shape.like() == 0 && rows.hasFigures())))
               || endsTable(line, shape, held.isSetOff()))) {
         found.put(line.number, Surroundings.Kind.NOTE);
         hasEnded = true;

@@ -26,6 +26,9 @@ public final class TableLine {
   /** Whether it has a totals label and nothing more in its first value, and then only numbers. */
   boolean isPlainTotal;
 
+  /** Whether its first value is a word such as "Average". */
+  boolean hasMeanLabel;
+
   private final ValueOutline[] cells;
   private int count;
 
@@ -47,6 +50,7 @@ public final class TableLine {
       hasTotalsLabel |= isLabel;
       if (filled++ == 0) {
         lead = count;
+        hasMeanLabel = mayBeLabel && TotalsLabels.namesMean(label);
         isPlainTotal = isLabel && TotalsLabels.isWhole(label);
       } else {
         isPlainTotal &= cell.form() == ValueOutline.Form.NUMBER || !cell.hasValue();

@@ -80,7 +80,8 @@ final class TotalsFinder {
     boolean closes =
         points >= POINTS_AT_END
             || line.isPlainTotal
-            || ((shape.textForFigures() > 0 || (isSetOff && shape.gaps() > 0)) && isSummary(line));
+            || ((line.hasMeanLabel || shape.textForFigures() > 0 || (isSetOff && shape.gaps() > 0))
+                && isSummary(line));
     return closes ? Verdict.CLOSING : Verdict.ROW;
   }
 
@@ -209,7 +210,8 @@ final class TotalsFinder {
 
   /** Whether a line is large enough to be a total of these rows and of others that are not here. */
   boolean mayAddUpMore(TableLine line, RowProfile.Comparison shape) {
-    return outweighs(line, top, shape.gaps() > 0 || shape.textForFigures() > 0);
+    return (line.hasMeanLabel && !shape.leadIsLike())
+        || outweighs(line, top, shape.gaps() > 0 || shape.textForFigures() > 0);
   }
 
   /** Tells the same of the first row. */

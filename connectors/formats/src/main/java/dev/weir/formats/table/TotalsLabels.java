@@ -18,6 +18,11 @@ public final class TotalsLabels {
           + "razem,celkem,összesen,toplam,ukupno,σύνολο,разом,всього,總計,小计,小計,합계,총계,المجموع";
 
   private static final Set<String> WORDS = Set.of((COMMON + "," + OTHERS).split(",", -1));
+  private static final Set<String> MEANS =
+      Set.of(
+          "average,avg,mean,mittelwert,durchschnitt,moyenne,promedio,media,média,gemiddelde,среднее,平均"
+              .split(",", -1));
+
   private static final boolean[] STARTS_WORD = new boolean[1 << 14];
 
   static {
@@ -53,6 +58,10 @@ public final class TotalsLabels {
     return WORDS.contains(value)
         || WORDS.contains(value.substring(0, Math.max(0, value.indexOf(' '))))
         || WORDS.contains(value.substring(value.lastIndexOf(' ') + 1));
+  }
+
+  static boolean namesMean(String text) {
+    return MEANS.contains(plain(text));
   }
 
   static boolean isWhole(String text) {

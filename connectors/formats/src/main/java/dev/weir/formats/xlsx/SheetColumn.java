@@ -19,7 +19,7 @@ final class SheetColumn {
       Pattern.compile("(?U)[-+(\\p{Sc}\\s]*(?!0[0-9])[0-9][0-9.,'\\s]*[-)%\\p{Sc}\\s]*");
 
   final String name;
-  final SerialDates dates = new SerialDates();
+  private final SerialDates dates = new SerialDates();
   ColumnShape shape = ColumnShape.empty(false);
 
   /** Whether the header gives it a name. */
@@ -32,6 +32,7 @@ final class SheetColumn {
   private final List<String> tableMissing;
   private final boolean isIgnored;
   private final boolean takesSerialDates;
+  private boolean padsNumbers;
 
   SheetColumn(
       String name,
@@ -49,6 +50,15 @@ final class SheetColumn {
     this.isIgnored = expected == null && all.ignoresOthers();
     this.takesSerialDates =
         expected != null && type != null && type.isTime() && !expected.hasParse();
+  }
+
+  /**
+   * Takes note that all cells are spelled, and tells whether some would now be spelled otherwise.
+   */
+  boolean finish() {
+    padsNumbers = type != null && type.isNumber() && shape.confusesNumbersWithText();
+    boolean datesChange = dates.finish();
+    return padsNumbers || datesChange;
   }
 
   boolean isIgnored() {
@@ -101,6 +111,9 @@ final class SheetColumn {
       return cell.text();
     }
     String number = cell.number();
+    if (padsNumbers && ColumnShape.isLikeThousands(number)) {
+      number += "0";
+    }
     shape.addNumber(number);
     return number;
   }

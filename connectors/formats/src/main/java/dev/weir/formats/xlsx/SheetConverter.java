@@ -58,12 +58,12 @@ final class SheetConverter {
     this.columns = table.columns();
   }
 
-  /** Reads the sheet twice only if its later dates change what an earlier number is. */
+  /** Reads the sheet twice only if its later cells change how an earlier number is spelled. */
   Converted convert(int fileIndex) throws IOException, XMLStreamException {
     Converted first = write(fileIndex);
     boolean changes = false;
     for (SheetColumn column : columns) {
-      changes |= column.dates.finish();
+      changes |= column.finish();
     }
     if (!changes) {
       return first;

@@ -68,6 +68,10 @@ class CsvSurroundingsTest {
           ~Legend,,~E,estimate,~P,provisional,               | NOO
           ~product,since,stock~nail,2019,5~bolt,2020,7       | OOO
           ~Rows,3,                                           | T
+          ~Year,2025,~Page,1,                                | NN
+          Average,2025,181.67                                | T
+          Average,2025,17                                    | R
+          ~west,2025,~mid,2025,~far,2025,8                   | RRR
           Kaikki,,545                                        | T
           All regions,2025,545                               | T
           ,,545~Average,,181.67~Made by SAP,,                | TTN
@@ -102,7 +106,9 @@ class CsvSurroundingsTest {
           who,Q1~Who?,How often?~{id:1},{id:2}~R1,daily~R2,never             | HHRR
           name,city,age~Ann,Oslo,n/a~Bob,Rome,5~Cy,Riga,6~Di,Bern,7          | RRRR
           name,city,age~Ann,Oslo,old~Bob,Rome,5~Cy,Riga,6~Di,Bern,7          | RRRR
+          id,a,b~,Response,Response~1,yes,red~2,no,red~3,yes,blue           | HRRR
           id,name~,Ann~2,Bob~3,Cy                                            | RRR
+          a,b,n~x,p,1~y,q,2~z,r,7~~Made by,Ann,                              | RRRN
           name,city~Ann,~Bob,Rome~Cy,                                        | RRR
           n,units~a,1~b,2~c,3                                                | RRR
           n,units~a,10~b,20~c,30                                             | RRR

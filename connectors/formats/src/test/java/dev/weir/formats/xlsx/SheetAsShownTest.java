@@ -165,4 +165,19 @@ class SheetAsShownTest {
             () -> load("from: {header: false} & columns: {a: int, b: int, c: int}", "1,2", null))
         .hasMessageContaining("only 2 of 3 columns");
   }
+
+  @Test
+  void aNumberAndATextThatLookAlikeKeepTheirOwnValues() throws IOException {
+    String sheet =
+        row(1, text("v"))
+            + row(2, number("1.234"))
+            + row(3, text("1.234"))
+            + row(4, text("2.000,5"));
+
+    assertThat(
+            outcome(
+                LoadedFile.of(
+                    SESSION, "t.xlsx", "columns: {v: 'decimal(9,3)'}", book(false, sheet))))
+        .isEqualTo("1.234;1234.000;2000.500");
+  }
 }
