@@ -156,8 +156,8 @@ public final class EventUnwrapper {
   }
 
   private void apply(Map<?, ?> event, RowSchema schema, KeyedRow row) {
-    Map<?, ?> before = JsonTree.members(event.get("before"));
-    Map<?, ?> after = JsonTree.members(event.get("after"));
+    Map<?, ?> before = rowOf(event, "before");
+    Map<?, ?> after = rowOf(event, "after");
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
     switch (String.valueOf(event.get("op"))) {
       case "c", "r", "u" -> {
@@ -169,7 +169,7 @@ public final class EventUnwrapper {
       }
       case "d" -> {
         if (before.isEmpty()) {
-          throw new UnfitValueException("no row in 'before', and so no key to delete");
+          throw new UnfitValueException("no row in 'before', and so no key to delete (PostgreSQL's table needs a replica identity, and MongoDB's connector a capture.mode with pre-images)");
         }
         values.putAll(decoded(before, schema, this::identifiesDelete));
         values.put(RecordKinds.COLUMN, RecordKinds.Kind.DELETE.name());
@@ -188,6 +188,13 @@ public final class EventUnwrapper {
     addEventFields(event, values);
 
     put(values, row);
+  }
+
+  private static Map<?, ?> rowOf(Map<?, ?> event, String side) {
+    Map<?, ?> row = JsonTree.members(event.get(side));
+    return "mongodb".equals(JsonTree.members(event.get("source")).get("connector"))
+        ? JsonTree.members(ExtendedJson.plain(row))
+        : row;
   }
 
   /**
