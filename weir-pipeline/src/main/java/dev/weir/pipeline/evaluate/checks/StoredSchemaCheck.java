@@ -56,6 +56,17 @@ public final class StoredSchemaCheck {
     return invalid(batch, Verdict.COLUMNS_CHANGED, rule, changes);
   }
 
+  /** Refuses a batch whose older rows could bring back keys that were deleted before. */
+  public static Batch withOutdatedDeletes(Batch batch, Contract contract) {
+    return invalid(
+        batch,
+        Verdict.COLUMNS_CHANGED,
+        "a table with deletes must keep its 'key' and 'watermark', unless it is replayed",
+        List.of(
+            "its deletes were made under other ones, and would be forgotten",
+            "weir replay " + contract.table() + " applies them anew"));
+  }
+
   private static Batch invalid(Batch batch, String check, String rule, List<String> findings) {
     return batch.with(
         List.of(CheckResult.builtIn(check, rule, Status.INVALID, String.join("; ", findings))));

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate.delivery;
 
+import dev.weir.pipeline.evaluate.checks.StoredSchemaCheck;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
@@ -79,6 +80,9 @@ record DeliveryStager(
           empty.read(
               known, columns -> reader.read(plan.files(delivery), columns, draft.spellings()));
       parsed.put(delivery, batch);
+    }
+    if (!restarts && draft.hasOutdatedDeletes() && !batch.unchecked().failed(Verdict.COLUMNS_CHANGED)) {
+      batch = StoredSchemaCheck.withOutdatedDeletes(batch, contract);
     }
     empty.retype(known, batch.data().schema());
     List<CheckResult> doubts = plan.doubts(delivery);

@@ -36,6 +36,12 @@ record DeletedKeys(EngineSession session, Load load, StagedTable table) {
         && Set.copyOf(stored.schema().names()).equals(Set.copyOf(load.versionColumns()));
   }
 
+  /** Tells whether it holds deletes that this merge cannot compare with its rows. */
+  boolean isOfOtherColumns() {
+    return LoadStrategy.of(load).comparesVersions()
+        && table.contents().filter(stored -> stored.count() > 0 && !fits(load, stored)).isPresent();
+  }
+
   Relation all() {
     return of(load, table.contents());
   }

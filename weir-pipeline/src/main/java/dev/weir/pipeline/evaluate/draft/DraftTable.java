@@ -184,6 +184,11 @@ public final class DraftTable {
     return deleted.all();
   }
 
+  /** Tells whether its deletes were made under another key or watermark than its contract has. */
+  public boolean hasOutdatedDeletes() {
+    return deleted.isOfOtherColumns();
+  }
+
   /** Returns by rank the deliveries that it holds or has replaced. */
   public Map<Long, Long> deliveriesByRank() {
     return TableTimeline.byRank(
