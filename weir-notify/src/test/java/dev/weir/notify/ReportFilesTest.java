@@ -47,6 +47,30 @@ class ReportFilesTest extends NotifyFixture {
                 + "\",table=\"orders\"} 4\n");
   }
 
+  @Test
+  void aDeleteIsCountedOnceUnlessItIsSuperseded() {
+    project.contract(
+        "orders",
+        """
+        from: {files: 'inbox/*/orders.csv'}
+        load: merge
+        key: id
+        delete_when: amount < 0
+        columns: {id: int, amount: int}
+        """);
+    project.write("weir.yml", "notify: [{prometheus: metrics/weir.prom}]");
+    project.orders(1, "1,5", "2,5", "3,5");
+    project.orders(2, "1,-1", "2,-1", "2,6");
+    project.run(0);
+    project.orders(3, "3,-1");
+    project.run(0);
+    project.replay("orders").exits(0);
+    project.run(0);
+
+    assertThat(metrics())
+        .contains("records_deleted_total 2", "records_loaded_total 7", "table_rows 1");
+  }
+
   private List<String> metrics() {
     return project
         .read("metrics/weir.prom")

@@ -1,9 +1,10 @@
 package dev.weir.pipeline.evaluate;
 
-import java.util.List;
-import dev.weir.pipeline.fixture.OrdersFixture;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.pipeline.fixture.OrdersFixture;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** Tests the change events of MongoDB, whose rows are text in Extended JSON. */
 class MongoEventTest extends OrdersFixture {
@@ -27,8 +28,13 @@ class MongoEventTest extends OrdersFixture {
         """);
     project.write(
         "inbox/orders.jsonl",
-        event("r", "after", "{'_id': {'$oid': 'a1'}, 'n': {'$numberLong': '1004'}, 'price': {'$numberDecimal': '1500'}, 'at': {'$date': 1500}, 'parts': [{'$numberInt': '7'}]}")
-            + event("c", "after", "{'_id': {'$oid': 'b2'}, 'at': {'$date': {'$numberLong': '-1000'}}}")
+        event(
+                "r",
+                "after",
+                "{'_id': {'$oid': 'a1'}, 'n': {'$numberLong': '1004'}, 'price': {'$numberDecimal':"
+                    + " '1500'}, 'at': {'$date': 1500}, 'parts': [{'$numberInt': '7'}]}")
+            + event(
+                "c", "after", "{'_id': {'$oid': 'b2'}, 'at': {'$date': {'$numberLong': '-1000'}}}")
             + event("c", "after", "{'_id': {'$oid': 'c3'}}")
             + event("c", "after", "{'_id': {'$oid': 'd4'}, 'n': {'$numberLong': '1, 2'}}")
             + event("d", "before", "{'_id': {'$oid': 'c3'}}")
@@ -39,6 +45,7 @@ class MongoEventTest extends OrdersFixture {
         .containsExactly(
             "a1|1004|1500.00|1970-01-01T00:00:01.5Z|7", "b2|null|null|1969-12-31T23:59:59Z|null");
     assertThat(project.rows("select errors[1].reason from quarantine.orders order by line"))
-        .zipSatisfy(List.of("bigint", "pre-images"), (found, part) -> assertThat(found).contains(part));
+        .zipSatisfy(
+            List.of("bigint", "pre-images"), (found, part) -> assertThat(found).contains(part));
   }
 }

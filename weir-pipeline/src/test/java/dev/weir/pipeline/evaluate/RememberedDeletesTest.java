@@ -1,15 +1,16 @@
 package dev.weir.pipeline.evaluate;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.weir.pipeline.fixture.OrdersFixture;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.weir.pipeline.fixture.StockIceberg;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.weir.pipeline.fixture.PipelineProject;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.StockIceberg;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Tests that a lake goes on knowing its deletes, so that no older row brings a key back. */
 class RememberedDeletesTest extends OrdersFixture {
@@ -33,7 +34,9 @@ class RememberedDeletesTest extends OrdersFixture {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {"key: id | key: [id, shop]", "watermark: at | watermark: seq"})
+  @CsvSource(
+      delimiter = '|',
+      value = {"key: id | key: [id, shop]", "watermark: at | watermark: seq"})
   void anotherKeyOrWatermarkNeedsAReplay(String before, String after) {
     project.contract("orders", ORDERS.replace(before, after));
     project.deliver(3, "orders", HEADER, "U,1,1,6,6", "I,3,1,6,6");

@@ -169,7 +169,9 @@ public final class EventUnwrapper {
       }
       case "d" -> {
         if (before.isEmpty()) {
-          throw new UnfitValueException("no row in 'before', and so no key to delete (PostgreSQL's table needs a replica identity, and MongoDB's connector a capture.mode with pre-images)");
+          throw new UnfitValueException(
+              "no row in 'before', and so no key to delete (PostgreSQL's table needs a replica"
+                  + " identity, and MongoDB's connector a capture.mode with pre-images)");
         }
         values.putAll(decoded(before, schema, this::identifiesDelete));
         values.put(RecordKinds.COLUMN, RecordKinds.Kind.DELETE.name());

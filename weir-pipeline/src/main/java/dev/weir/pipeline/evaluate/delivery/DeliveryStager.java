@@ -1,6 +1,5 @@
 package dev.weir.pipeline.evaluate.delivery;
 
-import dev.weir.pipeline.evaluate.checks.StoredSchemaCheck;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
@@ -23,6 +22,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.pipeline.collect.ManifestComparison;
+import dev.weir.pipeline.evaluate.checks.StoredSchemaCheck;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
 import dev.weir.pipeline.plan.DeliveryOrder;
 import dev.weir.pipeline.plan.LoadGroup;
@@ -81,7 +81,9 @@ record DeliveryStager(
               known, columns -> reader.read(plan.files(delivery), columns, draft.spellings()));
       parsed.put(delivery, batch);
     }
-    if (!restarts && draft.hasOutdatedDeletes() && !batch.unchecked().failed(Verdict.COLUMNS_CHANGED)) {
+    if (!restarts
+        && draft.hasOutdatedDeletes()
+        && !batch.unchecked().failed(Verdict.COLUMNS_CHANGED)) {
       batch = StoredSchemaCheck.withOutdatedDeletes(batch, contract);
     }
     empty.retype(known, batch.data().schema());
