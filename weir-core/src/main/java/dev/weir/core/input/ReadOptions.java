@@ -60,7 +60,7 @@ public record ReadOptions(
             .collect(Collectors.joining(", "));
     return names.isEmpty()
         ? "files"
-        : names.replaceFirst(",(?=[^,]*$)", " and").replaceAll(" files(?=.* files)", "");
+        : names.replaceFirst(",(?=[^,]*$)", " and").replaceAll(" files(?=.* files$)", "");
   }
 
   public List<String> expectedColumns() {
