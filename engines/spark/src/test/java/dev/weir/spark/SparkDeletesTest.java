@@ -110,4 +110,20 @@ class SparkDeletesTest {
       }
     }
   }
+
+@Test
+void aDeleteWithFaultsElsewhereHasItsComputedKeyAndWatermark() throws IOException {
+ Path file = Files.writeString(folder.resolve("a.csv"), "op,nr,mark,n\nI,1,5,1\nI,2,5,1\nd,1,6,x\nd,2,4,0\nI,3,5,x\n");
+ ScreenedBatch screened = screen("""
+            watermark: mark
+            delete_when: op = 'D'
+            max_invalid: 1
+            columns:
+              op: {type: text, compute: upper(op)}
+              id: {type: int, aliases: [nr], compute: id + 10}
+              mark: {type: int, compute: mark * 2}
+              n: {type: int, compute: 7 % n}
+            """, file, null, Position.NONE);
+ assertThat(added(screened, "mark")).containsExactly("12|10");
+}
 }

@@ -1,5 +1,12 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.sql.Schema;
+import dev.weir.core.WeirException;
+import dev.weir.core.Lists;
+import dev.weir.core.contract.ColumnSpec;
+import dev.weir.core.engine.EngineException;
+import java.time.LocalDate;
+import dev.weir.core.contract.ComputedColumns;
 import dev.weir.core.Plural;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
@@ -59,24 +66,25 @@ record ChangeSplitter(EngineSession session, Contract contract, RecordKinds kind
     Load load = contract.load();
     Batch batch = whole;
     Expr isDelete = kinds.is(RecordKinds.Kind.DELETE);
-    Relation rows = batch.data().rows();
-    if (condition.isPresent()) {
-      Relation excused = excused(batch, condition.get());
-      List<String> columns = Sql.concat(batch.data().schema().names(), List.of(Position.COLUMN));
-      rows =
-          Sql.union(
-              rows.columns(columns), excused.isKnownEmpty() ? excused : excused.columns(columns));
-      isDelete = Sql.or(isDelete, Position.isIn(condition.get().positions(batch, rows)));
-    }
     Expr isTruncate = kinds.is(RecordKinds.Kind.TRUNCATE);
     Expr isPassedOver = kinds.is(RecordKinds.Kind.NO_CHANGE);
+Relation rows = batch.data().rows();
+if (!batch.rejects().isKnownEmpty()) {
+ List<String> columns = Sql.concat(batch.data().schema().names(), List.of(Position.COLUMN));
+ Relation excused = batch.rejects().where(Sql.or(isExcused(batch, condition), isTruncate, isPassedOver));
+ // Spark cannot plan a union of parts that filter by the same subquery.
+rows = Sql.union(rows.columns(columns), session.materialize(excused.columns(columns)).rows());
+}
+    if (condition.isPresent()) {
+      isDelete = Sql.or(isDelete, Position.isIn(condition.get().positions(batch, rows)));
+    }
     // A delete with no key stays among the rows, where it is rejected like any such record.
     Expr hasKey = Sql.and(Sql.columns(load.key()).stream().map(Expr::isNotNull));
     Expr isChange = Sql.or(Sql.and(isDelete, hasKey), isTruncate, isPassedOver);
     Materialized found =
         isChange.equals(Sql.FALSE)
             ? null
-            : session.materialize(rows.where(isChange).select(items(batch.data())));
+            : keep(rows.where(isChange).select(items(batch.data())), condition);
     if (found == null || found.count() == 0) {
       return batch.with(new Changes(Position.NONE, 0, 0, false, true));
     }
@@ -84,12 +92,38 @@ record ChangeSplitter(EngineSession session, Contract contract, RecordKinds kind
     Relation deletes =
         passedOver == found.count() ? Position.NONE : found.rows().where(Sql.not(isPassedOver));
     boolean truncates = count(found, isTruncate) > 0;
+if (truncates) {
+ deletes = withKeylessTruncates(deletes, batch.data().schema());
+}
     return batch
         .without(session, found.rows())
         .with(new Changes(deletes, found.count() - passedOver, passedOver, truncates, true));
   }
 
-  /** A file has a tombstone as null, with no key. Its delete comes just before it. */
+  private Materialized keep(Relation changes, Optional<DeleteCondition> condition) {
+ try {
+  return session.materialize(changes);
+ } catch (EngineException e) {
+  if (condition.isEmpty() || e.fault() == EngineException.Fault.MACHINE || e.isDamagedFile()) { throw e; }
+  throw condition.get().failedOnRecord(e);
+ }
+}
+
+/** A truncate is known by having no key, and a path or a {@code compute} may have given it one. */
+private Relation withKeylessTruncates(Relation deletes, Schema schema) {
+ List<String> key = contract.load().key();
+ Expr isTruncate = kinds.is(RecordKinds.Kind.TRUNCATE);
+ for (String name : new ComputedColumns(contract.columns()).deliveredFor(key)) {
+  boolean mayBeInPath = contract.origin().asSource().isPresent() && (contract.isFromPath(name) || contract.column(name).filter(ColumnSpec::isComputed).isEmpty());
+  if (mayBeInPath && session.engine().count(deletes.where(isTruncate).where(Sql.column(name).isNotNull())) > 0) {
+   throw WeirException.badData("an event says that the source's table was truncated, but the key has %s from the path, so this table holds other sources' rows too. Deliver a delete for each row in its place, or give each source a table of its own.", name);
+  }
+ }
+ List<Select.Item> items = Lists.map(schema.names(), name -> (key.contains(name) ? Sql.column(name).onlyIf(Sql.not(isTruncate)) : Sql.column(name)).as(name));
+ return session.materialize(deletes.select(items, Position.ITEM)).rows();
+}
+
+/** A file has a tombstone as null, with no key. Its delete comes just before it. */
   private Batch withoutNullLines(Batch batch) {
     Records records = batch.records();
     Expr isNull = Sql.column(Records.RAW).trim().eq(Sql.literal("null")).isTrue();
@@ -108,22 +142,12 @@ record ChangeSplitter(EngineSession session, Contract contract, RecordKinds kind
         : session.engine().count(records.rows().where(condition));
   }
 
-  /** Returns the rejected records whose faults are all in columns that a delete does not need. */
-  private Relation excused(Batch batch, DeleteCondition condition) {
-    if (batch.rejects().isKnownEmpty()) {
-      return batch.rejects();
-    }
-    List<String> key = contract.load().key();
-    // An error of the whole key has the names of all its columns.
-    List<String> needed =
-        Sql.concat(
-            contract.load().versionColumns(),
-            List.of(String.join(", ", key)),
-            condition.columnsIn(batch.data().schema()));
-    return batch
-        .rejects()
-        .where(Sql.not(Position.isIn(RecordErrors.failing(batch.rejects(), needed))));
-  }
+/** Tests whether a rejected record has all its faults in columns that a delete does not need. */
+private Expr isExcused(Batch batch, Optional<DeleteCondition> condition) {
+ // An error of the whole key has the names of all its columns.
+ List<String> needed = Sql.concat(DeleteCondition.neededBy(contract), List.of(String.join(", ", contract.load().key())), condition.map(its -> its.columnsIn(batch.data().schema())).orElse(List.of()));
+ return Sql.not(Position.isIn(RecordErrors.failing(batch.rejects(), needed)));
+}
 
   /**
    * Selects a delete's columns. Senders that must fill a time for which they have no value write
@@ -136,7 +160,9 @@ record ChangeSplitter(EngineSession session, Contract contract, RecordKinds kind
       if (field.name().equals(contract.load().watermark())
           && field.type().isTime()
           && !contract.load().key().contains(field.name())) {
-        value = value.onlyIf(value.ne(data.column(field.name()).literal(Instant.EPOCH)));
+        List<Instant> starts = new ArrayList<>(List.of(Instant.EPOCH));
+contract.column(field.name()).map(column -> column.adjustment().zone()).ifPresent(zone -> starts.add(LocalDate.EPOCH.atStartOfDay(zone).toInstant()));
+value = value.onlyIf(Sql.not(Sql.in(value, Lists.map(starts, data.column(field.name())::literal))));
       }
       items.add(value.as(field.name()));
     }

@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.engine.EngineException;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
@@ -93,7 +94,14 @@ final class DeleteCondition {
     return found.where(Sql.column(Sql.keyName(0)).isTrue()).columns(List.of(Position.COLUMN));
   }
 
-  private Type typeOf(Relation found, Batch batch) {
+  /** Returns the error for a condition that the engine could not evaluate on some record. */
+WeirException failedOnRecord(EngineException cause) {
+ String what = "'delete_when' fails on a record (" + code.node().location() + ")";
+ String advice = ". Have it give null for such a record, as try_cast does.";
+ return WeirException.quotingData(what + ": " + cause.finding() + advice).orWithoutData(WeirException.badData(what + advice));
+}
+
+private Type typeOf(Relation found, Batch batch) {
     try {
       return sql.describe(session.engine(), found).fields().get(1).type();
     } catch (WeirException wrong) {

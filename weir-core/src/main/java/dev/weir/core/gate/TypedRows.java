@@ -92,7 +92,8 @@ record TypedRows(
     }
     Expr isUnsound = Position.isIn(RecordErrors.failing(rejects, names));
     Materialized sound = session.materialize(rejects.where(Sql.not(isUnsound)));
-    Relation all =
+    Materialized unsound = session.materialize(rejects.where(isUnsound));
+Relation all =
         Sql.union(
             rows.columns(Sql.concat(columns(), carried)),
             sound
@@ -103,13 +104,12 @@ record TypedRows(
     TypedRows changed =
         change.apply(
             new TypedRows(
-                all, schema, carried, rejects.where(isUnsound), rejected - sound.count()));
+                all, schema, carried, unsound.rows(), unsound.count()));
     Relation errors = sound.rows().columns(List.of(Position.COLUMN, RecordErrors.COLUMN));
     Expr wasRejected = Position.isIn(sound.rows());
-    Relation again =
-        new Relation.LeftJoin(changed.rows.where(wasRejected), errors, List.of(Position.COLUMN));
-    return changed.after(
-        changed.rows.where(Sql.not(wasRejected)), again, session.engine().count(again));
+    Materialized again = session.materialize(new Relation.LeftJoin(changed.rows.where(wasRejected), errors, List.of(Position.COLUMN)));
+Materialized left = session.materialize(changed.rows.where(Sql.not(wasRejected)));
+    return changed.after(left.rows(), again.rows(), again.count());
   }
 
   private List<String> columns() {

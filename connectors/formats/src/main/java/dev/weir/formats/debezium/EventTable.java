@@ -1,5 +1,6 @@
 package dev.weir.formats.debezium;
 
+import dev.weir.core.contract.ComputedColumns;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.contract.ColumnSpec;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * Describes the table into which change events may be unwrapped.
  *
  * @param columns the delivered ones; empty if the first delivery is to decide them
- * @param key the table's key under {@code load: merge}, and otherwise empty
+ * @param key the delivered columns that give the key under {@code load: merge}, and otherwise none
+ * @param watermark null if there is none, or if it is computed from other columns
  * @param takesOthers whether a field that is none of the columns becomes one
  */
 public record EventTable(
@@ -75,8 +77,8 @@ public record EventTable(
     Load load = contract.load();
     return new EventTable(
         Lists.map(names, name -> column(contract.column(name).orElse(ColumnSpec.of(name, null)))),
-        load.mode() == Load.Mode.MERGE ? load.key() : List.of(),
-        load.watermark(),
+        load.mode() == Load.Mode.MERGE ? new ComputedColumns(contract.columns()).deliveredFor(load.key()) : List.of(),
+Optional.ofNullable(load.watermark()).filter(name -> contract.column(name).filter(ColumnSpec::isDerived).isEmpty()).orElse(null),
         load.allowsLoss(),
         !contract.listsAllColumns());
   }

@@ -57,7 +57,8 @@ final class MessageRowReader implements KeyedRecordReader {
   private final List<String> envelope;
   private final JsonMessageParser json = new JsonMessageParser();
   private final Map<String, Optional<String>> columnOfKey = new HashMap<>();
-  private final Map<MessageDecoder, Layout> layouts = new HashMap<>();
+  private final Map<String, Optional<String>> lookalikeOfKey = new HashMap<>();
+private final Map<MessageDecoder, Layout> layouts = new HashMap<>();
   private final EventUnwrapper events;
   private final boolean unwraps;
   private @Nullable KafkaMessage message;
@@ -123,7 +124,7 @@ final class MessageRowReader implements KeyedRecordReader {
       return key;
     }
     if (columnOfKey.size() > MOST_REMEMBERED) {
-      columnOfKey.clear();
+      columnOfKey.clear(); lookalikeOfKey.clear();
     }
     String column = columnOfKey.computeIfAbsent(key, unused -> target.columnOf(key)).orElse(null);
     mayBeEvent |= column == null && EventUnwrapper.isSign(key);
@@ -137,9 +138,10 @@ final class MessageRowReader implements KeyedRecordReader {
                 + " extra_columns: ignore.",
             key);
       }
-      row.fail("has the key '" + Sample.shortened(key) + "', which the contract does not declare");
-    }
-    return null;
+      row.fail("has the key '" + Sample.shortened(key) + "', which the contract does not declare"); } else if (!isTombstone) {
+ lookalikeOfKey.computeIfAbsent(key, target::lookalikeOf).ifPresent(alike -> row.fail("has the key '%s', which may be %s (make it an alias, or declare it as a column)".formatted(Sample.shortened(key), alike)));
+}
+return null;
   }
 
   /** Reads a value or a key into the row, and returns false if it wraps nothing. */

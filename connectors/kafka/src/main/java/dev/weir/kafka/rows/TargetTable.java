@@ -1,5 +1,7 @@
 package dev.weir.kafka.rows;
 
+import java.util.stream.Stream;
+import dev.weir.core.Lists;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Names;
@@ -23,7 +25,7 @@ import java.util.stream.Collectors;
  * @param columns empty if the first messages are to decide them
  * @param types the types that the contract declares, by column
  * @param zoned the columns that have a time zone of their own
- * @param key the table's key under {@code load: merge}, and otherwise empty
+ * @param key the delivered columns that give the key under {@code load: merge}, and otherwise none
  * @param removed columns that the table has and its contract no longer declares
  * @param events the same table, as change events need to know it
  */
@@ -50,8 +52,8 @@ record TargetTable(
       Map.of(PARTITION, Type.INT, OFFSET, Type.BIGINT, TIMESTAMP, Type.TIMESTAMPTZ, KEY, Type.TEXT);
 
   static TargetTable of(Contract contract, List<String> expected, Set<String> removed) {
-    return new TargetTable(
-        expected,
+    EventTable events = EventTable.of(contract, expected);
+return new TargetTable(expected,
         contract.columns().stream()
             .filter(column -> column.type() != null)
             .collect(Collectors.toMap(ColumnSpec::name, column -> requireNonNull(column.type()))),
@@ -60,10 +62,10 @@ record TargetTable(
             .map(ColumnSpec::name)
             .collect(Collectors.toSet()),
         expected.isEmpty() ? Contract.ExtraColumns.KEEP : contract.extraColumns(),
-        contract.load().mode() == Load.Mode.MERGE ? contract.load().key() : List.of(),
+        events.key(),
         removed,
         contract.origin() instanceof KafkaTopic topic && topic.hasIntegerKeys(),
-        EventTable.of(contract, expected));
+        events);
   }
 
   /** Finds the column of a field by its name or an alias. */
@@ -71,7 +73,12 @@ record TargetTable(
     return match(field, columns).or(() -> events.findByAlias(field).map(EventTable.Column::name));
   }
 
-  /** Finds the name that a field means, whatever its case and punctuation. */
+  /** Finds a column whose name differs from a field's only by signs, such as price from price ($). */
+Optional<String> lookalikeOf(String field) {
+ return Lists.find(events.columns(), column -> Stream.concat(Stream.of(column.name()), column.aliases().stream()).map(Names::letters).anyMatch(Names.letters(field)::equals)).map(EventTable.Column::name);
+}
+
+/** Finds the name that a field means, whatever its case and punctuation. */
   static Optional<String> match(String field, List<String> names) {
     if (names.contains(field)) {
       return Optional.of(field);
