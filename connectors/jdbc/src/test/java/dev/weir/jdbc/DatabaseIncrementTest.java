@@ -127,6 +127,16 @@ class DatabaseIncrementTest extends DatabaseFixture {
   }
 
   @Test
+  void aChangedRowIsFoundByTheAliasOfItsKey() {
+    shop.execute(
+        "create table orders (id int primary key, amount int)", "insert into orders values (1, 1)");
+    incremental("table: orders", "columns: {nr: {type: int, aliases: [id]}, amount: int}");
+    project.run(0);
+    shop.execute("update orders set amount = 9");
+    project.run(1).says("1 row of the source changed", "key: [nr]");
+  }
+
+  @Test
   void aRollbackHoldsTheTableUntilItIsReplayed() {
     shop.execute("create table orders as select 1 as id");
     table("orders", "load: append");

@@ -184,28 +184,35 @@ class KafkaMergeTest extends TopicFixture {
         .containsExactly("a|2.50|5.00", "b|null|null");
   }
 
-@Test
-void aKeyThatDiffersOnlyBySignsIsNotIgnored() {
- String contract = topic.from("max_messages: 10") + MERGE + "extra_columns: ignore\ncolumns: {id: int, price: %s}";
- project.contract("clicks", contract.formatted("int"));
- topic.queue(0, "1", "{'id': 1, 'price': 5, 'other': 1}");
- topic.queue(0, "2", "{'id': 2, 'Price ($)': 6}");
- topic.producer().flush();
- project.run(0).says("which may be price");
- assertThat(project.rows("select * from clicks")).containsExactly("1|5");
- project.contract("clicks", contract.formatted("{type: int, aliases: [Price ($)]}"));
- project.replay("clicks").exits(0);
- assertThat(project.rows("select * from clicks order by id")).containsExactly("1|5", "2|6");
-}
+  @Test
+  void aKeyThatDiffersOnlyBySignsIsNotIgnored() {
+    String contract =
+        topic.from("max_messages: 10")
+            + MERGE
+            + "extra_columns: ignore\ncolumns: {id: int, price: %s}";
+    project.contract("clicks", contract.formatted("int"));
+    topic.queue(0, "1", "{'id': 1, 'price': 5, 'other': 1}");
+    topic.queue(0, "2", "{'id': 2, 'Price ($)': 6}");
+    topic.producer().flush();
+    project.run(0).says("which may be price");
+    assertThat(project.rows("select * from clicks")).containsExactly("1|5");
+    project.contract("clicks", contract.formatted("{type: int, aliases: [Price ($)]}"));
+    project.replay("clicks").exits(0);
+    assertThat(project.rows("select * from clicks order by id")).containsExactly("1|5", "2|6");
+  }
 
-@Test
-void aTombstoneGivesTheFieldThatItsKeyIsComputedFrom() {
- project.contract("clicks", topic.from("max_messages: 10") + MERGE + "columns: {nr: int, id: {type: int, compute: nr + 100}}");
- topic.queue(0, "1", "{'nr': 1}");
- topic.queue(0, "2", "{'nr': 2}");
- topic.queue(0, "1", null);
- topic.producer().flush();
- project.run(0);
- assertThat(project.rows("select id from clicks")).containsExactly("102");
-}
+  @Test
+  void aTombstoneGivesTheFieldThatItsKeyIsComputedFrom() {
+    project.contract(
+        "clicks",
+        topic.from("max_messages: 10")
+            + MERGE
+            + "columns: {nr: int, id: {type: int, compute: nr + 100}}");
+    topic.queue(0, "1", "{'nr': 1}");
+    topic.queue(0, "2", "{'nr': 2}");
+    topic.queue(0, "1", null);
+    topic.producer().flush();
+    project.run(0);
+    assertThat(project.rows("select id from clicks")).containsExactly("102");
+  }
 }

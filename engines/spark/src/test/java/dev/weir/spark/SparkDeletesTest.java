@@ -111,10 +111,14 @@ class SparkDeletesTest {
     }
   }
 
-@Test
-void aDeleteWithFaultsElsewhereHasItsComputedKeyAndWatermark() throws IOException {
- Path file = Files.writeString(folder.resolve("a.csv"), "op,nr,mark,n\nI,1,5,1\nI,2,5,1\nd,1,6,x\nd,2,4,0\nI,3,5,x\n");
- ScreenedBatch screened = screen("""
+  @Test
+  void aDeleteWithFaultsElsewhereHasItsComputedKeyAndWatermark() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("a.csv"), "op,nr,mark,n\nI,1,5,1\nI,2,5,1\nd,1,6,x\nd,2,4,0\nI,3,5,x\n");
+    ScreenedBatch screened =
+        screen(
+            """
             watermark: mark
             delete_when: op = 'D'
             max_invalid: 1
@@ -123,7 +127,8 @@ void aDeleteWithFaultsElsewhereHasItsComputedKeyAndWatermark() throws IOExceptio
               id: {type: int, aliases: [nr], compute: id + 10}
               mark: {type: int, compute: mark * 2}
               n: {type: int, compute: 7 % n}
-            """, file, null, Position.NONE);
- assertThat(added(screened, "mark")).containsExactly("12|10");
-}
+            """,
+            file, null, Position.NONE);
+    assertThat(added(screened, "mark")).containsExactly("12|10");
+  }
 }

@@ -19,6 +19,7 @@ import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
 import dev.weir.core.input.Unpacker;
 import dev.weir.core.origin.Topic;
+import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.HidingReason;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Field;
@@ -170,6 +171,18 @@ public final class BatchReader {
     Batch batch = judge.apply(records);
     if (batch.lacksColumnOf(contract)) {
       batch = DeletesOnly.read(session, contract, batch, wanted, judge).orElse(batch);
+    }
+    if (backfill != null && options.layout().isHeaderless()) {
+      List<String> stored =
+          Lists.filter(
+              backfill.stored(),
+              name ->
+                  !inPath.contains(name)
+                      && contract.column(name).filter(ColumnSpec::isDerived).isEmpty());
+      List<CheckResult> shifted = ShiftedFields.find(records, hints, stored);
+      if (!shifted.isEmpty()) {
+        return batch.with(shifted);
+      }
     }
     if (context.purpose() == Purpose.INFER
         || batch.findings().stream().noneMatch(finding -> finding.status().blocks())) {

@@ -1,15 +1,13 @@
 package dev.weir.core.gate;
 
-import dev.weir.core.sql.Schema;
-import dev.weir.core.WeirException;
 import dev.weir.core.Lists;
-import dev.weir.core.contract.ColumnSpec;
-import dev.weir.core.engine.EngineException;
-import java.time.LocalDate;
-import dev.weir.core.contract.ComputedColumns;
 import dev.weir.core.Plural;
+import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
+import dev.weir.core.contract.ColumnSpec;
+import dev.weir.core.contract.ComputedColumns;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Materialized;
 import dev.weir.core.input.Records;
@@ -18,10 +16,12 @@ import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.typing.RecordErrors;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -68,13 +68,14 @@ record ChangeSplitter(EngineSession session, Contract contract, RecordKinds kind
     Expr isDelete = kinds.is(RecordKinds.Kind.DELETE);
     Expr isTruncate = kinds.is(RecordKinds.Kind.TRUNCATE);
     Expr isPassedOver = kinds.is(RecordKinds.Kind.NO_CHANGE);
-Relation rows = batch.data().rows();
-if (!batch.rejects().isKnownEmpty()) {
- List<String> columns = Sql.concat(batch.data().schema().names(), List.of(Position.COLUMN));
- Relation excused = batch.rejects().where(Sql.or(isExcused(batch, condition), isTruncate, isPassedOver));
- // Spark cannot plan a union of parts that filter by the same subquery.
-rows = Sql.union(rows.columns(columns), session.materialize(excused.columns(columns)).rows());
-}
+    Relation rows = batch.data().rows();
+    if (!batch.rejects().isKnownEmpty()) {
+      List<String> columns = Sql.concat(batch.data().schema().names(), List.of(Position.COLUMN));
+      Relation excused =
+          batch.rejects().where(Sql.or(isExcused(batch, condition), isTruncate, isPassedOver));
+      // Spark cannot plan a union of parts that filter by the same subquery.
+      rows = Sql.union(rows.columns(columns), session.materialize(excused.columns(columns)).rows());
+    }
     if (condition.isPresent()) {
       isDelete = Sql.or(isDelete, Position.isIn(condition.get().positions(batch, rows)));
     }
@@ -92,38 +93,58 @@ rows = Sql.union(rows.columns(columns), session.materialize(excused.columns(colu
     Relation deletes =
         passedOver == found.count() ? Position.NONE : found.rows().where(Sql.not(isPassedOver));
     boolean truncates = count(found, isTruncate) > 0;
-if (truncates) {
- deletes = withKeylessTruncates(deletes, batch.data().schema());
-}
+    if (truncates) {
+      deletes = withKeylessTruncates(deletes, batch.data().schema());
+    }
     return batch
         .without(session, found.rows())
         .with(new Changes(deletes, found.count() - passedOver, passedOver, truncates, true));
   }
 
   private Materialized keep(Relation changes, Optional<DeleteCondition> condition) {
- try {
-  return session.materialize(changes);
- } catch (EngineException e) {
-  if (condition.isEmpty() || e.fault() == EngineException.Fault.MACHINE || e.isDamagedFile()) { throw e; }
-  throw condition.get().failedOnRecord(e);
- }
-}
-
-/** A truncate is known by having no key, and a path or a {@code compute} may have given it one. */
-private Relation withKeylessTruncates(Relation deletes, Schema schema) {
- List<String> key = contract.load().key();
- Expr isTruncate = kinds.is(RecordKinds.Kind.TRUNCATE);
- for (String name : new ComputedColumns(contract.columns()).deliveredFor(key)) {
-  boolean mayBeInPath = contract.origin().asSource().isPresent() && (contract.isFromPath(name) || contract.column(name).filter(ColumnSpec::isComputed).isEmpty());
-  if (mayBeInPath && session.engine().count(deletes.where(isTruncate).where(Sql.column(name).isNotNull())) > 0) {
-   throw WeirException.badData("an event says that the source's table was truncated, but the key has %s from the path, so this table holds other sources' rows too. Deliver a delete for each row in its place, or give each source a table of its own.", name);
+    try {
+      return session.materialize(changes);
+    } catch (EngineException e) {
+      if (condition.isEmpty() || e.fault() == EngineException.Fault.MACHINE || e.isDamagedFile()) {
+        throw e;
+      }
+      throw condition.get().failedOnRecord(e);
+    }
   }
- }
- List<Select.Item> items = Lists.map(schema.names(), name -> (key.contains(name) ? Sql.column(name).onlyIf(Sql.not(isTruncate)) : Sql.column(name)).as(name));
- return session.materialize(deletes.select(items, Position.ITEM)).rows();
-}
 
-/** A file has a tombstone as null, with no key. Its delete comes just before it. */
+  /**
+   * A truncate is known by having no key, and a path or a {@code compute} may have given it one.
+   */
+  private Relation withKeylessTruncates(Relation deletes, Schema schema) {
+    List<String> key = contract.load().key();
+    Expr isTruncate = kinds.is(RecordKinds.Kind.TRUNCATE);
+    for (String name : new ComputedColumns(contract.columns()).deliveredFor(key)) {
+      boolean mayBeInPath =
+          contract.origin().asSource().isPresent()
+              && (contract.isFromPath(name)
+                  || contract.column(name).filter(ColumnSpec::isComputed).isEmpty());
+      if (mayBeInPath
+          && session.engine().count(deletes.where(isTruncate).where(Sql.column(name).isNotNull()))
+              > 0) {
+        throw WeirException.badData(
+            "an event says that the source's table was truncated, but the key has %s from the path,"
+                + " so this table holds other sources' rows too. Deliver a delete for each row in"
+                + " its place, or give each source a table of its own.",
+            name);
+      }
+    }
+    List<Select.Item> items =
+        Lists.map(
+            schema.names(),
+            name ->
+                (key.contains(name)
+                        ? Sql.column(name).onlyIf(Sql.not(isTruncate))
+                        : Sql.column(name))
+                    .as(name));
+    return session.materialize(deletes.select(items, Position.ITEM)).rows();
+  }
+
+  /** A file has a tombstone as null, with no key. Its delete comes just before it. */
   private Batch withoutNullLines(Batch batch) {
     Records records = batch.records();
     Expr isNull = Sql.column(Records.RAW).trim().eq(Sql.literal("null")).isTrue();
@@ -142,12 +163,16 @@ private Relation withKeylessTruncates(Relation deletes, Schema schema) {
         : session.engine().count(records.rows().where(condition));
   }
 
-/** Tests whether a rejected record has all its faults in columns that a delete does not need. */
-private Expr isExcused(Batch batch, Optional<DeleteCondition> condition) {
- // An error of the whole key has the names of all its columns.
- List<String> needed = Sql.concat(DeleteCondition.neededBy(contract), List.of(String.join(", ", contract.load().key())), condition.map(its -> its.columnsIn(batch.data().schema())).orElse(List.of()));
- return Sql.not(Position.isIn(RecordErrors.failing(batch.rejects(), needed)));
-}
+  /** Tests whether a rejected record has all its faults in columns that a delete does not need. */
+  private Expr isExcused(Batch batch, Optional<DeleteCondition> condition) {
+    // An error of the whole key has the names of all its columns.
+    List<String> needed =
+        Sql.concat(
+            DeleteCondition.neededBy(contract),
+            List.of(String.join(", ", contract.load().key())),
+            condition.map(its -> its.columnsIn(batch.data().schema())).orElse(List.of()));
+    return Sql.not(Position.isIn(RecordErrors.failing(batch.rejects(), needed)));
+  }
 
   /**
    * Selects a delete's columns. Senders that must fill a time for which they have no value write
@@ -161,8 +186,13 @@ private Expr isExcused(Batch batch, Optional<DeleteCondition> condition) {
           && field.type().isTime()
           && !contract.load().key().contains(field.name())) {
         List<Instant> starts = new ArrayList<>(List.of(Instant.EPOCH));
-contract.column(field.name()).map(column -> column.adjustment().zone()).ifPresent(zone -> starts.add(LocalDate.EPOCH.atStartOfDay(zone).toInstant()));
-value = value.onlyIf(Sql.not(Sql.in(value, Lists.map(starts, data.column(field.name())::literal))));
+        contract
+            .column(field.name())
+            .map(column -> column.adjustment().zone())
+            .ifPresent(zone -> starts.add(LocalDate.EPOCH.atStartOfDay(zone).toInstant()));
+        value =
+            value.onlyIf(
+                Sql.not(Sql.in(value, Lists.map(starts, data.column(field.name())::literal))));
       }
       items.add(value.as(field.name()));
     }

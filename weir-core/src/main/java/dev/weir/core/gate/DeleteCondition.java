@@ -1,6 +1,5 @@
 package dev.weir.core.gate;
 
-import dev.weir.core.engine.EngineException;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
@@ -9,6 +8,7 @@ import dev.weir.core.check.Ref;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.ComputedColumns;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
@@ -95,13 +95,14 @@ final class DeleteCondition {
   }
 
   /** Returns the error for a condition that the engine could not evaluate on some record. */
-WeirException failedOnRecord(EngineException cause) {
- String what = "'delete_when' fails on a record (" + code.node().location() + ")";
- String advice = ". Have it give null for such a record, as try_cast does.";
- return WeirException.quotingData(what + ": " + cause.finding() + advice).orWithoutData(WeirException.badData(what + advice));
-}
+  WeirException failedOnRecord(EngineException cause) {
+    String what = "'delete_when' fails on a record (" + code.node().location() + ")";
+    String advice = ". Have it give null for such a record, as try_cast does.";
+    return WeirException.quotingData(what + ": " + cause.finding() + advice)
+        .orWithoutData(WeirException.badData(what + advice));
+  }
 
-private Type typeOf(Relation found, Batch batch) {
+  private Type typeOf(Relation found, Batch batch) {
     try {
       return sql.describe(session.engine(), found).fields().get(1).type();
     } catch (WeirException wrong) {

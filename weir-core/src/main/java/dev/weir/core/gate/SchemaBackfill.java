@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
  * Says how a delivery that was published under an earlier contract may differ from today's columns.
  * Those that were added since are null, and those that were removed are left out.
  *
- * @param stored the columns that the table has
+ * @param stored the columns that the table has, in its order
  * @param added the columns that may have been declared after the delivery came
  */
 public record SchemaBackfill(Set<String> stored, Set<String> added) {

@@ -93,7 +93,7 @@ record TypedRows(
     Expr isUnsound = Position.isIn(RecordErrors.failing(rejects, names));
     Materialized sound = session.materialize(rejects.where(Sql.not(isUnsound)));
     Materialized unsound = session.materialize(rejects.where(isUnsound));
-Relation all =
+    Relation all =
         Sql.union(
             rows.columns(Sql.concat(columns(), carried)),
             sound
@@ -102,13 +102,14 @@ Relation all =
                     Sql.concat(
                         Sql.keep(columns()), Lists.map(carried, Sql.NULL.cast(Type.TEXT)::as))));
     TypedRows changed =
-        change.apply(
-            new TypedRows(
-                all, schema, carried, unsound.rows(), unsound.count()));
+        change.apply(new TypedRows(all, schema, carried, unsound.rows(), unsound.count()));
     Relation errors = sound.rows().columns(List.of(Position.COLUMN, RecordErrors.COLUMN));
     Expr wasRejected = Position.isIn(sound.rows());
-    Materialized again = session.materialize(new Relation.LeftJoin(changed.rows.where(wasRejected), errors, List.of(Position.COLUMN)));
-Materialized left = session.materialize(changed.rows.where(Sql.not(wasRejected)));
+    Materialized again =
+        session.materialize(
+            new Relation.LeftJoin(
+                changed.rows.where(wasRejected), errors, List.of(Position.COLUMN)));
+    Materialized left = session.materialize(changed.rows.where(Sql.not(wasRejected)));
     return changed.after(left.rows(), again.rows(), again.count());
   }
 

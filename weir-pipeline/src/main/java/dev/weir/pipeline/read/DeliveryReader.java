@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -139,7 +140,7 @@ public final class DeliveryReader {
   }
 
   private SchemaBackfill backfill(Contract contract) {
-    Set<String> stored = Set.copyOf(view.schemaOf(contract.table()).names());
+    Set<String> stored = new LinkedHashSet<>(view.schemaOf(contract.table()).names());
     Set<String> added = new HashSet<>(stored);
     // A column that is not published yet can only come with a delivery that is not published
     // either.

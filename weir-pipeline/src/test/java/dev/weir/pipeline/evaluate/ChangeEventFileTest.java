@@ -238,38 +238,44 @@ class ChangeEventFileTest extends OrdersFixture {
         .containsExactly("2|1234.00|1.234|2026-03-04|2026-03-04T05:06:07Z");
   }
 
-@Test
-void aKeyMayBeComputedFromTheRowsFields() {
- project.contract("orders", FROM + """
-      load: merge
-      key: code
-      allow_loss: true
-      columns:
-        id: int
-        name: text
-        code: {type: text, compute: "concat('c', id)"}
-        share: {type: double, compute: "1 / coalesce(length(name), 0)"}
-      """);
- send(1, create(1, "a"), create(2, "b"), delete(1), "{'ts_ms': 5}");
- project.run(0);
- assertThat(table()).containsExactly("2|b|c2|1.0");
- send(2, event("t", null, null), create(3, "c"));
- project.run(0);
- assertThat(table()).containsExactly("3|c|c3|1.0");
-}
+  @Test
+  void aKeyMayBeComputedFromTheRowsFields() {
+    project.contract(
+        "orders",
+        FROM
+            + """
+            load: merge
+            key: code
+            allow_loss: true
+            columns:
+              id: int
+              name: text
+              code: {type: text, compute: "concat('c', id)"}
+              share: {type: double, compute: "1 / coalesce(length(name), 0)"}
+            """);
+    send(1, create(1, "a"), create(2, "b"), delete(1), "{'ts_ms': 5}");
+    project.run(0);
+    assertThat(table()).containsExactly("2|b|c2|1.0");
+    send(2, event("t", null, null), create(3, "c"));
+    project.run(0);
+    assertThat(table()).containsExactly("3|c|c3|1.0");
+  }
 
-@Test
-void aTruncateOfOneSourceAmongSeveralBlocks() {
- project.contract("orders", FROM.replace("/*/", "/{shop}/") + """
-      load: merge
-      key: [shop, id]
-      allow_loss: true
-      columns: {shop: text, id: int, name: text}
-      """);
- send(1, create(1, "a"));
- project.run(0);
- send(2, event("t", null, null));
- project.run(1).says("the key has shop from the path");
- assertThat(table()).containsExactly("1|1|a");
-}
+  @Test
+  void aTruncateOfOneSourceAmongSeveralBlocks() {
+    project.contract(
+        "orders",
+        FROM.replace("/*/", "/{shop}/")
+            + """
+            load: merge
+            key: [shop, id]
+            allow_loss: true
+            columns: {shop: text, id: int, name: text}
+            """);
+    send(1, create(1, "a"));
+    project.run(0);
+    send(2, event("t", null, null));
+    project.run(1).says("the key has shop from the path");
+    assertThat(table()).containsExactly("1|1|a");
+  }
 }

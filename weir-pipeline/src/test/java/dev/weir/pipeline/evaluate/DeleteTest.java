@@ -333,46 +333,49 @@ class DeleteTest extends OrdersFixture {
     return Lists.map(rows.values(), row -> row.id() + "|" + row.place());
   }
 
-@Test
-void aDeleteNeedsWhatItsKeyAndWatermarkAreComputedFromAndNothingElse() {
- project.contract("orders", """
-      from: {files: 'inbox/*/orders.csv'}
-      load: merge
-      key: code
-      watermark: mark
-      delete_when: op = 'D'
-      columns:
-        op: {type: text, compute: upper(op)}
-        id: int
-        at: int
-        amount: {type: int, compute: "amount / 1"}
-        code: {type: text, compute: "concat('c', id)"}
-        mark: {type: int, compute: '"at" * 2'}
-      """);
- orders(1, "i,1,5,10", "i,2,5,20", "i,,5,30");
- orders(2, "d,1,6,junk", "d,2,4,junk");
- project.run(0);
- assertThat(table()).containsExactly("2|20", "null|30");
- orders(3, "d,2,junk,", "d,junk,9,", "u,2,9,junk");
- project.run(1).says("3 of 3 rows failed");
- project.deliver(3, "orders", "op,at", "d,9");
- project.run(1);
- assertThat(table()).containsExactly("2|20", "null|30");
-}
+  @Test
+  void aDeleteNeedsWhatItsKeyAndWatermarkAreComputedFromAndNothingElse() {
+    project.contract(
+        "orders",
+        """
+        from: {files: 'inbox/*/orders.csv'}
+        load: merge
+        key: code
+        watermark: mark
+        delete_when: op = 'D'
+        columns:
+          op: {type: text, compute: upper(op)}
+          id: int
+          at: int
+          amount: {type: int, compute: "amount / 1"}
+          code: {type: text, compute: "concat('c', id)"}
+          mark: {type: int, compute: '"at" * 2'}
+        """);
+    orders(1, "i,1,5,10", "i,2,5,20", "i,,5,30");
+    orders(2, "d,1,6,junk", "d,2,4,junk");
+    project.run(0);
+    assertThat(table()).containsExactly("2|20", "null|30");
+    orders(3, "d,2,junk,", "d,junk,9,", "u,2,9,junk");
+    project.run(1).says("3 of 3 rows failed");
+    project.deliver(3, "orders", "op,at", "d,9");
+    project.run(1);
+    assertThat(table()).containsExactly("2|20", "null|30");
+  }
 
-@Test
-void theStartOf1970IsNoWatermarkInAnyZone() {
- project.contract("orders", ORDERS.replace("at: int", "at: {type: timestamptz, zone: Asia/Tokyo}"));
- orders(1, "I,1,2026-03-01 10:00:00,10", "I,2,2026-03-01 10:00:00,20");
- orders(2, "D,1,1970-01-01 00:00:00,", "D,2,1970-01-01T00:00:00Z,");
- project.run(0);
- assertThat(table()).isEmpty();
-}
+  @Test
+  void theStartOf1970IsNoWatermarkInAnyZone() {
+    project.contract(
+        "orders", ORDERS.replace("at: int", "at: {type: timestamptz, zone: Asia/Tokyo}"));
+    orders(1, "I,1,2026-03-01 10:00:00,10", "I,2,2026-03-01 10:00:00,20");
+    orders(2, "D,1,1970-01-01 00:00:00,", "D,2,1970-01-01T00:00:00Z,");
+    project.run(0);
+    assertThat(table()).isEmpty();
+  }
 
-@Test
-void aConditionThatFailsOnARecordIsNamed() {
- project.contract("orders", ORDERS.replace("op = 'D'", "cast(op as int) = 1"));
- orders(1, "I,1,5,10");
- project.run(1).says("'delete_when' fails on a record (tables/orders.yml:5)");
-}
+  @Test
+  void aConditionThatFailsOnARecordIsNamed() {
+    project.contract("orders", ORDERS.replace("op = 'D'", "cast(op as int) = 1"));
+    orders(1, "I,1,5,10");
+    project.run(1).says("'delete_when' fails on a record (tables/orders.yml:5)");
+  }
 }

@@ -1,9 +1,9 @@
 package dev.weir.formats.debezium;
 
-import dev.weir.core.contract.ComputedColumns;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.contract.ColumnSpec;
+import dev.weir.core.contract.ComputedColumns;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Sql;
@@ -77,8 +77,12 @@ public record EventTable(
     Load load = contract.load();
     return new EventTable(
         Lists.map(names, name -> column(contract.column(name).orElse(ColumnSpec.of(name, null)))),
-        load.mode() == Load.Mode.MERGE ? new ComputedColumns(contract.columns()).deliveredFor(load.key()) : List.of(),
-Optional.ofNullable(load.watermark()).filter(name -> contract.column(name).filter(ColumnSpec::isDerived).isEmpty()).orElse(null),
+        load.mode() == Load.Mode.MERGE
+            ? new ComputedColumns(contract.columns()).deliveredFor(load.key())
+            : List.of(),
+        Optional.ofNullable(load.watermark())
+            .filter(name -> contract.column(name).filter(ColumnSpec::isDerived).isEmpty())
+            .orElse(null),
         load.allowsLoss(),
         !contract.listsAllColumns());
   }

@@ -58,7 +58,7 @@ final class MessageRowReader implements KeyedRecordReader {
   private final JsonMessageParser json = new JsonMessageParser();
   private final Map<String, Optional<String>> columnOfKey = new HashMap<>();
   private final Map<String, Optional<String>> lookalikeOfKey = new HashMap<>();
-private final Map<MessageDecoder, Layout> layouts = new HashMap<>();
+  private final Map<MessageDecoder, Layout> layouts = new HashMap<>();
   private final EventUnwrapper events;
   private final boolean unwraps;
   private @Nullable KafkaMessage message;
@@ -124,7 +124,8 @@ private final Map<MessageDecoder, Layout> layouts = new HashMap<>();
       return key;
     }
     if (columnOfKey.size() > MOST_REMEMBERED) {
-      columnOfKey.clear(); lookalikeOfKey.clear();
+      columnOfKey.clear();
+      lookalikeOfKey.clear();
     }
     String column = columnOfKey.computeIfAbsent(key, unused -> target.columnOf(key)).orElse(null);
     mayBeEvent |= column == null && EventUnwrapper.isSign(key);
@@ -138,10 +139,17 @@ private final Map<MessageDecoder, Layout> layouts = new HashMap<>();
                 + " extra_columns: ignore.",
             key);
       }
-      row.fail("has the key '" + Sample.shortened(key) + "', which the contract does not declare"); } else if (!isTombstone) {
- lookalikeOfKey.computeIfAbsent(key, target::lookalikeOf).ifPresent(alike -> row.fail("has the key '%s', which may be %s (make it an alias, or declare it as a column)".formatted(Sample.shortened(key), alike)));
-}
-return null;
+      row.fail("has the key '" + Sample.shortened(key) + "', which the contract does not declare");
+    } else if (!isTombstone) {
+      lookalikeOfKey
+          .computeIfAbsent(key, target::lookalikeOf)
+          .ifPresent(
+              alike ->
+                  row.fail(
+                      "has the key '%s', which may be %s (make it an alias, or declare it as a column)"
+                          .formatted(Sample.shortened(key), alike)));
+    }
+    return null;
   }
 
   /** Reads a value or a key into the row, and returns false if it wraps nothing. */

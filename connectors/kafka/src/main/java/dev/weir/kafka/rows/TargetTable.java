@@ -1,13 +1,11 @@
 package dev.weir.kafka.rows;
 
-import java.util.stream.Stream;
-import dev.weir.core.Lists;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Type;
 import dev.weir.formats.debezium.EventTable;
 import dev.weir.formats.debezium.RowSchema;
@@ -18,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Describes the table that messages are loaded into.
@@ -53,7 +52,8 @@ record TargetTable(
 
   static TargetTable of(Contract contract, List<String> expected, Set<String> removed) {
     EventTable events = EventTable.of(contract, expected);
-return new TargetTable(expected,
+    return new TargetTable(
+        expected,
         contract.columns().stream()
             .filter(column -> column.type() != null)
             .collect(Collectors.toMap(ColumnSpec::name, column -> requireNonNull(column.type()))),
@@ -73,12 +73,20 @@ return new TargetTable(expected,
     return match(field, columns).or(() -> events.findByAlias(field).map(EventTable.Column::name));
   }
 
-  /** Finds a column whose name differs from a field's only by signs, such as price from price ($). */
-Optional<String> lookalikeOf(String field) {
- return Lists.find(events.columns(), column -> Stream.concat(Stream.of(column.name()), column.aliases().stream()).map(Names::letters).anyMatch(Names.letters(field)::equals)).map(EventTable.Column::name);
-}
+  /**
+   * Finds a column whose name differs from a field's only by signs, such as price from price ($).
+   */
+  Optional<String> lookalikeOf(String field) {
+    return Lists.find(
+            events.columns(),
+            column ->
+                Stream.concat(Stream.of(column.name()), column.aliases().stream())
+                    .map(Names::letters)
+                    .anyMatch(Names.letters(field)::equals))
+        .map(EventTable.Column::name);
+  }
 
-/** Finds the name that a field means, whatever its case and punctuation. */
+  /** Finds the name that a field means, whatever its case and punctuation. */
   static Optional<String> match(String field, List<String> names) {
     if (names.contains(field)) {
       return Optional.of(field);
