@@ -117,9 +117,16 @@ public final class Names {
 
   /** Returns the name itself if it is known, and otherwise the known names with its loose form. */
   public static List<String> matching(String name, List<String> known) {
-    return known.contains(name)
-        ? List.of(name)
-        : Lists.filter(known, other -> loose(other).equals(loose(name)));
+    if (known.contains(name)) {
+      return List.of(name);
+    }
+    String wanted = loose(name);
+    return Lists.filter(known, other -> loose(other).equals(wanted));
+  }
+
+  /** Names a column that has no name by its place, which counts from 0. */
+  public static String byPlace(int index) {
+    return "column " + (index + 1);
   }
 
   /** Returns the first of {@code stem}, {@code stem_2}, {@code stem_3}... that can be claimed. */

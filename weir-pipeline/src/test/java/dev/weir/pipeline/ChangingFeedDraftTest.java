@@ -112,4 +112,20 @@ class ChangingFeedDraftTest {
     assertThat(project.rows("select concat(day, page) from clicks order by 1"))
         .containsExactly("1a", "1b", "2a", "2b");
   }
+
+  @Test
+  void aFolderThatHasMoreThanADateIsNotTakenForOne() throws IOException {
+    project.write("stock/2026-03-01_0900/stock.csv", "item,n\na,1\n");
+    project.write("stock/2026-03-02_0915/stock.csv", "item,n\nb,2\n");
+    init();
+    project.run(0);
+    assertThat(project.rows("select item from stock order by 1")).containsExactly("a", "b");
+  }
+
+  @Test
+  void aDateIsTakenFromItsOwnPlaceInTheName() throws IOException {
+    project.write("stock_202604010900_20260301.csv", "item,n\na,1\n");
+    project.write("stock_202604020900_20260302.csv", "item,n\nb,2\n");
+    assertThat(init().get(0).contract()).contains("_{file_date}.csv");
+  }
 }

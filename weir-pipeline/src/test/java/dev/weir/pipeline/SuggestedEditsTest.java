@@ -3,6 +3,7 @@ package dev.weir.pipeline;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Scratch;
 import dev.weir.core.config.YamlParser;
 import dev.weir.core.config.YamlWriter;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
@@ -143,5 +145,19 @@ class SuggestedEditsTest {
 
     assertThat(suggested(columns, "id,n,email\n1,N/A,a@example.com\n")).doesNotContain("N/A");
     assertThat(suggested(columns, "id,n,ann@example.com\n1,2,b\n")).doesNotContain("ann@");
+  }
+
+  @Test
+  void aDoubtfulColumnGetsItsEditsBehindManyWithShortNames() {
+    List<String> names = List.of("a b c d e f h i l m n o p r s t u v w y ay".split(" ", -1));
+    String columns = Lists.join("", names, name -> "'" + name + "': text, ") + "day: date";
+    String csv = String.join(",", names) + ",day\n" + "x,".repeat(names.size()) + "01/02/2020\n";
+    assertThat(suggested(columns, csv)).contains("# parse: [");
+  }
+
+  @Test
+  void aDoubtThatComesFromAnotherColumnOffersBothMarks() {
+    assertThat(suggested("o: double, v: 'decimal(12,3)'", "o;v\n3,25;1.500\n"))
+        .contains("# parse: '1,234.56'  # only if", "# parse: '1.234,56'  # only if");
   }
 }

@@ -111,4 +111,14 @@ class ShapedCheckTest {
         InferredBatch.of(engine.work, find("env=test/v=2026-03-01/id=9/a.csv"), List.of()).batch();
     assertThat(one.data().schema().names()).containsExactly("id");
   }
+
+  @Test
+  void exactNumbersUnderTwoNamesKeepTheirDigits() throws IOException {
+    write("a.csv", "v\n9007199254740993\n");
+    write("b.csv", "w\n0.25\n");
+    Batch batch =
+        new BatchReader(engine.work, CsvCheckFixture.read("columns: {v: {aliases: w}}"))
+            .read(find("*.csv"));
+    assertThat(engine.values(batch)).containsExactly("9007199254740993.00", "0.25");
+  }
 }

@@ -32,7 +32,6 @@ record ColumnDraft(
 
   private static final int LONGEST_FIXED_SCALE = 6;
   private static final int MONEY_SCALE = 2;
-  private static final int SHORT_PRECISION = 18;
   private static final double MOST_NULLS = 0.1;
   private static final int LEAST_GAPPY = 3;
   private static final BigDecimal MOSTLY_FILLED = new BigDecimal("0.98");
@@ -138,13 +137,13 @@ record ColumnDraft(
     boolean isFixed = longest * 2 > column.values() && longest * 10 >= ENOUGH_ROWS;
     int more = isFixed ? 0 : type.scale() < MONEY_SCALE ? 1 : MONEY_SCALE;
     boolean staysShort =
-        type.precision() == SHORT_PRECISION
+        type.precision() == Type.SHORT_PRECISION
             && profiled.count(
-                    value.cast(Type.decimal(SHORT_PRECISION, type.scale() + more)).isNotNull())
+                    value.cast(Type.decimal(Type.SHORT_PRECISION, type.scale() + more)).isNotNull())
                 == column.values();
-    return type.precision() > SHORT_PRECISION
+    return type.precision() > Type.SHORT_PRECISION
         ? type
-        : Type.decimal(staysShort ? SHORT_PRECISION : Type.MAX_PRECISION, type.scale() + more);
+        : Type.decimal(staysShort ? Type.SHORT_PRECISION : Type.MAX_PRECISION, type.scale() + more);
   }
 
   /** Gives room to the decimals in a list or a struct, without looking at their values. */
@@ -158,12 +157,12 @@ record ColumnDraft(
           ? Type.list(members.get(0).type())
           : Type.struct(members);
     }
-    return type.precision() != SHORT_PRECISION || type.scale() == MONEY_SCALE
+    return type.precision() != Type.SHORT_PRECISION || type.scale() == MONEY_SCALE
         ? type
         : Type.decimal(
             Type.MAX_PRECISION,
             type.scale() > LONGEST_FIXED_SCALE
-                ? Type.MAX_PRECISION - SHORT_PRECISION
+                ? Type.MAX_PRECISION - Type.SHORT_PRECISION
                 : type.scale() + MONEY_SCALE);
   }
 

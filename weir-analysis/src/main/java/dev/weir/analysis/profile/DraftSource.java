@@ -193,15 +193,9 @@ final class DraftSource {
     readings
         .getOrDefault(column, ColumnReading.of(null))
         .keys()
-        .forEach((key, value) -> out.append(key.equals("type") ? "" : line(key, value, "")));
+        .forEach(
+            (key, value) ->
+                out.append(key.equals("type") ? "" : "    " + YamlWriter.line(key, value, "")));
     return out + layout.lines(column);
-  }
-
-  static String line(String key, Object value, String comment) {
-    return "    "
-        + key
-        + ": "
-        + (value instanceof List<?> items ? YamlWriter.list(items) : YamlWriter.scalar(value))
-        + YamlWriter.comment(comment);
   }
 }

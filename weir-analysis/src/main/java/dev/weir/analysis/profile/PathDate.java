@@ -1,6 +1,7 @@
 package dev.weir.analysis.profile;
 
 import dev.weir.core.Lists;
+import dev.weir.core.config.YamlWriter;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.suggest.ColumnFit;
@@ -18,9 +19,10 @@ import java.util.stream.IntStream;
  * Describes a date that every file of a table has in its path.
  *
  * @param step the place of the folder or file name that holds it
+ * @param fillsStep whether that name is nothing but the date
  * @param texts the date of each file, as it is written
  */
-record PathDate(int step, List<String> texts, ColumnFit fit) {
+record PathDate(int step, boolean fillsStep, List<String> texts, ColumnFit fit) {
   private static final Pattern DATE =
       Pattern.compile(
           "(?<![0-9])(?:(?:19|20)[0-9]{2}([-_.]?)[01][0-9]\\1[0-3][0-9]|[0-3][0-9][-_.][0-3][0-9][-_.](?:19|20)[0-9]{2})(?![0-9])");
@@ -39,7 +41,10 @@ record PathDate(int step, List<String> texts, ColumnFit fit) {
               .toList();
       if (texts.size() == files.size() && Set.copyOf(texts).size() > 1) {
         ColumnFit fit = ColumnFit.inferTime(ColumnTrial.ofTexts(session, texts), "date");
-        return fit.invalid() == 0 ? Optional.of(new PathDate(step, texts, fit)) : Optional.empty();
+        boolean fillsStep = Lists.map(paths, path -> path.get(step)).equals(texts);
+        return fit.invalid() == 0
+            ? Optional.of(new PathDate(step, fillsStep, texts, fit))
+            : Optional.empty();
       }
     }
     return Optional.empty();
@@ -71,8 +76,12 @@ record PathDate(int step, List<String> texts, ColumnFit fit) {
    */
   Optional<String> placedIn(String pattern, String column) {
     List<String> steps = new ArrayList<>(List.of(pattern.split("/", -1)));
-    String wildcards = steps.get(step).equals("*") ? "*" : texts.get(0).replaceAll("[0-9]", "?");
-    String named = steps.get(step).replaceFirst(Pattern.quote(wildcards), "{" + column + "}");
+    String wildcards =
+        "(?<![?])" + Pattern.quote(texts.get(0).replaceAll("[0-9]", "?")) + "(?![?])";
+    String named =
+        steps
+            .get(step)
+            .replaceFirst(fillsStep ? "^[*]$|" + wildcards : wildcards, "{" + column + "}");
     boolean isPlaced = !named.equals(steps.set(step, named));
     return isPlaced ? Optional.of(String.join("/", steps)) : Optional.empty();
   }
@@ -85,15 +94,13 @@ record PathDate(int step, List<String> texts, ColumnFit fit) {
     if (fit.isCertain()) {
       out.append("    type: date\n");
       Optional.ofNullable(fit.reading().keys().get("parse"))
-          .ifPresent(parse -> out.append(DraftSource.line("parse", parse, "")));
+          .ifPresent(parse -> out.append("    " + YamlWriter.line("parse", parse, "")));
     } else {
       out.append("    type: text  # review: make it a date, with one of these\n");
       fit.edits()
           .forEach(
               edit ->
-                  out.append("    #")
-                      .append(
-                          DraftSource.line("parse", edit.value(), edit.comment()).substring(3)));
+                  out.append("    # " + YamlWriter.line("parse", edit.value(), edit.comment())));
     }
     return out.toString();
   }

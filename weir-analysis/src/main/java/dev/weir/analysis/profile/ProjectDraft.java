@@ -16,6 +16,7 @@ import dev.weir.core.profile.DraftedTable;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.suggest.ColumnPairing;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 
 /**
  * Drafts contracts for all the data in a folder.
@@ -146,22 +149,30 @@ record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
             .contains(Json.compact(String.valueOf(file.path().getFileName())));
   }
 
+  /** Reads only files that share their size, and compares only those that share a checksum too. */
   private static boolean hasTwins(List<DataFile> files) {
-    Map<Long, List<Path>> bySize = new HashMap<>();
     try {
-      for (DataFile file : files) {
-        List<Path> alike =
-            bySize.computeIfAbsent(Files.size(file.path()), size -> new ArrayList<>());
-        for (Path other : alike) {
-          if (Files.mismatch(other, file.path()) < 0) {
+      for (List<DataFile> sameSize :
+          Lists.groupBy(files, file -> file.path().toFile().length()).values()) {
+        Map<Long, Path> seen = new HashMap<>();
+        for (int at = 0; sameSize.size() > 1 && at < sameSize.size(); at++) {
+          Path path = sameSize.get(at).path();
+          Path other = seen.put(checksum(path), path);
+          if (other != null && Files.mismatch(other, path) < 0) {
             return true;
           }
         }
-        alike.add(file.path());
       }
       return false;
     } catch (IOException e) {
       throw WeirException.cannot("compare the files", e);
+    }
+  }
+
+  private static long checksum(Path file) throws IOException {
+    try (CheckedInputStream in = new CheckedInputStream(Files.newInputStream(file), new CRC32())) {
+      in.transferTo(OutputStream.nullOutputStream());
+      return in.getChecksum().getValue();
     }
   }
 }

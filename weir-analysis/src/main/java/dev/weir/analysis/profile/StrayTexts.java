@@ -29,7 +29,6 @@ record StrayTexts(Type type, List<String> texts) {
   private static final int LEAST_NUMBERS = 19;
   private static final int ROWS_PER_STRAY = 100;
   private static final int FIRST_ROWS = 200;
-  private static final int SHORT_PRECISION = 18;
 
   static Map<String, StrayTexts> in(Engine engine, Dataset data) {
     Map<String, StrayTexts> found = new LinkedHashMap<>();
@@ -69,12 +68,12 @@ record StrayTexts(Type type, List<String> texts) {
             .map(row -> String.valueOf(row.get(name)))
             .sorted()
             .toList();
-    boolean isShort = precision <= SHORT_PRECISION;
+    boolean isShort = precision <= Type.SHORT_PRECISION;
     Type type =
         isShort && all.count("scale") == 0
             ? Type.BIGINT
             : Type.decimal(
-                isShort ? SHORT_PRECISION : Type.MAX_PRECISION, (int) all.count("scale"));
+                isShort ? Type.SHORT_PRECISION : Type.MAX_PRECISION, (int) all.count("scale"));
     // 007 or 1,5 shows a code or another spelling, and not a slip.
     boolean isSpelling =
         texts.stream().anyMatch(one -> one.strip().matches(NullMarkerDetector.TYPED));

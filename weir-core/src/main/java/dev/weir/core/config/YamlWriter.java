@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 public final class YamlWriter {
   private static final Pattern PLAIN =
       Pattern.compile(
-          "(?!(?i:null|true|false)$)[\\p{L}_][\\p{L}\\p{N}_./-]*(?: [\\p{L}\\p{N}_./-]+)*");
+          "(?!(?i:null|true|false)$)[\\p{L}_][\\p{L}\\p{N}_./-]*+(?: [\\p{L}\\p{N}_./-]++)*+");
   private static final Pattern UNPRINTABLE =
       Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Cn}\\p{Zl}\\p{Zp}]");
 
@@ -31,6 +31,14 @@ public final class YamlWriter {
 
   public static String list(List<?> values) {
     return values.stream().map(YamlWriter::scalar).collect(Collectors.joining(", ", "[", "]"));
+  }
+
+  /** Writes a key with its value, which may be a list, and ends the line with any comment. */
+  public static String line(String key, Object value, String comment) {
+    return scalar(key)
+        + ": "
+        + (value instanceof List<?> items ? list(items) : scalar(value))
+        + comment(comment);
   }
 
   /** Ends a line, with a comment unless that is empty. */

@@ -57,12 +57,14 @@ public record Batch(
    * @param files see {@link CheckScope}
    * @param spelled see {@link CheckScope}
    * @param readAs by column, the spelling that was found in it, unless that is the plain one
+   * @param doubted the columns whose spelling is ambiguous
    * @param spellings what its table remembers once it is loaded
    */
   public record Reading(
       List<String> files,
       Set<String> spelled,
       Map<String, String> readAs,
+      Set<String> doubted,
       SpellingMemory spellings) {}
 
   private Batch withRows(Dataset rows, Relation rejected, long count) {
@@ -162,7 +164,7 @@ public record Batch(
         0,
         List.of(),
         List.of(),
-        new Reading(List.of(), Set.of(), Map.of(), SpellingMemory.NONE),
+        new Reading(List.of(), Set.of(), Map.of(), Set.of(), SpellingMemory.NONE),
         null,
         Changes.NONE,
         null);

@@ -9,9 +9,7 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.SensitiveValueFilter;
-import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
-import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.suggest.LayoutEdits;
 import dev.weir.core.suggest.ValueEdits;
@@ -19,8 +17,8 @@ import dev.weir.core.typing.RecordErrors;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /** Adds to the findings that block a batch the edits of the contract that would accept it. */
 final class BlockEdits {
@@ -60,10 +58,12 @@ final class BlockEdits {
   private List<ContractEdit> editsFor(CheckResult finding) {
     return switch (finding.check()) {
       case "columns" -> finding.equals(match.failure().orElse(null)) ? ofLayout() : List.of();
-      case "spelling" ->
-          ofValues(Lists.filter(match.pairs().keySet(), finding.finding()::contains));
+      case "spelling" -> ofValues(batch.reading().doubted(), values::ofDoubted);
       case FailedRows.RECORDS ->
-          Sql.concat(batch.records().suggestions(), ofValues(rejectedColumns()));
+          Sql.concat(
+              batch.records().suggestions(),
+              ofValues(
+                  RecordErrors.columns(values.session().engine(), batch.rejects()), values::of));
       default -> List.of();
     };
   }
@@ -98,32 +98,19 @@ final class BlockEdits {
         : List.of();
   }
 
-  private List<String> rejectedColumns() {
-    if (batch.rejects().isKnownEmpty()) {
-      return List.of();
-    }
-    Expr column = Sql.field(Sql.column("error"), "column");
-    Relation names =
-        batch
-            .rejects()
-            .select(Sql.call(Fn.EXPLODE, RecordErrors.LIST).as("error"))
-            .select(column.as("name"))
-            .groupBy(List.of(column));
-    List<Object> found =
-        values.session().engine().rows(names).stream()
-            .map(row -> row.get("name"))
-            .filter(Objects::nonNull)
-            .toList();
-    return Lists.filter(match.pairs().keySet(), found::contains);
-  }
-
-  private List<ContractEdit> ofValues(List<String> columns) {
-    return columns.stream()
+  /** The names are those of the table's columns, or of further delivered ones that fill them. */
+  private List<ContractEdit> ofValues(
+      Set<String> names, BiFunction<String, Field, List<ContractEdit>> search) {
+    return match.pairs().entrySet().stream()
+        .filter(
+            pair ->
+                names.contains(pair.getKey())
+                    || pair.getValue().stream().map(Field::name).anyMatch(names::contains))
         .limit(MOST_COLUMNS)
         .flatMap(
-            column ->
-                match.pairs().getOrDefault(column, List.of()).stream()
-                    .flatMap(field -> values.of(column, field).stream()))
+            pair ->
+                pair.getValue().stream()
+                    .flatMap(field -> search.apply(pair.getKey(), field).stream()))
         .toList();
   }
 

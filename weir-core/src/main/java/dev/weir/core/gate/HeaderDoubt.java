@@ -92,7 +92,7 @@ final class HeaderDoubt {
   }
 
   String byPlace(String name) {
-    return "column " + (delivered.names().indexOf(name) + 1);
+    return Names.byPlace(delivered.names().indexOf(name));
   }
 
   /**

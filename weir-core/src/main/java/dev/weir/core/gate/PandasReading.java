@@ -72,7 +72,7 @@ record PandasReading(List<String> gappy, List<String> padded, Map<String, String
     Map<String, String> names = new LinkedHashMap<>();
     for (int i = 0; i < columns.size(); i++) {
       String name = "Unnamed: " + i;
-      if (columns.get(i).equals("column " + (i + 1))
+      if (columns.get(i).equals(Names.byPlace(i))
           && !columns.contains(name)
           && checks.stream().anyMatch(check -> mentions(check, name))) {
         names.put(columns.get(i), name);

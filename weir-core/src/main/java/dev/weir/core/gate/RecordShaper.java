@@ -61,7 +61,7 @@ record RecordShaper(EngineSession session, Contract contract, ReadContext contex
     // A file's own values come last, since what they show counts for more than its path.
     for (RecordTyper.Typed each :
         Sql.concat(fromPaths.conversions(), List.of(typed.conversion()))) {
-      doubts.addAll(each.doubts());
+      doubts.addAll(each.doubts().values());
       readAs.putAll(each.readAs());
       memory = each.after(memory);
     }
@@ -90,7 +90,11 @@ record RecordShaper(EngineSession session, Contract contract, ReadContext contex
             Lists.map(readAs.entrySet(), each -> each.getKey() + " read as " + each.getValue())),
         findings,
         new Batch.Reading(
-            Lists.map(context.files(), DataFile::name), typed.spelled(), readAs, memory),
+            Lists.map(context.files(), DataFile::name),
+            typed.spelled(),
+            readAs,
+            Set.copyOf(typed.conversion().doubts().keySet()),
+            memory),
         null,
         Changes.NONE,
         null);

@@ -23,10 +23,12 @@ import dev.weir.core.typing.TargetColumn;
 import dev.weir.core.typing.ValueAdjustment;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -180,9 +182,7 @@ final class TargetColumns {
       List<Type> types =
           each.size() == 1 ? List.of() : Lists.map(each, one -> typeIn(inferred, one.name()));
       if (Set.copyOf(types).size() > 1) {
-        Type common =
-            Lists.find(types, wide -> types.stream().allMatch(type -> type.widensTo(wide)))
-                .orElse(types.stream().allMatch(Type::isNumber) ? Type.DOUBLE : Type.TEXT);
+        Type common = holdingAll(types);
         each.replaceAll(
             one ->
                 new TargetColumn(
@@ -200,6 +200,19 @@ final class TargetColumns {
       }
     }
     return differ;
+  }
+
+  /** Exact numbers stay exact, because a double would change the last digits of a long one. */
+  private static Type holdingAll(List<Type> types) {
+    Optional<Type> widest =
+        Lists.find(types, wide -> types.stream().allMatch(type -> type.widensTo(wide)));
+    if (widest.isPresent()) {
+      return widest.get();
+    }
+    if (!types.stream().allMatch(Type::isExact)) {
+      return types.stream().allMatch(Type::isNumber) ? Type.DOUBLE : Type.TEXT;
+    }
+    return Type.decimal(Type.MAX_PRECISION, Collections.max(Lists.map(types, Type::scale)));
   }
 
   private TypedRows withoutMissingNumbers(TypedRows rows) {

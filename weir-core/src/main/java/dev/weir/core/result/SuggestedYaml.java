@@ -57,18 +57,15 @@ final class SuggestedYaml {
   private void write(StringBuilder out, String indent) {
     children.forEach(
         (key, node) -> {
-          String name = YamlWriter.scalar(key) + ":";
           for (ContractEdit edit : node.values) {
-            String value =
-                edit.value() instanceof List<?> items
-                    ? YamlWriter.list(items)
-                    : YamlWriter.scalar(edit.value());
-            out.append(indent + (edit.disabled() ? "# " : "") + name + " " + value);
-            out.append(YamlWriter.comment(edit.comment()));
+            out.append(
+                indent
+                    + (edit.disabled() ? "# " : "")
+                    + YamlWriter.line(key, edit.value(), edit.comment()));
           }
           if (!node.children.isEmpty()) {
             // A key with nothing but comments under it would be set to null.
-            out.append(indent + (node.takesEffect() ? "" : "# ") + name + "\n");
+            out.append(indent + (node.takesEffect() ? "" : "# ") + YamlWriter.scalar(key) + ":\n");
             node.write(out, indent + "  ");
           }
         });

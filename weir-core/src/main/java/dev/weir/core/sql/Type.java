@@ -39,6 +39,10 @@ public record Type(Kind kind, int precision, int scale, List<Field> members, Str
       EnumSet.range(Kind.TEXT, Kind.STRUCT).stream().map(Names::of).toList();
 
   public static final int MAX_PRECISION = 38;
+
+  /** A decimal of so many digits fits in a long, which engines handle much faster. */
+  public static final int SHORT_PRECISION = 18;
+
   public static final String ELEMENT = "element";
 
   public static final Type TEXT = of(Kind.TEXT);
@@ -125,6 +129,11 @@ public record Type(Kind kind, int precision, int scale, List<Field> members, Str
           Optional.of(BigDecimal.TEN.pow(precision).subtract(BigDecimal.ONE).movePointLeft(scale));
       default -> Optional.empty();
     };
+  }
+
+  /** Returns how many digits an exact number has before its point, and 0 for any other type. */
+  public int wholeDigits() {
+    return greatest().map(most -> most.precision() - most.scale()).orElse(0);
   }
 
   /** Returns the least value of an exact number. */

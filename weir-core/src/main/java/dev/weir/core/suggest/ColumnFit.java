@@ -77,7 +77,7 @@ public record ColumnFit(ColumnReading reading, List<ContractEdit> edits, long in
     // Three capitals beside digits are far more often a code than an amount.
     return values.stream().allMatch(TimePatterns::looksLikeTime)
         ? Optional.of(Type.DATE)
-        : values.stream().allMatch(text -> ValuePatterns.signOf(text).matches(".*[\\p{Sc}%]"))
+        : values.stream().allMatch(text -> SenderHabit.signOf(text).matches(".*[\\p{Sc}%]"))
             ? Optional.of(MONEY)
             : Optional.empty();
   }

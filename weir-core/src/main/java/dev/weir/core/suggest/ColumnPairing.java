@@ -44,6 +44,9 @@ public final class ColumnPairing {
 
   private static final int SHORTEST_STEM = 3;
 
+  /** Each possible pair costs some queries, and more of them are no longer a few renames. */
+  private static final int MOST_CANDIDATES = 2_500;
+
   private final List<String> before;
   private final List<String> after;
 
@@ -61,6 +64,9 @@ public final class ColumnPairing {
    */
   public List<Pair> pair(List<String> gone, List<String> added, Predicate<Pair> fits) {
     List<Pair> pairs = new ArrayList<>();
+    if ((long) gone.size() * added.size() > MOST_CANDIDATES) {
+      return pairs;
+    }
     for (Evidence evidence : Evidence.values()) {
       List<Pair> possible = new ArrayList<>();
       for (String present : gone) {
@@ -132,12 +138,18 @@ public final class ColumnPairing {
       return one.equals(other);
     }
     int shared = Arrays.mismatch(brief.toCharArray(), full.toCharArray());
-    boolean isInside =
-        full.matches(Lists.join(".*", List.of(brief.split("")), Pattern::quote) + ".*");
     return full.startsWith(brief)
         || (shared > 5 && shared >= brief.length() - 2)
-        || (isInside
+        || (hasInOrder(full, brief)
             && (brief.substring(1).matches("[^aeiou]+") || full.length() == brief.length() + 1));
+  }
+
+  private static boolean hasInOrder(String word, String letters) {
+    int found = 0;
+    for (int at = 0; at < word.length() && found < letters.length(); at++) {
+      found += word.charAt(at) == letters.charAt(found) ? 1 : 0;
+    }
+    return found == letters.length();
   }
 
   /** Tells whether the two are at the same place in gaps of one size, between the same columns. */

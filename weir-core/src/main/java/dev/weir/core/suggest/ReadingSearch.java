@@ -122,8 +122,8 @@ final class ReadingSearch {
     } else if (suffices(reading.as(WIDE_DECIMAL))) {
       Type needed = trial.narrowest(reading.as(WIDE_DECIMAL));
       int places = Math.max(type.scale(), needed.scale());
-      int whole = Math.max(wholeDigits(type), wholeDigits(needed));
-      if (places == type.scale() && wholeDigits(needed) < whole && whole == wholeDigits(type)) {
+      int whole = Math.max(type.wholeDigits(), needed.wholeDigits());
+      if (places == type.scale() && needed.wholeDigits() < whole && whole == type.wholeDigits()) {
         // The type has room, so it refuses them for another reason, such as a leading zero.
         return;
       }
@@ -146,10 +146,6 @@ final class ReadingSearch {
         edits.add(round.onlyIf("you would rather keep " + type + " and lose the further digits"));
       }
     }
-  }
-
-  private static int wholeDigits(Type type) {
-    return type.greatest().map(most -> most.precision() - most.scale()).orElse(0);
   }
 
   private void retype(Type wider) {

@@ -32,8 +32,7 @@ final class SpellingFinder {
   /** Holds a value for {@code parse}. Without a {@code condition}, it is certain. */
   record Option(List<String> parse, @Nullable String condition) {}
 
-  private record Attempt(
-      ValuePatterns habit, List<String> parse, long invalid, boolean dropsSome) {}
+  private record Attempt(SenderHabit habit, List<String> parse, long invalid, boolean dropsSome) {}
 
   /** The type of {@code wide} holds any value, so that only a spelling can be at fault. */
   SpellingFinder(ColumnTrial trial, ColumnReading wide) {
@@ -62,7 +61,7 @@ final class SpellingFinder {
       return List.of();
     }
     List<Attempt> attempts =
-        Stream.of(ValuePatterns.values())
+        Stream.of(SenderHabit.values())
             .map(this::attempt)
             .filter(attempt -> attempt.invalid() < before)
             .sorted(Comparator.comparingLong(Attempt::invalid).thenComparing(Attempt::dropsSome))
@@ -75,7 +74,7 @@ final class SpellingFinder {
         Lists.filter(
             attempts,
             other ->
-                other.habit() != ValuePatterns.LAST_RESORT && !other.parse().equals(best.parse()));
+                other.habit() != SenderHabit.YEAR_FIRST && !other.parse().equals(best.parse()));
     if (rivals.stream().anyMatch(rival -> isMixed(best, rival))) {
       return List.of();
     }
@@ -105,7 +104,7 @@ final class SpellingFinder {
     }
     long signs =
         attempt.parse().stream()
-            .map(ValuePatterns::signOf)
+            .map(SenderHabit::signOf)
             .filter(sign -> !sign.isEmpty())
             .distinct()
             .count();
@@ -117,7 +116,7 @@ final class SpellingFinder {
         : null;
   }
 
-  private Attempt attempt(ValuePatterns habit) {
+  private Attempt attempt(SenderHabit habit) {
     List<String> added = List.of();
     List<String> parse = list(present, added, true);
     for (int round = 0; round < ROUNDS && trial.invalid(wide.parsing(parse)) > 0; round++) {

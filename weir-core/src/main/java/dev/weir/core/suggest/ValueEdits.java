@@ -31,6 +31,21 @@ public record ValueEdits(
         .orElse(List.of());
   }
 
+  /** Does the same for a column whose spelling is ambiguous, perhaps only beside other columns. */
+  public List<ContractEdit> ofDoubted(String column, Field delivered) {
+    Optional<ColumnFit> fit = fit(column, trial(delivered));
+    boolean isClearAlone =
+        fit.filter(found -> found.invalid() == 0 && found.edits().isEmpty())
+            .map(found -> found.reading().type())
+            .filter(Type::isNumber)
+            .isPresent();
+    return withType(
+        column,
+        isClearAlone
+            ? SenderHabit.decimalMarks(column)
+            : fit.map(ColumnFit::edits).orElse(List.of()));
+  }
+
   ColumnTrial trial(Field delivered) {
     return ColumnTrial.of(session, records, delivered, contract.missing());
   }

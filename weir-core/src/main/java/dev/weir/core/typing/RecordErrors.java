@@ -1,6 +1,7 @@
 package dev.weir.core.typing;
 
 import dev.weir.core.Lists;
+import dev.weir.core.engine.Engine;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
@@ -10,6 +11,7 @@ import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the column that lists why a record is in quarantine. */
@@ -54,6 +56,19 @@ public final class RecordErrors {
   /** Returns one row for each error, which {@link #FAILED_COLUMN} and {@link #VALUE} read. */
   static Relation each(Relation rejects) {
     return rejects.select(Sql.call(Fn.EXPLODE, LIST).as("error"));
+  }
+
+  /** Returns the columns in which some rejected record has an error. */
+  public static Set<String> columns(Engine engine, Relation rejects) {
+    if (rejects.isKnownEmpty()) {
+      return Set.of();
+    }
+    Relation names =
+        each(rejects)
+            .where(FAILED_COLUMN.isNotNull())
+            .select(FAILED_COLUMN.as("name"))
+            .groupBy(List.of(FAILED_COLUMN));
+    return Set.copyOf(Lists.map(engine.rows(names), row -> String.valueOf(row.get("name"))));
   }
 
   /** Returns the positions of the rejected records that have an error in one of these columns. */

@@ -58,7 +58,7 @@ public final class RecordTyper {
       Relation rejects,
       long rejected,
       Map<String, String> readAs,
-      List<String> doubts,
+      Map<String, String> doubts,
       Map<String, Shown> shown) {
     /** Returns what a table remembers once it has loaded these records. */
     public SpellingMemory after(SpellingMemory memory) {
@@ -248,12 +248,8 @@ public final class RecordTyper {
 
   /** Returns the columns with rejected values that another type or spelling might have read. */
   private List<TargetColumn> contested(List<TargetColumn> open, Relation rejects) {
-    Relation errors = RecordErrors.each(rejects);
-    Set<Object> rejected = new HashSet<>();
-    Expr failed = RecordErrors.FAILED_COLUMN;
-    Select names = errors.select(failed.as("name")).groupBy(List.of(failed));
-    session.engine().rows(names).forEach(row -> rejected.add(row.get("name")));
-    TextValueCounter counter = new TextValueCounter(session.engine(), errors);
+    Set<String> rejected = RecordErrors.columns(session.engine(), rejects);
+    TextValueCounter counter = new TextValueCounter(session.engine(), RecordErrors.each(rejects));
     return open.stream()
         .filter(each -> rejected.contains(each.name()))
         .filter(
@@ -298,7 +294,7 @@ public final class RecordTyper {
         converted.rejects(),
         converted.rejected(),
         notes,
-        List.copyOf(doubts.values()),
+        new LinkedHashMap<>(doubts),
         spellings);
   }
 }

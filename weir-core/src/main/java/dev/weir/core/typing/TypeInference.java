@@ -15,7 +15,6 @@ import java.util.Optional;
 
 /** Finds, for text columns with no declared type, a type that holds every value without loss. */
 final class TypeInference {
-  private static final int SHORT_PRECISION = 18;
   private static final int DOUBLE_DIGITS = 17;
   private static final Expr BOOLEANS = SpellingChoice.fitting(BooleanSpelling.STRICT);
   private static final Expr DATES = count(TimeSpelling.ISO_DATE, Type.DATE);
@@ -225,7 +224,7 @@ final class TypeInference {
           ? Optional.empty()
           : Optional.of(
               Type.decimal(
-                  precision <= SHORT_PRECISION ? SHORT_PRECISION : Type.MAX_PRECISION,
+                  precision <= Type.SHORT_PRECISION ? Type.SHORT_PRECISION : Type.MAX_PRECISION,
                   (int) counts.of(fraction)));
     }
   }

@@ -75,4 +75,10 @@ class SuggestedYamlTest {
     assertThat(YamlParser.parse(yaml, "edit").plain())
         .isEqualTo(Map.of("columns", Map.of(text, Map.of("missing", List.of(text)))));
   }
+
+  @Test
+  void aNameOfManyWordsIsWritten() {
+    String name = "a" + " b".repeat(50_000);
+    assertThat(SuggestedYaml.of(List.of(ContractEdit.ofFrom("sheet", name)))).contains(name);
+  }
 }

@@ -2,6 +2,7 @@ package dev.weir.formats.csv;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.input.ColumnShape;
@@ -122,7 +123,7 @@ final class CsvBatchColumns {
     for (Column column : columns) {
       String name = column.name;
       if (name.isEmpty()) {
-        name = CsvHeader.nameByPlace(column.place);
+        name = Names.byPlace(column.place);
         while (!used.add(name)) {
           name += " (unnamed)";
         }

@@ -10,7 +10,6 @@ import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
 import dev.weir.formats.staging.ParquetStaging;
 import dev.weir.formats.staging.RecordStaging;
-import dev.weir.formats.table.TotalsLabels;
 import dev.weir.formats.text.Utf8Input;
 import java.io.Serializable;
 import java.util.List;
@@ -80,10 +79,5 @@ public final class CsvFormat implements Format, Serializable {
       columns.add(file.name(), csv.header());
       return new Layout(csv.header().line(), csv.records().nextLine(), columns.staged());
     }
-  }
-
-  /** Tells whether a text is a usual label of a totals row, such as "Total" or "North Total". */
-  public static boolean isTotalsLabel(String text) {
-    return TotalsLabels.isIn(text);
   }
 }

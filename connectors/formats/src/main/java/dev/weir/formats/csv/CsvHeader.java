@@ -33,12 +33,8 @@ record CsvHeader(
     List<String> labels = new ArrayList<>();
     for (int column : columns) {
       boolean byName = certain && !names.get(column).isEmpty();
-      labels.add(byName ? "'" + names.get(column) + "'" : nameByPlace(column));
+      labels.add(byName ? "'" + names.get(column) + "'" : Names.byPlace(column));
     }
     return Names.list(labels);
-  }
-
-  static String nameByPlace(int field) {
-    return "column " + (field + 1);
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir.formats.csv;
 
 import dev.weir.core.ContractEdit;
+import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.input.ReadOptions;
@@ -77,7 +78,7 @@ final class HeaderNames {
                 field ->
                     field < expected.size()
                         ? expected.get(field)
-                        : expected.isEmpty() ? CsvHeader.nameByPlace(field) : "")
+                        : expected.isEmpty() ? Names.byPlace(field) : "")
             .toList();
     int reach = expected.isEmpty() ? width : Math.min(width, expected.size());
     return new CsvHeader(0, names, reach, true, multiline);

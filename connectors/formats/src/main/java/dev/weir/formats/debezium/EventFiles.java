@@ -35,6 +35,8 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.generic.GenericDatumReader;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises files of Debezium's change events, and reads the rows inside them. */
@@ -161,9 +163,8 @@ public final class EventFiles implements ChangeEventReader {
 
   /** Only the file's own schema has the names that Debezium gives to its encodings. */
   private static String avroSchema(DataFile file) {
-    try (org.apache.avro.file.DataFileReader<Object> reader =
-        new org.apache.avro.file.DataFileReader<>(
-            file.path().toFile(), new org.apache.avro.generic.GenericDatumReader<>())) {
+    try (DataFileReader<Object> reader =
+        new DataFileReader<>(file.path().toFile(), new GenericDatumReader<>())) {
       return reader.getSchema().toString();
     } catch (IOException e) {
       throw WeirException.cannot("read " + file.name(), e);

@@ -2,6 +2,7 @@ package dev.weir.formats.json;
 
 import dev.weir.core.ContractEdit;
 import dev.weir.core.Lists;
+import dev.weir.core.Names;
 import dev.weir.core.input.ExpectedColumn;
 import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.ReadOptions;
@@ -132,7 +133,7 @@ final class JsonTableFinder {
   }
 
   private static List<String> byPlace(List<String> values) {
-    return IntStream.rangeClosed(1, values.size()).mapToObj(place -> "column " + place).toList();
+    return IntStream.range(0, values.size()).mapToObj(Names::byPlace).toList();
   }
 
   /** Whether the contract takes members for lists or structs, and none for a single value. */

@@ -15,10 +15,11 @@ final class KeySummary {
 
   void add(String key) {
     count++;
-    hash = (Long.rotateLeft(hash, 29) + key.hashCode() + 1) * 0x9E3779B97F4A7C15L;
+    mix(-1);
     int firstDigit = -1;
     int digits = 0;
     for (int at = key.length() - 1; at >= 0; at--) {
+      mix(key.charAt(at));
       if (key.charAt(at) >= '0' && key.charAt(at) <= '9') {
         firstDigit = at;
         digits++;
@@ -38,6 +39,11 @@ final class KeySummary {
       least = Math.min(least, number);
       most = Math.max(most, number);
     }
+  }
+
+  /** String.hashCode would not do, because short keys such as Aa and BB share it. */
+  private void mix(int part) {
+    hash = (Long.rotateLeft(hash, 29) + part) * 0x9E3779B97F4A7C15L;
   }
 
   long count() {

@@ -5,8 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.regex.Pattern;
 
 /** Reads numbers in any usual spelling, well enough to add them up. No value is loaded so. */
-final class Amounts {
+public final class Amounts {
   private Amounts() {}
+
+  public static boolean isAmount(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return !Double.isNaN(parse(bytes, 0, bytes.length));
+  }
 
   /** Returns the number, or NaN. A comma before just three digits is taken to group them. */
   static double parse(byte[] text, int from, int to) {
@@ -28,8 +33,8 @@ final class Amounts {
       } else if (next >= ':' || next == '/' || (next == '-' && after >= 0 && at + 1 < to)) {
         return Double.NaN;
       } else {
-        negative |=
-            next == '-' || next == '(' || (next == (byte) 0x88 && text[at + 1] == (byte) 0x92);
+        boolean isMinus = next == (byte) 0x88 && at + 1 < to && text[at + 1] == (byte) 0x92;
+        negative |= next == '-' || next == '(' || isMinus;
         isOdd |= next != '-' && next != ' ';
       }
     }

@@ -28,10 +28,6 @@ record ScalarTypeChoice(Engine engine, boolean hasZone) {
   /** A double gives back any number of so many digits. */
   private static final int DOUBLE_DIGITS = 15;
 
-  private static final int SHORT_DIGITS = 18;
-  private static final int INT_DIGITS = 10;
-  private static final int BIGINT_DIGITS = 19;
-
   /**
    * Holds the chosen type.
    *
@@ -78,7 +74,7 @@ record ScalarTypeChoice(Engine engine, boolean hasZone) {
       return new Chosen(Type.BIGINT);
     }
     int scale = types.stream().mapToInt(Type::scale).max().orElseThrow();
-    int whole = types.stream().mapToInt(ScalarTypeChoice::wholeDigits).max().orElseThrow();
+    int whole = types.stream().mapToInt(Type::wholeDigits).max().orElseThrow();
     if (whole + scale <= Type.MAX_PRECISION) {
       return new Chosen(Type.decimal(whole + scale, scale));
     }
@@ -93,16 +89,8 @@ record ScalarTypeChoice(Engine engine, boolean hasZone) {
     }
     Type type = UnboundedDecimal.holding(usedWhole, usedScale, Math.min(scale, MOST_UNUSED_SCALE));
     // DuckDB parses a decimal that fits in a long a hundred times as fast as a wider one.
-    boolean isShort = usedWhole + usedScale <= SHORT_DIGITS;
-    return new Chosen(type, isShort ? Type.decimal(SHORT_DIGITS, (int) usedScale) : type);
-  }
-
-  private static int wholeDigits(Type type) {
-    return switch (type.kind()) {
-      case INT -> INT_DIGITS;
-      case BIGINT -> BIGINT_DIGITS;
-      default -> type.precision() - type.scale();
-    };
+    boolean isShort = usedWhole + usedScale <= Type.SHORT_PRECISION;
+    return new Chosen(type, isShort ? Type.decimal(Type.SHORT_PRECISION, (int) usedScale) : type);
   }
 
   private static UnaryOperator<Expr> digitsWithout(String regex) {

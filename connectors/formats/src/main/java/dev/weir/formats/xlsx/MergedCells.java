@@ -2,7 +2,7 @@ package dev.weir.formats.xlsx;
 
 import dev.weir.core.ContractEdit;
 import dev.weir.core.input.TableLayout;
-import dev.weir.formats.csv.CsvFormat;
+import dev.weir.formats.table.TotalsLabels;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -146,7 +146,7 @@ final class MergedCells {
             && Arrays.stream(others)
                 .allMatch(column -> cells.get(column).kind() == Cell.Kind.NUMBER);
     return hasOnlyNumbers
-        && (CsvFormat.isTotalsLabel(label.value().text())
+        && (TotalsLabels.isIn(label.value().text())
             || (records > 1
                 && Arrays.stream(others)
                     .anyMatch(

@@ -9,14 +9,12 @@ import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.formats.IdNames;
+import dev.weir.formats.table.Amounts;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Spells the cells of one column as the contract wants them, and notes what kinds they were. */
 final class SheetColumn {
-  private static final Pattern NUMBER_AS_TEXT =
-      Pattern.compile("(?U)[-+(\\p{Sc}\\s]*(?!0[0-9])[0-9][0-9.,'\\s]*[-)%\\p{Sc}\\s]*");
 
   final String name;
   private final SerialDates dates = new SerialDates();
@@ -123,7 +121,7 @@ final class SheetColumn {
     boolean isNumber =
         type == null
             ? cell.kind() == Cell.Kind.NUMBER
-                || (cell.kind() == Cell.Kind.TEXT && NUMBER_AS_TEXT.matcher(cell.text()).matches())
+                || (cell.kind() == Cell.Kind.TEXT && isAmount(cell.text()))
             : type.isNumber() && cell.kind() != Cell.Kind.CODE && cell.kind() != Cell.Kind.ERROR;
     boolean isLabel =
         (type == null || type.isInteger())
@@ -132,5 +130,10 @@ final class SheetColumn {
                 || IdNames.matches(name)
                 || (expected != null && IdNames.matches(expected.name())));
     return isNumber && !isLabel && !isIgnored && !missing.contains(cell.text());
+  }
+
+  /** A leading zero makes a code. */
+  private static boolean isAmount(String text) {
+    return Amounts.isAmount(text) && !text.matches("[^0-9.,]*0[0-9].*");
   }
 }

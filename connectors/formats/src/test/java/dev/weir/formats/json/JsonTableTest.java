@@ -233,4 +233,15 @@ class JsonTableTest {
         .mapToObj(item)
         .collect(Collectors.joining(", ", brackets.substring(0, 1), brackets.substring(1)));
   }
+
+  @Test
+  void columnsWhoseKeysAreInAnotherOrderAreNotPairedByPlace() {
+    // These two keys have the same String.hashCode.
+    assertThatThrownBy(
+            () ->
+                load(
+                    "columns: {sku: text, n: int, qty: int}",
+                    "{'n':{'Aa':1,'BB':2},'qty':{'BB':2,'Aa':1}}"))
+        .hasMessageContaining("another order");
+  }
 }

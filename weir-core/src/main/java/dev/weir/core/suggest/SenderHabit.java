@@ -1,5 +1,6 @@
 package dev.weir.core.suggest;
 
+import dev.weir.core.ContractEdit;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.sql.Type;
@@ -13,10 +14,11 @@ import java.util.regex.Pattern;
 /**
  * Guesses the entries of {@code parse} that would read some values, under one habit of a sender.
  */
-enum ValuePatterns {
-  FIRST(TimePatterns.Order.MONTH, "1,234.56", "12.34"),
-  SECOND(TimePatterns.Order.DAY, "1.234,56", "12,34"),
-  LAST_RESORT(TimePatterns.Order.YEAR, "1,234.56", "12.34");
+enum SenderHabit {
+  MONTH_FIRST_WITH_POINT(TimePatterns.Order.MONTH, "1,234.56", "12.34"),
+  DAY_FIRST_WITH_COMMA(TimePatterns.Order.DAY, "1.234,56", "12,34"),
+  /** This is rare, so it is never offered as a rival to another habit. */
+  YEAR_FIRST(TimePatterns.Order.YEAR, "1,234.56", "12.34");
 
   private static final String SIGN = "[A-Z]{0,2}\\p{Sc}|%|[A-Z]{3}";
   private static final Pattern NUMBER =
@@ -47,7 +49,7 @@ enum ValuePatterns {
   private final String amount;
   private final String share;
 
-  ValuePatterns(TimePatterns.Order order, String amount, String share) {
+  SenderHabit(TimePatterns.Order order, String amount, String share) {
     this.order = order;
     this.amount = amount;
     this.share = share;
@@ -65,11 +67,20 @@ enum ValuePatterns {
         .toList();
   }
 
+  /** Offers each decimal mark for a column, and chooses neither. */
+  static List<ContractEdit> decimalMarks(String column) {
+    return Lists.map(
+        List.of(MONTH_FIRST_WITH_POINT, DAY_FIRST_WITH_COMMA),
+        habit ->
+            ContractEdit.ofColumn(column, "parse", habit.amount)
+                .onlyIf(habit.condition(Type.DOUBLE)));
+  }
+
   /** Completes "only if ...". */
   String condition(Type type) {
     return type.isTime()
         ? "the " + Names.of(order) + " comes first"
-        : "the decimal mark is a " + (this == SECOND ? "comma" : "point");
+        : "the decimal mark is a " + (this == DAY_FIRST_WITH_COMMA ? "comma" : "point");
   }
 
   private Optional<String> number(String text) {
