@@ -5,8 +5,12 @@ import dev.weir.core.Names;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Lists the columns that a file is expected to have, and says which of them a header names. They
@@ -14,6 +18,9 @@ import java.util.Optional;
  */
 public final class ExpectedColumns implements Serializable {
   public static final ExpectedColumns NONE = named(List.of());
+
+  private static final Pattern CASED_UNIT =
+      Pattern.compile("(?i)[(\\[](?:[kmgt](b)(?:ps|/s)?|(m)(?:wh?|v|j|hz|pa))[)\\]]");
 
   private final List<ExpectedColumn> all;
   private final boolean ignoresOthers;
@@ -64,6 +71,28 @@ public final class ExpectedColumns implements Serializable {
   /** Returns the column that takes a delivered column of this name. */
   public Optional<ExpectedColumn> find(String delivered) {
     return Optional.ofNullable(byName.get(delivered))
-        .or(() -> Optional.ofNullable(byLooseName.get(Names.loose(delivered))));
+        .or(
+            () ->
+                Optional.ofNullable(byLooseName.get(Names.loose(delivered)))
+                    .filter(column -> !hasOtherUnit(column, delivered)));
+  }
+
+  /** Letter case tells some units apart: mW is not MW, and Mb is not MB. */
+  private static boolean hasOtherUnit(ExpectedColumn column, String delivered) {
+    Optional<String> unit = casedUnit(delivered);
+    return unit.isPresent()
+        && column.allNames().stream()
+            .filter(name -> Names.loose(name).equals(Names.loose(delivered)))
+            .allMatch(name -> casedUnit(name).isPresent() && !casedUnit(name).equals(unit));
+  }
+
+  /**
+   * Returns the letters of a unit in brackets whose case counts, unless all of it is in lower case.
+   */
+  private static Optional<String> casedUnit(String name) {
+    Matcher unit = CASED_UNIT.matcher(name);
+    return unit.find() && !unit.group().equals(unit.group().toLowerCase(Locale.ROOT))
+        ? Optional.of(Objects.requireNonNullElse(unit.group(1), unit.group(2)))
+        : Optional.empty();
   }
 }
