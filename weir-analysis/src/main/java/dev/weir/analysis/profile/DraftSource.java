@@ -67,7 +67,7 @@ final class DraftSource {
     return read();
   }
 
-  /** Takes over what the reader says of the header, unless the user has said otherwise. */
+  /** Applies the suggested header keys that the user has not set, and tells if there were any. */
   private boolean take(List<ContractEdit> edits) {
     InputHints hints = files.get(0).hints();
     Map<String, String> keys = new LinkedHashMap<>(hints.keys());

@@ -61,7 +61,7 @@ record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
         TableDraft draft =
             TableDraft.of(session, group.table(), group.files(), UnaryOperator.identity(), true);
         drafts.put(group, draft);
-        if (draft.isBroken()) {
+        if (draft.hasTooManyInvalid()) {
           String advice = ". It will be blocked until it is mended, or max_invalid allows them.";
           skipped.add(group.pattern() + " has " + draft.invalidRecords() + advice);
         }
@@ -108,7 +108,7 @@ record ProjectDraft(List<DraftedTable> tables, List<String> skipped) {
           new ColumnPairing(first, last)
               .pair(gone, added, pair -> pair.evidence() == ColumnPairing.Evidence.NAME)
               .size();
-      // A number says less than a date does, so one layout must hold all of the other.
+      // Numbered files may be different tables, so one must have all the columns of the other.
       return renamed == Math.min(gone.size(), added.size())
           && (first.size() - gone.size() + renamed) * 2 > Math.max(first.size(), last.size());
     } catch (WeirException unreadable) {

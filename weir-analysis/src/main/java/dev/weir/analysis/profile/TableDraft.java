@@ -11,7 +11,6 @@ import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.config.YamlWriter;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineSession;
-import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.InferredBatch;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.InputHints;
@@ -32,10 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Profiles one table's data, and drafts a contract for it. */
 public final class TableDraft {
-  private static final int INVALID_ALLOWANCE = 2;
-  private static final int MOST_SLIPS = 5;
-  private static final double MOST_INVALID = 0.05;
-
   private final String table;
   private final ProfiledTable profiled;
   private final @Nullable InferredBatch reading;
@@ -222,8 +217,9 @@ public final class TableDraft {
   }
 
   /**
-   * The date in a path becomes a column unless the rows can do without it: they have times of their
-   * own or replace each other, in files of one layout whose names say more than the date.
+   * Returns the pattern with a placeholder for the date in the path, if the rows need that date.
+   * They do if the files differ in their columns, are named by nothing but the date, or are
+   * appended and have no time of their own.
    */
   Optional<String> dated(String pattern) {
     if (source == null) {
@@ -292,17 +288,7 @@ public final class TableDraft {
           .append(YamlWriter.list(missing))
           .append("  # it means null in every column\n");
     }
-    if (reading != null && reading.batch().invalid() > 0) {
-      String found = Plural.of(reading.batch().invalid(), "record") + " did not parse";
-      out.append(
-          isBroken()
-              ? "# No max_invalid: "
-                  + found
-                  + ", too many to be slips. They block until the file is mended.\n"
-              : "max_invalid: "
-                  + invalidAllowed(reading.batch())
-                  + YamlWriter.comment(found + "; such go to quarantine"));
-    }
+    out.append(allowance().map(InvalidAllowance::line).orElse(""));
 
     out.append("columns:\n");
     out.append(date == null ? "" : date.lines(dateColumn()));
@@ -322,24 +308,17 @@ public final class TableDraft {
     return out.toString();
   }
 
-  /** Returns whether so many records do not parse that allowing them would lose data daily. */
-  boolean isBroken() {
-    return reading != null
-        && reading.batch().invalid() > MOST_SLIPS
-        && reading.batch().invalid() > reading.batch().delivered() * MOST_INVALID;
+  boolean hasTooManyInvalid() {
+    return allowance().filter(InvalidAllowance::isRefused).isPresent();
   }
 
-  /** Where each file is judged alone, the invalid records may all be in the smallest file. */
-  private String invalidAllowed(Batch batch) {
-    long allowed = batch.invalid() * INVALID_ALLOWANCE;
-    return separately && batch.reading().files().size() > 1
-        ? Long.toString(allowed)
-        : Math.min(100, (long) Math.ceil(100.0 * allowed / batch.delivered())) + "%";
+  private Optional<InvalidAllowance> allowance() {
+    return Optional.ofNullable(reading).map(read -> new InvalidAllowance(read.batch(), separately));
   }
 
   private DraftCheck nearlyUnique(KeyCandidate nearly) {
     long rows = profile().rows();
-    // The first copy fails too.
+    // A repeated key fails in its first row too, so each repeat counts twice.
     return DraftCheck.allowing(
         "unique: " + YamlWriter.list(nearly.names()),
         2.0 * nearly.repeats() / rows,

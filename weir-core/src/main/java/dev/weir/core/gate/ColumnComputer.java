@@ -278,11 +278,11 @@ final class ColumnComputer {
     for (Step step : steps) {
       ColumnSpec column = step.column();
       fields.add(new Field(step.slot(), step.kept()));
-      // Its parse is spent if it has read the delivered value.
-      boolean isSpent =
+      // If parse has read the delivered value, it does not apply to the result as well.
+      boolean isParsed =
           rows.schema().find(column.name()).filter(input -> !input.type().isText()).isPresent();
       Spelling spelling =
-          isSpent || column.spelling() == null || !step.result().isText()
+          isParsed || column.spelling() == null || !step.result().isText()
               ? TargetColumns.plainSpelling(column.type())
               : column.spelling();
       targets.add(

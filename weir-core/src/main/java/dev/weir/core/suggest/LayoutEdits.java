@@ -99,7 +99,7 @@ public final class LayoutEdits {
     return trials.computeIfAbsent(delivered, name -> values.trial(field(name)));
   }
 
-  /** Two columns that one file has side by side are not one. */
+  /** Tells whether the values allow a pair. Two columns in the same file are never a pair. */
   private boolean fits(ColumnPairing.Pair pair) {
     BitSet without = values.records().shape(pair.delivered()).filesWithout();
     ColumnSpec spec = contract.column(pair.present()).orElseThrow();
@@ -113,7 +113,7 @@ public final class LayoutEdits {
       }
     }
     if (pair.evidence() == ColumnPairing.Evidence.PLACE && Type.TEXT.equals(spec.type())) {
-      // Text takes anything, so only values that are nothing else speak for it.
+      // A text column accepts any values, so the pair counts only if they are no numbers or times.
       return Type.TEXT.equals(
           ColumnFit.infer(trial(pair.delivered()), pair.delivered()).reading().type());
     }

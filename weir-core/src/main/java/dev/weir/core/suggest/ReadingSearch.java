@@ -19,7 +19,7 @@ import java.util.Optional;
 final class ReadingSearch {
   private static final Type WIDE_DECIMAL = Type.decimal(Type.MAX_PRECISION, 18);
 
-  /** So many places are the noise of binary fractions, and not a measurement. */
+  /** Numbers with this many decimals come from floating-point error, and not from a measurement. */
   private static final int NOISY_PLACES = 12;
 
   private final ColumnTrial trial;

@@ -115,7 +115,7 @@ final class XlsxReader implements Serializable {
     }
   }
 
-  /** Faults in records that are malformed already, change nothing. */
+  /** Moves the rows that have a fault to the malformed records. */
   private Records setAside(Records records, Relation faults) {
     Expr isFaulty = Position.isIn(faults);
     Materialized aside =
