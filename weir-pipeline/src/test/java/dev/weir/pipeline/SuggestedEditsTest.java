@@ -129,6 +129,12 @@ class SuggestedEditsTest {
   }
 
   @Test
+  void addsIsoForPlainTimes() {
+    assertThat(suggested("at: {type: timestamp, parse: M/d/yy HH:mm}", "at\n2020-03-01T14:13:18\n"))
+        .contains("parse: ['M/d/yy HH:mm', iso]");
+  }
+
+  @Test
   void doesNotInviteAWrongLoad() {
     assertThat(suggested("id: int, weight_kg: int", "id,weight_lb\n1,2\n"))
         .contains("# aliases: [weight_lb]");

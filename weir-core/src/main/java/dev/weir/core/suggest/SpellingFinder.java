@@ -120,10 +120,7 @@ final class SpellingFinder {
     List<String> added = List.of();
     List<String> parse = list(present, added, true);
     for (int round = 0; round < ROUNDS && trial.invalid(wide.parsing(parse)) > 0; round++) {
-      List<String> more =
-          Lists.filter(
-              habit.of(trial.rejected(wide.parsing(parse)), type),
-              label -> spelling(label).isPresent());
+      List<String> more = guess(habit, trial.rejected(wide.parsing(parse)));
       added = Sql.concat(added, more).stream().distinct().toList();
       parse = list(present, added, true);
       if (added.size() > MOST_SPELLINGS) {
@@ -150,6 +147,20 @@ final class SpellingFinder {
         chosen,
         trial.invalid(wide.parsing(chosen)),
         mustChoose && (kept.size() < present.size() || dropsPoint));
+  }
+
+  /** Prefers {@code iso} to a pattern for plain times, because it reads all their variants. */
+  private List<String> guess(SenderHabit habit, List<String> texts) {
+    List<String> iso = List.of(Spelling.ISO);
+    boolean arePlainTimes =
+        type.isTime()
+            && !wide.parse().isEmpty()
+            && !texts.isEmpty()
+            && ColumnTrial.ofTexts(trial.session(), Set.copyOf(texts)).invalid(wide.parsing(iso))
+                == 0;
+    return arePlainTimes
+        ? iso
+        : Lists.filter(habit.of(texts, type), label -> spelling(label).isPresent());
   }
 
   /** A column without a {@code parse} reads the plain spelling, so its new list must too. */
