@@ -12,9 +12,11 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.BatchReader;
 import dev.weir.core.gate.Gate;
+import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Precedence;
 import dev.weir.core.gate.ScreenedBatch;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -23,6 +25,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -87,6 +90,54 @@ class SparkDeletesTest {
                 SPARK.engine().count(screened.placement().displaced()),
                 SPARK.engine().count(screened.earlierVersions())))
         .containsExactly(2L, 3L, 1L, 1L);
+  }
+
+  /** A table as an aligned product reads it at the watermark 5. */
+  private record AtFive(Relation present, Relation history, Precedence precedence)
+      implements LoadStrategy.RowVersions {
+    @Override
+    public Optional<Relation> snapshot() {
+      return Optional.empty();
+    }
+
+    @Override
+    public Relation superseded(Expr condition) {
+      return history.where(condition);
+    }
+
+    @Override
+    public Expr isWritten() {
+      return Sql.not(Sql.column("mark").gt(Sql.literal(5)).isTrue());
+    }
+
+    @Override
+    public Expr isDelivered(Expr rank) {
+      return Sql.TRUE;
+    }
+
+    @Override
+    public Schema schema() {
+      return SPARK.engine().describe(present);
+    }
+  }
+
+  private static Relation versions(String values) {
+    return sql("select * from values " + values + " as t(id, mark, _weir_rank)");
+  }
+
+  @Test
+  void anAlignedReadSeesTheDeletesUpToItsWatermark() {
+    String yaml = MERGE + "watermark: mark\ncolumns: {id: int, mark: int}";
+    Contract contract = ContractReader.read("t", YamlParser.parse(yaml, "t.yml"), yaml);
+    AtFive table =
+        new AtFive(
+            versions("(1, 8, 2L), (3, 1, 1L)"),
+            versions("(1, 1, 1L), (2, 1, 1L), (4, 1, 1L)"),
+            Precedence.AS_LOADED.remembering(versions("(1, 2, 2L), (2, 6, 2L), (4, null, 2L)")));
+
+    assertThat(SPARK.engine().rows(LoadStrategy.of(contract).asOf(table)))
+        .map(row -> row.get("id") + "|" + row.get("mark"))
+        .containsExactlyInAnyOrder("2|1", "3|1");
   }
 
   @Test
