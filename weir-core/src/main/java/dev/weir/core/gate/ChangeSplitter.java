@@ -85,7 +85,13 @@ record ChangeSplitter(EngineSession session, Contract contract, RecordKinds kind
     Materialized found =
         isChange.equals(Sql.FALSE)
             ? null
-            : keep(rows.where(isChange).select(items(batch.data())), condition);
+            : keep(
+                rows.where(isChange)
+                    .select(
+                        items(
+                            batch.data(),
+                            condition.filter(DeleteCondition::readsFlattenedEvents).isPresent())),
+                condition);
     if (found == null || found.count() == 0) {
       return batch.with(new Changes(Position.NONE, 0, 0, false, true));
     }
@@ -176,15 +182,18 @@ record ChangeSplitter(EngineSession session, Contract contract, RecordKinds kind
 
   /**
    * Selects a delete's columns. Senders that must fill a time for which they have no value write
-   * the start of 1970, and such a delete would lose to every row.
+   * the start of 1970, and such a delete would lose to every row. Debezium fills a number with 0.
    */
-  private List<Select.Item> items(Dataset data) {
+  private List<Select.Item> items(Dataset data, boolean isFlattened) {
     List<Select.Item> items = new ArrayList<>(List.of(Position.ITEM));
     for (Field field : data.schema().fields()) {
       Expr value = Sql.column(field.name());
-      if (field.name().equals(contract.load().watermark())
-          && field.type().isTime()
-          && !contract.load().key().contains(field.name())) {
+      boolean isWatermark =
+          field.name().equals(contract.load().watermark())
+              && !contract.load().key().contains(field.name());
+      if (isWatermark && isFlattened && field.type().isNumber()) {
+        value = value.onlyIf(value.ne(Sql.literal(0)));
+      } else if (isWatermark && field.type().isTime()) {
         List<Instant> starts = new ArrayList<>(List.of(Instant.EPOCH));
         contract
             .column(field.name())

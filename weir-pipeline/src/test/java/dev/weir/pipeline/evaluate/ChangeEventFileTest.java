@@ -219,6 +219,30 @@ class ChangeEventFileTest extends OrdersFixture {
   }
 
   @Test
+  void aZeroInAFlattenedDeleteIsNoWatermark() {
+    project.contract(
+        "orders",
+        FROM
+            + MERGE
+            + "watermark: v\ndelete_when: __op = 'd'\ncolumns: {id: int, v: int, __op: text}");
+    send(1, "{'id': 1, 'v': 5, '__op': 'c'}", "{'id': 2, 'v': 5, '__op': 'c'}");
+    send(2, "{'id': 1, 'v': 0, '__op': 'd'}", "{'id': 2, 'v': 4, '__op': 'd'}");
+    project.run(0);
+    assertThat(table()).containsExactly("2|5|c");
+  }
+
+  @Test
+  void digitsThatMayBeBase64NeedAParseInAWholeNumberToo() {
+    String contract = FROM + MERGE + "columns: {id: int, n: %s}";
+    project.contract("orders", contract.formatted("bigint"));
+    send(1, event("c", null, "{'id': 1, 'n': '1234'}"), event("c", null, "{'id': 2, 'n': '123'}"));
+    project.run(1).says("1 of 2 rows failed", "base 64");
+    project.contract("orders", contract.formatted("{type: bigint, parse: 1234.56}"));
+    project.run(0);
+    assertThat(table()).containsExactly("1|1234", "2|123");
+  }
+
+  @Test
   void parquetKeepsTheTypesOfItsRows() throws IOException {
     project.contract("orders", FROM + MERGE + ENCODED.replace("timestamp", "timestamptz"));
     Path file =

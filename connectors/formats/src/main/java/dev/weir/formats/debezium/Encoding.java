@@ -100,13 +100,12 @@ record Encoding(Kind kind, int scale) implements Serializable {
     if (type.isNumber() && value instanceof Map<?, ?>) {
       return variableDecimal(value);
     }
-    // Digits such as 1234 are base 64 too. Only a whole-number column is likelier to mean them.
+    // Digits such as 1234 are base 64 too.
     if (kind == Kind.UNKNOWN
         && type.isNumber()
         && value instanceof String text
         && !text.isEmpty()
-        && BASE64.matcher(text).matches()
-        && !(type.isInteger() && isWhole(text))) {
+        && BASE64.matcher(text).matches()) {
       throw new UnfitValueException(
           "what may be a decimal in base 64, and no schema gives its scale (set the connector's"
               + " decimal.handling.mode to string, or send schemas; if it is string already, give"
