@@ -95,10 +95,31 @@ class KafkaChangeEventTest extends TopicFixture {
         "{'id': 1, '__op': 'c'}",
         wrapped("{'id': 2, '__op': 'c'}"),
         "{'id': 1, '__op': 'd'}",
-        "{'id': 3}");
-    project.run(0).says("1 deleted");
+        "{'id': 3, '__op': null}",
+        "{'id': 4}");
+    topic.put("{'id': 5}", null);
+    project.run(0).says("2 deleted");
 
     assertThat(clicks()).containsExactly("2|null", "3|null");
+    assertThat(quarantine()).singleElement().asString().contains("no key '__op'");
+  }
+
+  @Test
+  void aMisspelledFieldOfAConditionLoadsNoMessage() {
+    String contract =
+        topic.from()
+            + MERGE
+            + "extra_columns: ignore\n"
+            + "columns: {id: int, page: text, meta: 'struct<gone boolean>'}\n"
+            + "delete_when: (Kind = 'D' or meta.gone) and current_date > date '2000-01-01'\n";
+    project.contract("clicks", contract.replace("Kind", "knid"));
+    topic.send("{'id': 1, 'kind': 'I'}", "{'id': 2, 'kind': 'I'}", "{'id': 1, 'kind': 'D'}");
+    project.run(0).says("3 quarantined");
+    assertThat(quarantine()).allMatch(reason -> reason.contains("no key 'knid'"));
+
+    project.contract("clicks", contract);
+    project.replay("clicks").exits(0);
+    assertThat(project.rows("select id from clicks")).containsExactly("2");
   }
 
   @Test
@@ -126,6 +147,21 @@ class KafkaChangeEventTest extends TopicFixture {
 
     assertThat(clicks()).containsExactly(DECODED, "3" + DECODED.substring(1));
     assertThat(project.rows("select * from filed")).containsExactly(DECODED);
+  }
+
+  @Test
+  void aLocalTimeInAvroIsInItsColumnsZone() throws IOException {
+    try (StubRegistry registry = new StubRegistry()) {
+      registry.add(1, "AVRO", ENVELOPE);
+      registry.add(2, "AVRO", ROW);
+      String zoned = TYPED.replace("timestamptz", "{type: timestamptz, zone: Asia/Tokyo}");
+      project.contract("clicks", topic.from(registry.setting()) + MERGE + zoned);
+      topic.sendBytes(null, hex("00 00000001" + AVRO_EVENTS.get(0)));
+      topic.sendBytes(null, hex("00 00000002 04" + VALUES));
+      project.run(0);
+    }
+    assertThat(project.rows("select \"at\" from clicks"))
+        .containsExactly("1969-12-31T15:00:01Z", "1969-12-31T15:00:01Z");
   }
 
   @Test

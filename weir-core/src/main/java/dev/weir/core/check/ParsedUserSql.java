@@ -10,6 +10,8 @@ import dev.weir.core.engine.QueryReferences;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.lineage.ColumnTracer;
+import dev.weir.core.lineage.QueryTerm;
+import dev.weir.core.lineage.QueryTree;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -149,6 +151,33 @@ public final class ParsedUserSql {
   /** Returns the names of the columns that the SQL mentions, in lower case. */
   public Set<String> mentioned() {
     return reads.columns();
+  }
+
+  /**
+   * Returns the names that an expression surely takes for columns of its row, in lower case. A
+   * struct's member and a lambda's parameter are not among them.
+   */
+  public Set<String> rowColumns() {
+    Set<String> names = new TreeSet<>();
+    if (reads.tree() instanceof QueryTree.Project project) {
+      project.items().forEach(item -> addColumns(item.term(), names));
+    }
+    return names;
+  }
+
+  private static void addColumns(QueryTerm term, Set<String> names) {
+    if (term instanceof QueryTerm.Name name) {
+      names.add(name.parts().get(0).toLowerCase(Locale.ROOT));
+    } else if (term instanceof QueryTerm.Call call) {
+      call.arguments().forEach(argument -> addColumns(argument, names));
+    } else if (term instanceof QueryTerm.Count count) {
+      addColumns(count.argument(), names);
+    } else if (term instanceof QueryTerm.Match match) {
+      addColumns(match.left(), names);
+      addColumns(match.right(), names);
+    } else if (term instanceof QueryTerm.Tuple tuple) {
+      tuple.members().forEach(member -> addColumns(member, names));
+    }
   }
 
   /** Returns the SQL as an expression, which must read nothing but its own row. */

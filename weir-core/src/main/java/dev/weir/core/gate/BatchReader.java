@@ -33,6 +33,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -107,13 +108,12 @@ public final class BatchReader {
       Set<String> removed = new HashSet<>(backfill == null ? Set.of() : backfill.stored());
       expected.forEach(removed::remove);
       contract.columns().forEach(column -> removed.remove(column.name()));
+      Optional<DeleteCondition> condition = DeleteCondition.of(session, contract);
       List<String> fields =
-          Sql.concat(
-              expected,
-              DeleteCondition.of(session, contract)
-                  .map(DeleteCondition::ignoredFields)
-                  .orElse(List.of()));
-      MessageRecords messages = format.read(file, contract, fields, removed, project, session);
+          Sql.concat(expected, condition.map(DeleteCondition::ignoredFields).orElse(List.of()));
+      List<String> required = condition.map(DeleteCondition::requiredFields).orElse(List.of());
+      MessageRecords messages =
+          format.read(file, contract, fields, required, removed, project, session);
       ReadContext context = context(Purpose.LOAD_MESSAGES, known, arrival).of(List.of(file), false);
       return shape(messages.records(), context, known, Map.of(), messages);
     }

@@ -18,9 +18,14 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Finds the records of a batch of which the contract's {@code delete_when} is true. */
 final class DeleteCondition {
+  /** A parser may report these as columns. */
+  private static final Set<String> CLOCK_KEYWORDS =
+      Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
+
   private final EngineSession session;
   private final Contract contract;
   private final Ref.Code code;
@@ -54,8 +59,14 @@ final class DeleteCondition {
     return sql.mentioned().stream()
         .filter(
             name -> contract.columns().stream().noneMatch(own -> own.name().equalsIgnoreCase(name)))
+        .filter(name -> !CLOCK_KEYWORDS.contains(name))
         .sorted()
         .toList();
+  }
+
+  /** Returns those ignored fields that a message must have, lest a misspelled one read as NULL. */
+  List<String> requiredFields() {
+    return Lists.filter(ignoredFields(), sql.rowColumns()::contains);
   }
 
   /** Returns those of the table's columns that it reads. */

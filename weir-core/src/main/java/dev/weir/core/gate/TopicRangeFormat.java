@@ -16,6 +16,7 @@ public interface TopicRangeFormat extends Format {
   /**
    * Reads one range into the {@code expected} columns, which are null where a message omits them.
    *
+   * @param required those that {@code delete_when} reads undeclared, which no message may omit
    * @param removed columns that the table has and its contract no longer declares
    * @param project to ask its registry for schemas that the range lacks; null to ask none
    * @throws WeirException with {@code DATA_FAILED} if it records a loss, or a schema does not fit
@@ -24,6 +25,7 @@ public interface TopicRangeFormat extends Format {
       DataFile file,
       Contract contract,
       List<String> expected,
+      List<String> required,
       Set<String> removed,
       @Nullable Settings project,
       EngineSession session);

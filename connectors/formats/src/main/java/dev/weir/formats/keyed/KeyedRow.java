@@ -140,6 +140,12 @@ public final class KeyedRow {
     return tooWide;
   }
 
+  /** Tells whether the record has a column, even if its value is null. */
+  public boolean has(String name) {
+    Column column = byName.get(name.toLowerCase(Locale.ROOT));
+    return column != null && column.record == record;
+  }
+
   public void putNull(String key) {
     claim(key);
   }

@@ -36,7 +36,8 @@ public final class KafkaRawFormat implements TopicRangeFormat {
 
   @Override
   public Records read(List<DataFile> files, ReadOptions options, EngineSession session) {
-    return new Rows(TargetTable.of(Contract.of("", List.of()), List.of(), Set.of()), Map.of())
+    return new Rows(
+            TargetTable.of(Contract.of("", List.of()), List.of(), List.of(), Set.of()), Map.of())
         .read(files, options, session);
   }
 
@@ -45,10 +46,11 @@ public final class KafkaRawFormat implements TopicRangeFormat {
       DataFile file,
       Contract contract,
       List<String> expected,
+      List<String> required,
       Set<String> removed,
       @Nullable Settings project,
       EngineSession session) {
-    TargetTable target = TargetTable.of(contract, expected, removed);
+    TargetTable target = TargetTable.of(contract, expected, required, removed);
     LateRegisteredSchemas late =
         project != null && contract.origin() instanceof KafkaTopic topic
             ? LateRegisteredSchemas.of(file, topic, project)

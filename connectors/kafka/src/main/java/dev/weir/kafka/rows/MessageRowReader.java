@@ -112,6 +112,15 @@ final class MessageRowReader implements KeyedRecordReader {
       for (String column : envelope) {
         put(column, envelopeOf(next, column), row);
       }
+      for (String field : target.required()) {
+        if (!row.has(field) && !row.has(RecordKinds.COLUMN)) {
+          row.fail(
+              "has no key '"
+                  + field
+                  + "', which 'delete_when' reads (if messages may lack it, declare it as a"
+                  + " column)");
+        }
+      }
     } catch (UnfitValueException e) {
       row.fail("has " + e.getMessage());
     }

@@ -82,6 +82,7 @@ final class SchemaContractMatcher {
 
   private boolean isRequired(String column) {
     return contract.load().key().contains(column)
+        || target.required().contains(column)
         || column.equals(contract.load().watermark())
         || contract.checks().stream()
             .filter(check -> check.type().name().equals("not_null") && check.where() == null)

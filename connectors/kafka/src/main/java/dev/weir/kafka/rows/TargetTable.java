@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  * Describes the table that messages are loaded into.
  *
  * @param columns empty if the first messages are to decide them
+ * @param required the undeclared fields that {@code delete_when} reads
  * @param types the types that the contract declares, by column
  * @param zoned the columns that have a time zone of their own
  * @param key the delivered columns that give the key under {@code load: merge}, and otherwise none
@@ -30,6 +31,7 @@ import java.util.stream.Stream;
  */
 record TargetTable(
     List<String> columns,
+    List<String> required,
     Map<String, Type> types,
     Set<String> zoned,
     Contract.ExtraColumns extra,
@@ -50,10 +52,12 @@ record TargetTable(
   static final Map<String, Type> ENVELOPE_TYPES =
       Map.of(PARTITION, Type.INT, OFFSET, Type.BIGINT, TIMESTAMP, Type.TIMESTAMPTZ, KEY, Type.TEXT);
 
-  static TargetTable of(Contract contract, List<String> expected, Set<String> removed) {
+  static TargetTable of(
+      Contract contract, List<String> expected, List<String> required, Set<String> removed) {
     EventTable events = EventTable.of(contract, expected);
     return new TargetTable(
         expected,
+        required,
         contract.columns().stream()
             .filter(column -> column.type() != null)
             .collect(Collectors.toMap(ColumnSpec::name, column -> requireNonNull(column.type()))),
