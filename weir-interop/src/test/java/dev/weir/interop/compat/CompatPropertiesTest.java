@@ -32,6 +32,7 @@ import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 
 /** Holds {@code compat} and the ODCS export to what {@code weir check} does with the same data. */
 class CompatPropertiesTest {
@@ -227,20 +228,7 @@ class CompatPropertiesTest {
                 files.get(theme),
                 random);
       }
-      for (Theme theme : THEMES.subList(0, 3)) {
-        compared +=
-            compare(
-                session,
-                versions(theme, Choice.TYPE, options -> options.get(0)),
-                files.get(theme),
-                random);
-      }
-      compared +=
-          compare(
-              session,
-              versions(THEMES.get(0), Choice.OTHER_COLUMN, options -> options.get(0)),
-              files.get(THEMES.get(0)),
-              random);
+
       for (int family = 0; family < FAMILIES; family++) {
         Theme theme = pick(THEMES.subList(0, 3), random);
         Choice varied = Choice.values()[family % Choice.values().length];
@@ -250,6 +238,25 @@ class CompatPropertiesTest {
                 versions(theme, varied, options -> pick(options, random)),
                 files.get(theme),
                 random);
+      }
+    }
+    assertThat(compared).as("deliveries held to a verdict of compatible").isGreaterThan(100);
+  }
+
+  @Property(tries = 1, seed = "9", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
+  @Tag("slow")
+  void thatHoldsForEveryPairOfTypesAndOfShapingKeys(@ForAll long seed) throws IOException {
+    Random random = new Random(seed);
+    int compared = 0;
+    try (EngineSession session =
+            new EngineSettings(null, 0, Progress.NONE).open(Scratch::temporary);
+        Scratch scratch = Scratch.temporary()) {
+      for (Theme theme : THEMES.subList(0, 3)) {
+        List<Path> files = deliveries(theme, Files.createDirectory(scratch.newFile("data")));
+        for (Choice varied : List.of(Choice.TYPE, Choice.OTHER_COLUMN)) {
+          compared +=
+              compare(session, versions(theme, varied, options -> options.get(0)), files, random);
+        }
       }
     }
     assertThat(compared).as("deliveries held to a verdict of compatible").isGreaterThan(100);
