@@ -1,5 +1,12 @@
 package dev.weir.cli.startup;
 
+import dev.weir.core.sql.Position;
+import dev.weir.core.engine.EngineSettings;
+import java.util.stream.Stream;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.sql.Relation;
+import java.util.List;
+import dev.weir.core.Lists;
 import dev.weir.cli.ClassPreloader;
 import dev.weir.cli.Main;
 import dev.weir.cli.Terminal;
@@ -62,11 +69,11 @@ public final class TrainingRun {
           terminal, "sql", project, "select * from orders, quarantine.orders, quality.results");
       String suite = "--suite=" + folder.resolve("tables/orders.yml");
       Main.run(terminal, "check", second.toString(), suite);
-      // Within their table, these files would be refused.
       String parquet =
-          Files.move(folder.resolve("lake/tables/orders/data"), scratch.newFile("parquet"))
-              .toString();
-      Main.run(terminal, "check", parquet, suite, "--json");
+          asDelivered(folder.resolve("lake/tables/orders/data"), scratch.newFile("orders.parquet"));
+      if (Main.run(terminal, "check", parquet, suite, "--json") != 0) {
+        throw new IOException("Weir does not read Parquet with these libraries.");
+      }
       Path expectations = Files.writeString(scratch.newFile("suite.json"), SUITE);
       Main.run(terminal, "check", parquet, "--suite=" + expectations, "--json");
       Main.run(terminal, "check", second.toString(), "--suite=" + expectations);
@@ -79,6 +86,17 @@ public final class TrainingRun {
       }
       Main.run(terminal, "--help");
       buildS3Client(folder);
+    }
+  }
+
+  /** Copies a table's rows without Weir's own columns, for which a check would refuse them. */
+  private static String asDelivered(Path table, Path copy) throws IOException {
+    try (EngineSession session = EngineSettings.DEFAULT.open(Scratch::temporary);
+        Stream<Path> files = Files.list(table)) {
+      Relation rows = new Relation.ParquetFiles(files.toList(), false);
+      List<String> names = session.engine().describe(rows).names();
+      Relation own = rows.columns(Lists.filter(names, name -> !Position.isReserved(name)));
+      return Files.move(session.writer().writeWorkingFile(own).path(), copy).toString();
     }
   }
 

@@ -25,19 +25,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PathColumns {
   private static final String HIVE_NULL = "__HIVE_DEFAULT_PARTITION__";
-  private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
-  private static final Pattern PACKING =
+
+  /** These are compiled on first use, which most contracts never make. */
+  private static final class Patterns {
+  static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
+  static final Pattern PACKING =
       Pattern.compile("(?i)\\.(" + String.join("|", Unpacker.EXTENSIONS) + ")$");
-  private static final Pattern COPY =
+  static final Pattern COPY =
       Pattern.compile("(?i)( ?\\(\\d+\\)| (- )?copy( \\d+)?)+(?=(\\.[a-z]\\w*){0,2}$)");
-  private static final Pattern REVISION =
+  static final Pattern REVISION =
       Pattern.compile("(?i)[-_. ]+(" + PathLabels.REVISION + ")$");
-  private static final Pattern NUMBER = Pattern.compile("[+-]?\\d+([.,]\\d+)?");
-  private static final String DAY =
+  static final Pattern NUMBER = Pattern.compile("[+-]?\\d+([.,]\\d+)?");
+  static final String DAY =
       "(?i)(\\d{1,4}|[a-z]{3,9})([-_. ]?)(\\d\\d?|[a-z]{3,9})\\2\\d{1,4}";
-  private static final Pattern DATE = Pattern.compile("(?=(?:\\D*\\d){4})" + DAY);
-  private static final Pattern TIME =
+  static final Pattern DATE = Pattern.compile("(?=(?:\\D*\\d){4})" + DAY);
+  static final Pattern TIME =
       Pattern.compile(DATE + "([t_ -]?\\d\\d([-_.:]?\\d+){0,3}(z|[+-][\\d:]+)?)?");
+  }
 
   /**
    * A declared column.
@@ -133,7 +137,7 @@ public final class PathColumns {
 
   /** Hive escapes only ASCII. Arrow and DuckDB escape each byte of any other character too. */
   private static String unescape(String text) {
-    return ESCAPES
+    return Patterns.ESCAPES
         .matcher(text)
         .replaceAll(run -> Matcher.quoteReplacement(URLDecoder.decode(run.group(), UTF_8)));
   }
@@ -148,7 +152,7 @@ public final class PathColumns {
       return fillFolder(whole, name);
     }
     // The number that a file manager gives a copy is no part of a value.
-    whole = pattern.contains("(") ? whole : COPY.matcher(whole).replaceFirst("");
+    whole = pattern.contains("(") ? whole : Patterns.COPY.matcher(whole).replaceFirst("");
     Set<Map<String, String>> splits = Placeholders.splits(pattern, whole);
     List<String> wanted = steps(pattern);
     List<String> steps = steps(whole);
@@ -178,7 +182,7 @@ public final class PathColumns {
 
   /** A file may have been compressed, or unpacked, on its way. */
   private static List<String> steps(String path) {
-    return List.of(PACKING.matcher(path).replaceFirst("").replaceFirst("^/", "").split("/", -1));
+    return List.of(Patterns.PACKING.matcher(path).replaceFirst("").replaceFirst("^/", "").split("/", -1));
   }
 
   /** The types may leave one way, as a date does for {@code north_east_2026-03-01}. */
@@ -210,7 +214,7 @@ public final class PathColumns {
     for (Column column : columns) {
       if (!suits(column, split)) {
         plain.computeIfPresent(
-            column.name(), (unused, text) -> REVISION.matcher(text).replaceFirst(""));
+            column.name(), (unused, text) -> Patterns.REVISION.matcher(text).replaceFirst(""));
       }
     }
     return plain;
@@ -222,7 +226,7 @@ public final class PathColumns {
     if (text == null || type == null || !(type.isNumber() || type.isTime())) {
       return !"".equals(text);
     }
-    return (type.isNumber() ? NUMBER : type.equals(Type.DATE) ? DATE : TIME)
+    return (type.isNumber() ? Patterns.NUMBER : type.equals(Type.DATE) ? Patterns.DATE : Patterns.TIME)
         .matcher(text)
         .matches();
   }
