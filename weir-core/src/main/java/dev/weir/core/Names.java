@@ -77,6 +77,7 @@ public final class Names {
 
   private static boolean separates(int c) {
     return switch (Character.getType(c)) {
+      case Character.LOWERCASE_LETTER, Character.DECIMAL_DIGIT_NUMBER -> false;
       case Character.SPACE_SEPARATOR,
           Character.LINE_SEPARATOR,
           Character.PARAGRAPH_SEPARATOR,

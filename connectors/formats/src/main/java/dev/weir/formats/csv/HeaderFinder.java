@@ -248,9 +248,12 @@ final class HeaderFinder {
     int byWidth = index;
     matches = countMatches(header(), expected);
     for (int at = 0; at < lines.size() && (matches < expectedCount || at < index); at++) {
-      int count = at == byWidth ? 0 : countMatches(lines.get(at), expected);
+      int fewest = isHeaderByOneName(at, byWidth, table.indexOf(at)) ? 1 : 2;
+      // A wrong separator makes each line one long name, which is slow to look up.
+      boolean mayMatch = at != byWidth && lines.get(at).reach() >= fewest;
+      int count = mayMatch ? countMatches(lines.get(at), expected) : 0;
       boolean better = count > matches || (count == matches && count > 1 && at < index);
-      if (better && (count > 1 || isHeaderByOneName(at, byWidth, table.indexOf(at)))) {
+      if (better && count >= fewest) {
         index = at;
         matches = count;
       }
