@@ -1,5 +1,6 @@
 package dev.weir.core.typing;
 
+import java.util.stream.IntStream;
 import static dev.weir.core.typing.TextValueCounter.TEXT;
 import static java.util.Objects.requireNonNull;
 
@@ -27,8 +28,9 @@ record DecimalMarks(boolean hasPoint, boolean hasComma) {
 
   private static final int GROUP_DIGITS = 3;
   private static final String BESIDE_COMMAS = "in a file that also has decimal commas";
-  private static final Expr POINT_OR_GROUP = either('.');
-  private static final Expr COMMA_OR_GROUP = either(',');
+  private static final Expr POINT_OR_GROUP = either(".");
+  private static final Expr COMMA_OR_GROUP = either(",");
+  private static final Expr MARK_OR_GROUP = either(".,");
   private static final Expr POINTS =
       SpellingChoice.only(NumberSpelling.POINT, NumberSpelling.POINTS_AND_COMMA);
   private static final Expr COMMAS =
@@ -49,14 +51,14 @@ record DecimalMarks(boolean hasPoint, boolean hasComma) {
         proven.stream().anyMatch(each -> each.convention() == Spelling.Convention.DECIMAL_COMMA));
   }
 
-  private static Expr either(char mark) {
-    return Sql.countIf(TEXT.fullMatch("[^0-9.,]*[1-9][0-9]{0,2}[" + mark + "][0-9]{3}[^0-9.,]*"));
+  private static Expr either(String marks) {
+    return Sql.countIf(TEXT.fullMatch("[^0-9.,]*[1-9][0-9]{0,2}[" + marks + "][0-9]{3}[^0-9.,]*"));
   }
 
   /** Returns new decisions for those flat columns or leaves on which the marks have a bearing. */
   Map<String, TypingDecision> settle(TextValueCounter counter, List<TargetColumn> columns) {
     List<TargetColumn> open =
-        equals(NONE) ? List.of() : Lists.filter(columns, DecimalMarks::isOpen);
+        equals(NONE) ? List.of() : withEitherMark(counter, Lists.filter(columns, DecimalMarks::isOpen));
     List<Counts> counts =
         counter.count(
             Lists.map(open, TargetColumn::evidence),
@@ -113,6 +115,16 @@ record DecimalMarks(boolean hasPoint, boolean hasComma) {
     Expr fractions = Sql.countIf(TEXT.fullMatch("-?0,[0-9]+|.*[.].*,.*|.*,[0-9]{2}"));
     return counter.count(texts, List.of(fractions, FITS_COMMA)).stream()
         .anyMatch(text -> text.of(fractions) > 0 && text.isAll(FITS_COMMA));
+  }
+
+  /** Keeps the columns that have a value such as 1.250, which spares the others a closer count. */
+  private static List<TargetColumn> withEitherMark(
+      TextValueCounter counter, List<TargetColumn> columns) {
+    List<Counts> counts = counter.count(Lists.map(columns, TargetColumn::evidence), List.of(MARK_OR_GROUP));
+    return IntStream.range(0, columns.size())
+        .filter(i -> counts.get(i).of(MARK_OR_GROUP) > 0)
+        .mapToObj(columns::get)
+        .toList();
   }
 
   /** The contract, the format and the table's own history all know better than a neighbour. */

@@ -35,6 +35,8 @@ record SpellingChoice(
   /** A rival with this many times less evidence is a few typing errors, not another reading. */
   private static final int CLEAR_MAJORITY = 10;
 
+  private static final Expr HAS_MARK = TEXT.fullMatch(".*[.,].*");
+
   /** Counts the values whose point cannot be a mark between thousands. */
   static final Expr PROVEN_POINTS =
       countIf(
@@ -113,7 +115,7 @@ record SpellingChoice(
   /** Counts the values that a sender with the other convention would have written otherwise. */
   static Expr showing(Spelling spelling) {
     return spelling instanceof NumberSpelling
-        ? countIf(TEXT.fullMatch(".*[.,].*"), spelling.fits(TEXT))
+        ? countIf(HAS_MARK, spelling.fits(TEXT))
         : fitting(spelling);
   }
 
@@ -132,9 +134,11 @@ record SpellingChoice(
 
   private static Expr disputed(Spelling one, Spelling other, Type type) {
     Type wide = type.isNumber() ? Type.DOUBLE : Type.TIMESTAMP;
-    return Sql.countIf(
+    Expr differ =
         one.value(TEXT, wide, ValueAdjustment.LENIENT)
-            .ne(other.value(TEXT, wide, ValueAdjustment.LENIENT)));
+            .ne(other.value(TEXT, wide, ValueAdjustment.LENIENT));
+    // A number without a point or a comma means the same in every spelling.
+    return type.isNumber() ? countIf(HAS_MARK, differ) : Sql.countIf(differ);
   }
 
   /** Says why the column cannot be read, and how to settle it. */
