@@ -1,17 +1,15 @@
 package dev.weir.cli.startup;
 
-import dev.weir.core.sql.Position;
-import dev.weir.core.engine.EngineSettings;
-import java.util.stream.Stream;
-import dev.weir.core.engine.EngineSession;
-import dev.weir.core.sql.Relation;
-import java.util.List;
-import dev.weir.core.Lists;
 import dev.weir.cli.ClassPreloader;
 import dev.weir.cli.Main;
 import dev.weir.cli.Terminal;
+import dev.weir.core.Lists;
 import dev.weir.core.Scratch;
 import dev.weir.core.config.Environment;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.EngineSettings;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
 import dev.weir.core.store.ObjectStore;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -19,7 +17,9 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Runs the usual commands on the starter project. The launcher records the classes that this loads

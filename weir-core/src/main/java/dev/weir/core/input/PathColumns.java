@@ -28,19 +28,17 @@ public final class PathColumns {
 
   /** These are compiled on first use, which most contracts never make. */
   private static final class Patterns {
-  static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
-  static final Pattern PACKING =
-      Pattern.compile("(?i)\\.(" + String.join("|", Unpacker.EXTENSIONS) + ")$");
-  static final Pattern COPY =
-      Pattern.compile("(?i)( ?\\(\\d+\\)| (- )?copy( \\d+)?)+(?=(\\.[a-z]\\w*){0,2}$)");
-  static final Pattern REVISION =
-      Pattern.compile("(?i)[-_. ]+(" + PathLabels.REVISION + ")$");
-  static final Pattern NUMBER = Pattern.compile("[+-]?\\d+([.,]\\d+)?");
-  static final String DAY =
-      "(?i)(\\d{1,4}|[a-z]{3,9})([-_. ]?)(\\d\\d?|[a-z]{3,9})\\2\\d{1,4}";
-  static final Pattern DATE = Pattern.compile("(?=(?:\\D*\\d){4})" + DAY);
-  static final Pattern TIME =
-      Pattern.compile(DATE + "([t_ -]?\\d\\d([-_.:]?\\d+){0,3}(z|[+-][\\d:]+)?)?");
+    static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
+    static final Pattern PACKING =
+        Pattern.compile("(?i)\\.(" + String.join("|", Unpacker.EXTENSIONS) + ")$");
+    static final Pattern COPY =
+        Pattern.compile("(?i)( ?\\(\\d+\\)| (- )?copy( \\d+)?)+(?=(\\.[a-z]\\w*){0,2}$)");
+    static final Pattern REVISION = Pattern.compile("(?i)[-_. ]+(" + PathLabels.REVISION + ")$");
+    static final Pattern NUMBER = Pattern.compile("[+-]?\\d+([.,]\\d+)?");
+    static final String DAY = "(?i)(\\d{1,4}|[a-z]{3,9})([-_. ]?)(\\d\\d?|[a-z]{3,9})\\2\\d{1,4}";
+    static final Pattern DATE = Pattern.compile("(?=(?:\\D*\\d){4})" + DAY);
+    static final Pattern TIME =
+        Pattern.compile(DATE + "([t_ -]?\\d\\d([-_.:]?\\d+){0,3}(z|[+-][\\d:]+)?)?");
   }
 
   /**
@@ -182,7 +180,8 @@ public final class PathColumns {
 
   /** A file may have been compressed, or unpacked, on its way. */
   private static List<String> steps(String path) {
-    return List.of(Patterns.PACKING.matcher(path).replaceFirst("").replaceFirst("^/", "").split("/", -1));
+    return List.of(
+        Patterns.PACKING.matcher(path).replaceFirst("").replaceFirst("^/", "").split("/", -1));
   }
 
   /** The types may leave one way, as a date does for {@code north_east_2026-03-01}. */
@@ -226,7 +225,9 @@ public final class PathColumns {
     if (text == null || type == null || !(type.isNumber() || type.isTime())) {
       return !"".equals(text);
     }
-    return (type.isNumber() ? Patterns.NUMBER : type.equals(Type.DATE) ? Patterns.DATE : Patterns.TIME)
+    return (type.isNumber()
+            ? Patterns.NUMBER
+            : type.equals(Type.DATE) ? Patterns.DATE : Patterns.TIME)
         .matcher(text)
         .matches();
   }

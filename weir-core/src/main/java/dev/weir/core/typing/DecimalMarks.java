@@ -1,6 +1,5 @@
 package dev.weir.core.typing;
 
-import java.util.stream.IntStream;
 import static dev.weir.core.typing.TextValueCounter.TEXT;
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Holds the decimal marks that a file's columns have shown. They are evidence for a column whose
@@ -58,7 +58,9 @@ record DecimalMarks(boolean hasPoint, boolean hasComma) {
   /** Returns new decisions for those flat columns or leaves on which the marks have a bearing. */
   Map<String, TypingDecision> settle(TextValueCounter counter, List<TargetColumn> columns) {
     List<TargetColumn> open =
-        equals(NONE) ? List.of() : withEitherMark(counter, Lists.filter(columns, DecimalMarks::isOpen));
+        equals(NONE)
+            ? List.of()
+            : withEitherMark(counter, Lists.filter(columns, DecimalMarks::isOpen));
     List<Counts> counts =
         counter.count(
             Lists.map(open, TargetColumn::evidence),
@@ -120,7 +122,8 @@ record DecimalMarks(boolean hasPoint, boolean hasComma) {
   /** Keeps the columns that have a value such as 1.250, which spares the others a closer count. */
   private static List<TargetColumn> withEitherMark(
       TextValueCounter counter, List<TargetColumn> columns) {
-    List<Counts> counts = counter.count(Lists.map(columns, TargetColumn::evidence), List.of(MARK_OR_GROUP));
+    List<Counts> counts =
+        counter.count(Lists.map(columns, TargetColumn::evidence), List.of(MARK_OR_GROUP));
     return IntStream.range(0, columns.size())
         .filter(i -> counts.get(i).of(MARK_OR_GROUP) > 0)
         .mapToObj(columns::get)

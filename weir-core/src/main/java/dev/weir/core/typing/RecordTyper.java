@@ -31,8 +31,6 @@ import java.util.stream.Stream;
  * without failing to convert, and such a failure has all rows decide again.
  */
 public final class RecordTyper {
-  private static final int FIRST_ROWS = 2_000;
-
   private final EngineSession session;
   private final Records records;
   private final List<TargetColumn> columns;
@@ -93,12 +91,12 @@ public final class RecordTyper {
         known.ifPresentOrElse(decision -> take(column, decision), () -> open.add(column));
       }
     }
-    if (records.count() <= FIRST_ROWS || open.isEmpty()) {
+    if (records.count() <= FirstRows.COUNT || open.isEmpty()) {
       decide(open, records.rows());
       settleMarks(Set.of());
       return convert(carried);
     }
-    decide(open, session.materialize(Select.from(records.rows()).first(FIRST_ROWS)).rows());
+    decide(open, session.materialize(FirstRows.of(records)).rows());
     List<TargetColumn> fromAll = new ArrayList<>();
     for (TargetColumn column : open) {
       if (unsettled.contains(column.name()) && !inferFromLongerFractions(column)) {
