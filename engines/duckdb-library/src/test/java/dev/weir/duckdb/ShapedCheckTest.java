@@ -15,6 +15,8 @@ import dev.weir.core.sql.Type;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -110,6 +112,18 @@ class ShapedCheckTest {
     Batch one =
         InferredBatch.of(engine.work, find("env=test/v=2026-03-01/id=9/a.csv"), List.of()).batch();
     assertThat(one.data().schema().names()).containsExactly("id");
+  }
+
+  @Test
+  void eachOfManyFoldersGivesItsOwnValue() throws IOException {
+    List<String> expected = new ArrayList<>();
+    for (int part = 0; part < 250; part++) {
+      write("v=" + part + "/a.csv", "id\n1\n2\n");
+      expected.addAll(Collections.nCopies(2, String.valueOf(part)));
+    }
+
+    assertThat(engine.values(InferredBatch.of(engine.work, find("*/a.csv"), List.of()).batch()))
+        .isEqualTo(expected);
   }
 
   @Test

@@ -42,6 +42,14 @@ import java.util.stream.IntStream;
  * Fills columns from the paths of a batch's files. Each text is typed once, not for each record.
  */
 final class PathValues {
+  /**
+   * An engine takes long to plan a choice among this many files, and would plan it for each query.
+   */
+  private static final int MANY_FILES = 200;
+
+  /** With fewer rows in a file, copying them once costs less than that planning. */
+  private static final int FEW_ROWS_PER_FILE = 2_000;
+
   private final EngineSession session;
   private final Contract contract;
   private final ReadContext context;
@@ -94,7 +102,12 @@ final class PathValues {
         byFile.stream().flatMap(values -> values.keySet().stream()).distinct().toList()) {
       rows = add(rows, name, filesWith.apply(name));
     }
-    return rows;
+    if (byFile.size() < MANY_FILES
+        || rows.equals(delivered)
+        || session.engine().count(delivered.rows()) > (long) byFile.size() * FEW_ROWS_PER_FILE) {
+      return rows;
+    }
+    return rows.after(session.materialize(rows.rows()).rows(), RecordErrors.NONE, 0);
   }
 
   private TypedRows add(TypedRows rows, String name, BitSet filesWith) {
@@ -193,7 +206,7 @@ final class PathValues {
   }
 
   /** Makes one record of each text, with its index in place of a file's. */
-  private static Records recordsOf(String name, List<String> texts) {
+  private Records recordsOf(String name, List<String> texts) {
     Relation oneRow = Position.NONE.select(Sql.COUNT_ROWS.as("n"));
     int count = Math.max(1, texts.size());
     List<Expr> positions =
@@ -206,7 +219,7 @@ final class PathValues {
             .select(Sql.call(Fn.EXPLODE, new Expr.Call(Fn.LIST, positions)).as(Position.COLUMN))
             .select(Position.ITEM, text.as(name));
     return new Records(
-        rows,
+        count < MANY_FILES ? rows : session.materialize(rows).rows(),
         Records.textColumns(List.of(name)),
         count,
         Records.NONE_MALFORMED,
