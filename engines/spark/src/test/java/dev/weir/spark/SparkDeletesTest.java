@@ -28,10 +28,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Tests the SQL of a merge's deletes, and the unwrapping of change events, on Spark. */
+@Tag("slow")
 class SparkDeletesTest {
   private static final String MERGE = "load: merge\nkey: id\n";
   private static final EngineSession SPARK = LocalSpark.session();

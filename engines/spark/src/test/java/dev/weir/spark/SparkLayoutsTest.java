@@ -23,10 +23,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Reads on Spark the files whose readers keep state on the executor that splits them. */
+@Tag("slow")
 class SparkLayoutsTest {
   @TempDir Path folder;
 

@@ -21,10 +21,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Spark gives the values and the reasons that the embedded engine does. */
+@Tag("slow")
 class SparkTypingTest {
   private static final EngineSession DUCKDB = EngineSettings.DEFAULT.open(Scratch::temporary);
   private static final EngineSession SPARK = LocalSpark.session();

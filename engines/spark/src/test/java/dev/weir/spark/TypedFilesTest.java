@@ -28,12 +28,14 @@ import java.util.function.Supplier;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reads on both engines the Parquet values that either would change by itself. */
+@Tag("slow")
 class TypedFilesTest {
   private static final String ANY = "max_invalid: 0";
 

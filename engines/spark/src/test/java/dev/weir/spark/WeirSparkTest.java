@@ -33,9 +33,11 @@ import org.apache.spark.sql.api.java.UDF0;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
 import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class WeirSparkTest {
   private static final SparkSession SPARK = LocalSpark.SESSION;
 

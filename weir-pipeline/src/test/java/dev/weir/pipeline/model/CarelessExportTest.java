@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * wrong, and are corrected, rewritten, moved and cleared away. To play more: {@code
  * -Dweir.histories=FIRST-LAST}.
  */
+@Tag("slow")
 class CarelessExportTest {
   private static final String ROWS =
       "select day::text, region, id, amount from orders order by region, id, day";

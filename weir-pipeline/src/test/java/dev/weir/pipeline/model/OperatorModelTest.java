@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * An operator edits defines, suites and contracts while deliveries come and the clock moves. At
  * each step, whatever is ready must be what a model computes from the published rows.
  */
+@Tag("slow")
 class OperatorModelTest {
   private static final int SEEDS = Integer.getInteger("weir.operator.seeds", 3);
   private static final int FIRST_SEED = Integer.getInteger("weir.operator.first", 0);

@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests snapshots that are delivered as several files. */
+@Tag("slow")
 class ExportPartsTest extends InboxFixture {
   @BeforeEach
   void declare() {
@@ -70,7 +71,6 @@ class ExportPartsTest extends InboxFixture {
   /** In a name, # is the part's number, $ its letter, and @ the number of the export. */
   @ParameterizedTest
   @MethodSource("exporters")
-  @Tag("slow")
   void theShardsOfRealExportersAreAllLoaded(String load, String name) throws IOException {
     loadShards(load, name);
   }

@@ -7,9 +7,11 @@ import dev.weir.pipeline.fixture.ProjectFolder;
 import dev.weir.testkit.PostgresServer;
 import java.util.List;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Whole runs on a lake whose catalog is in PostgreSQL. */
+@Tag("slow")
 class PostgresCatalogRunTest extends OrdersFixture {
   @Test
   void manifestsOddBytesAndRedactionAreStoredAsInSqlite() {
