@@ -90,7 +90,8 @@ public record Records(
         untyped,
         Sql.concat(notes, more),
         rawText,
-        shapes);
+        shapes,
+        suggestions);
   }
 
   public ColumnShape shape(String column) {
