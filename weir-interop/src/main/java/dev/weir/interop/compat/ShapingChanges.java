@@ -10,7 +10,6 @@ import dev.weir.core.sql.SqlText;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.Spelling;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
@@ -92,16 +91,11 @@ final class ShapingChanges {
       String key,
       Function<Side, @Nullable Object> value,
       BiFunction<Side, Side, ChangeEffect> effect) {
-    String from = Objects.toString(value.apply(old), "none");
-    String to = Objects.toString(value.apply(next), "none");
-    return from.equals(to)
-        ? Optional.empty()
-        : Optional.of(change(key + ": " + from + " -> " + to, effect));
+    return new KeyComparison<>(old, next).ofValue(next.column().name(), key + ": ", value, effect);
   }
 
   private ContractChange change(String text, BiFunction<Side, Side, ChangeEffect> effect) {
-    return ContractChange.of(
-        next.column().name(), text, effect.apply(old, next), effect.apply(next, old));
+    return new KeyComparison<>(old, next).change(next.column().name(), text, effect);
   }
 
   private static @Nullable Object sorted(List<String> texts) {

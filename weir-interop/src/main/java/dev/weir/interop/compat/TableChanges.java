@@ -97,13 +97,7 @@ record TableChanges(ContractVersion old, ContractVersion next) {
       String key,
       Function<ContractVersion, @Nullable Object> value,
       BiFunction<ContractVersion, ContractVersion, ChangeEffect> effect) {
-    String from = Objects.toString(value.apply(old), "none");
-    String to = Objects.toString(value.apply(next), "none");
-    return from.equals(to)
-        ? Optional.empty()
-        : Optional.of(
-            ContractChange.of(
-                key, from + " -> " + to, effect.apply(old, next), effect.apply(next, old)));
+    return new KeyComparison<>(old, next).ofValue(key, "", value, effect);
   }
 
   private static ChangeEffect unless(boolean isCompatible, String otherwise) {
