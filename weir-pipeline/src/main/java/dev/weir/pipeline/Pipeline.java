@@ -5,6 +5,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.project.Project;
+import dev.weir.core.project.TableSelection;
 import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
@@ -56,9 +57,14 @@ public final class Pipeline {
 
   /** Takes what is new, checks it, builds products, and publishes at most one release. */
   public static RunResult run(Project project, RunListener listener) {
+    return run(project, TableSelection.ALL, listener);
+  }
+
+  /** Runs the selected tables, with those that they need or must publish with. */
+  public static RunResult run(Project project, TableSelection selection, RunListener listener) {
     Progress progress = project.settings().engine().progress();
     try (RunMemory memory = new RunMemory(project)) {
-      return run(project, CollectRequest.EVERYTHING, memory, progress, listener);
+      return run(project, selection, CollectRequest.EVERYTHING, memory, progress, listener);
     }
   }
 
@@ -68,17 +74,22 @@ public final class Pipeline {
    */
   public static RunResult run(
       Project project,
+      TableSelection selection,
       CollectRequest request,
       RunMemory memory,
       Progress lockWait,
       RunListener listener) {
     Function<Pipeline, RunResult> work =
-        pipeline -> pipeline.run(project, request, memory, listener);
+        pipeline -> pipeline.run(project, selection, request, memory, listener);
     return locked(project.settings(), Lake.create(project.settings()), lockWait, work);
   }
 
   private RunResult run(
-      Project project, CollectRequest request, RunMemory memory, RunListener listener) {
+      Project project,
+      TableSelection selection,
+      CollectRequest request,
+      RunMemory memory,
+      RunListener listener) {
     List<String> notices =
         new ArrayList<>(lease.followsCrash() ? List.of(RunResult.AFTER_CRASH) : List.of());
     // This comes first, so that the lake knows what is sensitive even if the contracts then prove
@@ -91,7 +102,9 @@ public final class Pipeline {
       view = LakeView.of(project, lake, session);
       damaged.recheck();
       view.refuseConflicts();
-      CollectResult collected = Collector.collect(view, lease, request, memory.topics());
+      Set<String> tables = selection.tables(view.project(), view.dependencies());
+      CollectResult collected =
+          Collector.collect(view, lease, request.within(tables), memory.topics());
       // The clock stops only now, so that no row which has just been taken lies in its future.
       LakeView frozen = view.at(session.now());
       result =

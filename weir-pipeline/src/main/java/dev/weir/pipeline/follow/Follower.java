@@ -7,6 +7,7 @@ import dev.weir.core.journal.Journal;
 import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.Source;
 import dev.weir.core.project.Project;
+import dev.weir.core.project.TableSelection;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Sql;
@@ -206,7 +207,8 @@ public final class Follower {
       RunListener reports =
           (batch, journal) -> listener.batch(batch, memory.repeats().news(batch), journal, lags());
       CollectRequest request = new CollectRequest(reads, false);
-      RunResult result = Pipeline.run(project, request, memory, new LockWait(), reports);
+      RunResult result =
+          Pipeline.run(project, TableSelection.ALL, request, memory, new LockWait(), reports);
       isFresh = false;
       listings = listed;
       failing = failing();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Progress;
 import dev.weir.core.project.Project;
+import dev.weir.core.project.TableSelection;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
@@ -84,7 +85,13 @@ class BlockedTableCacheTest {
     now = start.plusSeconds(second);
     steps.clear();
     RunResult run =
-        Pipeline.run(project, CollectRequest.EVERYTHING, memory, progress, (result, journal) -> {});
+        Pipeline.run(
+            project,
+            TableSelection.ALL,
+            CollectRequest.EVERYTHING,
+            memory,
+            progress,
+            (result, journal) -> {});
     return run.outcomes().stream().map(Outcome::state).toList();
   }
 
