@@ -62,6 +62,7 @@
 @template.runRows(site, view.runs)
 </section>
 @endif
+@template.decisions(view.decisions)
 @if(!view.releases.isEmpty())
 <section id="releases">
 <div class="heading"><h2>Recent releases</h2></div>

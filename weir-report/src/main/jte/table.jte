@@ -20,6 +20,7 @@
 </dl>
 <nav class="filters" aria-label="This page">@if(!view.entries.isEmpty())<a href="#deliveries">${table.product() ? "Builds" : "Deliveries"}</a>@endif@if(!view.rules.isEmpty())<a href="#rules">Business rules</a>@endif@if(entities != null)<a href="#entities">Entities</a>@endif@if(table.quarantined() > 0)<a href="#quarantine">Quarantine</a>@endif<a href="#columns">Columns</a><a href="#contract">Contract</a></nav>
 @if(!view.entries.isEmpty())@template.deliveries(view)@endif
+@template.decisions(view.decisions)
 @if(!view.rules.isEmpty())
 <section id="rules">
 <div class="heading"><h2>Business rules</h2><p class="muted">How each last ended, over time and by group</p></div>

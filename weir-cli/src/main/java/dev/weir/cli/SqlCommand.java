@@ -11,8 +11,8 @@ import picocli.CommandLine.Parameters;
 /** Runs {@code weir sql}, which queries a release. */
 @Command(
     description =
-        "Query one release: its tables, quarantine.TABLE, quality.deliveries, quality.results and"
-            + " quality.releases.",
+        "Query one release: its tables, quarantine.TABLE, quality.deliveries, quality.results,"
+            + " quality.releases and quality.decisions.",
     footer = {
       "",
       "Examples:",

@@ -7,6 +7,7 @@ import dev.weir.core.journal.AlertOutbox;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.catalog.BaselineStore;
 import dev.weir.lake.catalog.CatalogOutbox;
+import dev.weir.lake.catalog.DecisionStore;
 import dev.weir.lake.catalog.DeliveryIdentityStore;
 import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.FingerprintStore;
@@ -243,6 +244,10 @@ public final class Lake implements AutoCloseable {
 
   public ManifestStore manifests() {
     return new ManifestStore(database);
+  }
+
+  public DecisionStore decisions() {
+    return new DecisionStore(database);
   }
 
   public RawStore raw() {

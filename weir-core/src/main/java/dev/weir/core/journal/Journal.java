@@ -1,6 +1,7 @@
 package dev.weir.core.journal;
 
 import dev.weir.core.project.Project;
+import dev.weir.core.result.Decision;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.RunResult;
@@ -58,6 +59,9 @@ public interface Journal {
 
   /** Gathers statistics of the changed tables as the effort allows, and returns their names. */
   Set<String> surveyTables(TableStatistics.Effort effort);
+
+  /** Returns the latest decisions about a table, or about any if it is null, the newest first. */
+  List<Decision> decisions(@Nullable String table, int most);
 
   AlertOutbox outbox();
 

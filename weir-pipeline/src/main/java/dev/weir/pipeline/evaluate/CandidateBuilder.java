@@ -46,7 +46,8 @@ record CandidateBuilder(EvaluationContext evaluation, LakeView view, PendingChan
     List<Outcome> outcomes = changes.outcomes();
     Map<Delivery, Instant> moments = new DeliveryClock(view).changedMoments(outcomes);
     CatalogUpdate update =
-        new CatalogUpdate(outcomes, holds(), newFingerprints(), changes.identities(), moments);
+        new CatalogUpdate(
+            outcomes, holds(), newFingerprints(), changes.identities(), moments, List.of());
     return new Candidate(
         release, update, lineage, Sql.concat(notices, waitingRecords()), changes.notices(), false);
   }

@@ -9,6 +9,7 @@ import dev.weir.core.journal.TableStatistics;
 import dev.weir.core.journal.VerdictSummary;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableDependencies;
+import dev.weir.core.result.Decision;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.RunResult;
@@ -198,5 +199,10 @@ public final class LakeJournal implements Journal {
     List<T> reversed = new ArrayList<>(items);
     Collections.reverse(reversed);
     return reversed;
+  }
+
+  @Override
+  public List<Decision> decisions(@Nullable String table, int most) {
+    return lake.decisions().latest(table, most);
   }
 }

@@ -3,10 +3,12 @@ package dev.weir.pipeline.inspect;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
+import dev.weir.core.Names;
 import dev.weir.core.Scratch;
 import dev.weir.core.input.StagingWriter;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Decision;
 import dev.weir.core.result.GroupResult;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Release;
@@ -37,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** Presents the catalog's whole history as the tables {@code quality.*}. */
 record QualityTables(Settings settings, Lake lake, Scratch scratch) {
   static final String NAMESPACE = "quality";
-  static final List<String> NAMES = List.of("deliveries", "results", "releases");
+  static final List<String> NAMES = List.of("deliveries", "results", "releases", "decisions");
 
   private static final Pattern COUNTS =
       Pattern.compile(
@@ -56,8 +58,27 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
                   + " group_key status rows_checked rows_skipped rows_failed observed rule finding"
                   + " rule_version violations_new violations_open violations_fixed",
               this::results);
+      case "decisions" ->
+          table(
+              "kind table_name delivery decided_by decided_at reason release details",
+              this::decisions);
       default -> table("release published_at tables expired_at restores", this::releases);
     };
+  }
+
+  private void decisions(Consumer<List<? extends @Nullable Object>> rows) {
+    for (Decision each : lake.decisions().all()) {
+      rows.accept(
+          Arrays.asList(
+              Names.of(each.kind()),
+              each.table(),
+              each.delivery(),
+              each.who(),
+              each.at(),
+              each.reason().isEmpty() ? null : each.reason(),
+              each.release(),
+              each.details()));
+    }
   }
 
   private void releases(Consumer<List<? extends @Nullable Object>> rows) {

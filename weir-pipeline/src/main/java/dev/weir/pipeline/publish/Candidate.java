@@ -1,6 +1,7 @@
 package dev.weir.pipeline.publish;
 
 import dev.weir.core.lineage.ColumnName;
+import dev.weir.core.result.Decision;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,5 +29,11 @@ public record Candidate(
     notices = List.copyOf(notices);
     releaseNotices = List.copyOf(releaseNotices);
     lineage = Collections.unmodifiableMap(new LinkedHashMap<>(lineage));
+  }
+
+  /** Returns this candidate with decisions, which are recorded only if it is published. */
+  public Candidate deciding(List<Decision> decisions) {
+    return new Candidate(
+        release, update.deciding(decisions), lineage, notices, releaseNotices, isAbandoned);
   }
 }

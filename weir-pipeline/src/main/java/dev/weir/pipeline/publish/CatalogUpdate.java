@@ -1,6 +1,8 @@
 package dev.weir.pipeline.publish;
 
+import dev.weir.core.result.Decision;
 import dev.weir.core.result.Outcome;
+import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryIdentityStore;
 import dev.weir.lake.catalog.InputFingerprint;
@@ -17,30 +19,40 @@ import org.jspecify.annotations.Nullable;
  * @param fingerprints what each version of a table was built or judged on
  * @param identities what planning has found out about files
  * @param moments the time as of which a delivery was judged, where that has changed
+ * @param decisions what an operator decided to bring this about
  */
 public record CatalogUpdate(
     List<Outcome> outcomes,
     @Nullable List<Outcome> holds,
     Map<TableState, Map<String, InputFingerprint>> fingerprints,
     List<DeliveryIdentityStore.Findings> identities,
-    Map<Delivery, Instant> moments) {
+    Map<Delivery, Instant> moments,
+    List<Decision> decisions) {
   public CatalogUpdate {
     outcomes = List.copyOf(outcomes);
     holds = holds == null ? null : List.copyOf(holds);
     identities = List.copyOf(identities);
     fingerprints = Map.copyOf(fingerprints);
     moments = Map.copyOf(moments);
+    decisions = List.copyOf(decisions);
   }
 
   public static CatalogUpdate of(List<Outcome> outcomes, @Nullable List<Outcome> holds) {
-    return new CatalogUpdate(outcomes, holds, Map.of(), List.of(), Map.of());
+    return new CatalogUpdate(outcomes, holds, Map.of(), List.of(), Map.of(), List.of());
   }
 
   CatalogUpdate with(List<Outcome> shownOutcomes, @Nullable List<Outcome> shownHolds) {
-    return new CatalogUpdate(shownOutcomes, shownHolds, fingerprints, identities, moments);
+    return new CatalogUpdate(
+        shownOutcomes, shownHolds, fingerprints, identities, moments, decisions);
+  }
+
+  /** Returns this update with further decisions, which are recorded with its release. */
+  public CatalogUpdate deciding(List<Decision> more) {
+    return new CatalogUpdate(
+        outcomes, holds, fingerprints, identities, moments, Sql.concat(decisions, more));
   }
 
   boolean isEmpty() {
-    return outcomes.isEmpty() && holds == null && fingerprints.isEmpty();
+    return outcomes.isEmpty() && holds == null && fingerprints.isEmpty() && decisions.isEmpty();
   }
 }

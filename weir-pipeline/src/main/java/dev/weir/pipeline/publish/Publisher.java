@@ -64,7 +64,11 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
 
   void commit(@Nullable StagedRelease release, CatalogUpdate update) {
     if (release == null) {
-      lease.write(() -> record(update));
+      lease.write(
+          () -> {
+            record(update);
+            update.decisions().forEach(lake.decisions()::add);
+          });
       return;
     }
     progress.step("Publishing release " + release.number());
@@ -75,6 +79,7 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
             () -> {
               record(release);
               record(update);
+              update.decisions().forEach(each -> lake.decisions().add(each.in(release.number())));
             });
   }
 

@@ -2,8 +2,10 @@ package dev.weir.pipeline.publish;
 
 import dev.weir.core.Lists;
 import dev.weir.core.engine.TableName;
+import dev.weir.core.result.Decision;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
+import dev.weir.core.settings.Operator;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
@@ -39,18 +41,19 @@ public final class Rollback {
     this.release = lake.history().latestRelease() + 1;
   }
 
-  public static Result execute(Settings settings, long target) {
+  public static Result execute(Settings settings, long target, String reason) {
+    Operator operator = Operator.of(settings, reason);
     try (Lake lake = Lake.require(settings);
         Lease lease = lake.lock(settings.engine().progress())) {
       lake.history().requireKept(target);
       Publisher publisher = new Publisher(lake, lease, settings.engine().progress());
-      Result result = new Rollback(lake, target).publish(publisher);
+      Result result = new Rollback(lake, target).publish(publisher, operator);
       new DamagedTables(lake, lease).afterRepair();
       return result;
     }
   }
 
-  private Result publish(Publisher publisher) {
+  private Result publish(Publisher publisher, Operator operator) {
     Map<String, TableState> then = lake.history().tables(target);
     List<TableState> changed = new ArrayList<>();
     for (TableState now : lake.history().tables().values()) {
@@ -64,9 +67,11 @@ public final class Rollback {
     Map<TableName, StagedTable> staged = restoreTables(changed);
     List<LoadRecord> loads = restoreLoads();
     List<Outcome> outcomes = Lists.map(loads, this::outcomeOf);
+    Decision decision =
+        operator.decides(Decision.Kind.ROLLBACK, null, null, "Restored release " + target + ".");
     publisher.commit(
         new StagedRelease(release, target, changed, staged, loads, List.of(), List.of()),
-        CatalogUpdate.of(outcomes, List.of()));
+        CatalogUpdate.of(outcomes, List.of()).deciding(List.of(decision)));
     return new Result(release, target, Lists.filter(outcomes, outcome -> outcome.state().isOpen()));
   }
 

@@ -3,8 +3,10 @@ package dev.weir.pipeline.publish;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
+import dev.weir.core.result.Decision;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
+import dev.weir.core.settings.Operator;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
@@ -23,7 +25,8 @@ public final class Skip {
    * Skips the open deliveries with these numbers or paths, or the waiting records of published
    * ones.
    */
-  public static List<Outcome> execute(Settings settings, List<String> names) {
+  public static List<Outcome> execute(Settings settings, List<String> names, String reason) {
+    Operator operator = Operator.of(settings, reason);
     try (Lake lake = Lake.require(settings);
         Lease lease = lake.lock(settings.engine().progress())) {
       Stream<Delivery> waiting =
@@ -38,14 +41,19 @@ public final class Skip {
       List<Delivery> named =
           names.stream().map(which -> find(which, open, settings.root())).distinct().toList();
       List<Outcome> skipped = new ArrayList<>();
-      lease.write(() -> named.forEach(delivery -> skipped.add(skip(delivery, lake))));
+      lease.write(() -> named.forEach(delivery -> skipped.add(skip(delivery, lake, operator))));
 
       return skipped;
     }
   }
 
-  private static Outcome skip(Delivery delivery, Lake lake) {
-    if (delivery.state() == DeliveryState.PUBLISHED) {
+  private static Outcome skip(Delivery delivery, Lake lake, Operator operator) {
+    boolean isPublished = delivery.state() == DeliveryState.PUBLISHED;
+    String details =
+        "Gave up " + (isPublished ? "the waiting records of " : "") + delivery.path() + ".";
+    lake.decisions()
+        .add(operator.decides(Decision.Kind.SKIP, delivery.table(), delivery.id(), details));
+    if (isPublished) {
       lake.loads().abandon(delivery);
       String reason = "Its waiting records stay in quarantine for good.";
       return delivery.outcome(DeliveryState.PUBLISHED, reason, null, lake.clock());

@@ -224,7 +224,8 @@ public final class DataDocs {
             table.reason(),
             table.release(),
             Lists.map(table.outcomes(), outcome -> outcome.delivery() + " " + outcome.state()),
-            TableView.readers(table, journal)));
+            TableView.readers(table, journal),
+            journal.decisions(table.table(), 1)));
   }
 
   /** Brings the copy that the project keeps up to date. What fails is sent the next time. */

@@ -10,6 +10,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.RunSummary;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Decision;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Release;
 import dev.weir.core.result.TableStatus;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class ProjectView {
   private static final int DAYS = 30;
   private static final int RUNS = 6;
+  private static final int DECISIONS = 10;
 
   final SiteLinks site;
 
@@ -36,6 +38,7 @@ final class ProjectView {
   final List<RunSummary> runs;
   final List<Journal.Day> days;
   final LineageMap lineage;
+  final List<Decision> decisions;
   private final Map<String, Contract> contracts;
   private final Map<String, @Nullable String> updated = new HashMap<>();
 
@@ -49,6 +52,7 @@ final class ProjectView {
             .toList();
     this.releases = journal.status().releases();
     this.runs = runs.stream().limit(RUNS).toList();
+    this.decisions = journal.decisions(null, DECISIONS);
     this.days = journal.days(DAYS);
     this.lineage = new LineageMap(journal.status().tables(), journal::reads);
     tables.forEach(table -> updated.put(table.table(), journal.publishedAt(table)));

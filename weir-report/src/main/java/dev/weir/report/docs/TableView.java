@@ -7,6 +7,7 @@ import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.TableStatistics;
 import dev.weir.core.journal.VerdictSummary;
 import dev.weir.core.profile.ColumnProfile;
+import dev.weir.core.result.Decision;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.Outcome;
@@ -41,6 +42,7 @@ final class TableView {
   final List<VerdictSummary> digests;
 
   final List<RuleView> rules;
+  final List<Decision> decisions;
 
   TableView(SiteLinks site, TableStatus table, Journal journal) {
     this.site = site;
@@ -49,6 +51,7 @@ final class TableView {
     this.contractFile = journal.project().fileOf(table.table());
     this.survey = journal.survey(table.table());
     this.updated = journal.publishedAt(table);
+    this.decisions = journal.decisions(table.table(), BATCHES);
     this.readers = readers(table, journal);
     this.digests = journal.digests(table.table(), Long.MAX_VALUE, BATCHES);
     this.entries = journal.entries(table.table(), digests, BATCHES);
