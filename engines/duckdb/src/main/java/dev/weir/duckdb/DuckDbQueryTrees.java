@@ -1,5 +1,6 @@
 package dev.weir.duckdb;
 
+import dev.weir.core.Lists;
 import dev.weir.core.config.Node;
 import dev.weir.core.lineage.QueryTerm;
 import dev.weir.core.lineage.QueryTree;
@@ -68,7 +69,11 @@ final class DuckDbQueryTrees {
               node.items("select_list").stream()
                   .map(item -> new QueryTree.Item(expression(item), text(item, "alias")))
                   .toList(),
-              expressions(node, "where_clause", "having", "qualify"));
+              Sql.concat(
+                  expressions(node, "where_clause", "having", "qualify", "group_expressions"),
+                  node.items("modifiers").stream()
+                      .flatMap(modifier -> keys(modifier, "distinct_on_targets").stream())
+                      .toList()));
       case "SET_OPERATION_NODE" ->
           new QueryTree.SetOperation(
               query(node.require("left")),
@@ -150,6 +155,13 @@ final class DuckDbQueryTrees {
     return children(node, keys).stream().map(DuckDbQueryTrees::expression).toList();
   }
 
+  /** Returns the expressions under a key, and those by which the node sorts. */
+  private static List<QueryTerm> keys(Node node, String key) {
+    return Sql.concat(
+        expressions(node, key),
+        Lists.map(node.items("orders"), order -> expression(order.require("expression"))));
+  }
+
   /** Reads a whole expression, which a {@code COLUMNS(...)} anywhere inside it repeats. */
   private static QueryTerm expression(Node node) {
     if (text(node, "class").equals("STAR") && !text(node, "columns").equals("true")) {
@@ -167,7 +179,11 @@ final class DuckDbQueryTrees {
       case "CONSTANT" -> QueryTerm.CONSTANT;
       case "COLUMN_REF" -> new QueryTerm.Name(texts(node, "column_names"));
       case "FUNCTION" -> function(node);
-      case "WINDOW" -> aggregate(node, terms(node, "children", "default_expr"));
+      case "WINDOW" ->
+          new QueryTerm.Call(
+              List.of(
+                  aggregate(node, terms(node, "children", "default_expr")),
+                  new QueryTerm.Count(new QueryTerm.Call(keys(node, "partitions")))));
       case "CAST", "COLLATE" -> call(node, "child");
       case "CONJUNCTION" -> call(node, "children");
       case "BETWEEN" -> call(node, "input", "lower", "upper");

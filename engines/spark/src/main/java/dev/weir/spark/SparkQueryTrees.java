@@ -30,15 +30,18 @@ final class SparkQueryTrees {
     return new QueryTree.UsingFirst(query(plan, List.of()));
   }
 
-  /** The {@code conditions} are those of a HAVING above the node. */
+  /** The {@code conditions} are those of a HAVING or an ORDER BY above the node. */
   private static QueryTree query(Object node, List<QueryTerm> conditions) {
     List<Object> parts = parts(node);
     return switch (kind(node)) {
       case "Project" -> project(parts.get(0), parts.get(1), conditions);
-      case "Aggregate" -> project(parts.get(1), parts.get(2), conditions);
-      case "UnresolvedHaving" -> query(parts.get(1), List.of(term(parts.get(0))));
-      case "Sort",
-          "Distinct",
+      case "Aggregate" ->
+          project(parts.get(1), parts.get(2), Sql.concat(conditions, terms(parts(parts.get(0)))));
+      case "UnresolvedHaving" ->
+          query(parts.get(1), Sql.concat(conditions, List.of(term(parts.get(0)))));
+      case "Sort" ->
+          query(children(node).get(0), Sql.concat(conditions, terms(parts(parts.get(0)))));
+      case "Distinct",
           "GlobalLimit",
           "LocalLimit",
           "Offset",
@@ -141,7 +144,12 @@ final class SparkQueryTrees {
                 ? new QueryTerm.Spread(call)
                 : call;
       }
-      case "WindowExpression", "UnresolvedWindowExpression" -> term(parts.get(0));
+      case "WindowExpression" ->
+          new QueryTerm.Call(
+              List.of(
+                  term(parts.get(0)),
+                  new QueryTerm.Count(new QueryTerm.Call(operands(parts.get(1))))));
+      case "UnresolvedWindowExpression" -> term(parts.get(0));
       case "LambdaFunction" ->
           new QueryTerm.Lambda(
               Lists.map(parts(parts.get(1)), variable -> names(parts(variable).get(0)).get(0)),

@@ -75,6 +75,17 @@ public final class ParsedUserSql {
     return new Relation.UserQuery(reads.statement());
   }
 
+  /** Returns its parse tree, in which {@code table} stands for the rows that are being checked. */
+  public QueryTree treeOn(String table) {
+    QueryTree rows = new QueryTree.Table(table, true);
+    QueryTree tree =
+        reads.tree() instanceof QueryTree.UsingFirst marked ? marked.query() : reads.tree();
+    return !code.isQuery() && tree instanceof QueryTree.Project expression
+        ? new QueryTree.Project(
+            new QueryTree.Aliased(rows, table, List.of()), expression.items(), List.of())
+        : new QueryTree.With(Ref.Code.BATCH_TABLE, rows, tree);
+  }
+
   public boolean readsBatch() {
     return reads.tables().contains(TableName.of(Ref.Code.BATCH_TABLE));
   }

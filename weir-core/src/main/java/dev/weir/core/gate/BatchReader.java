@@ -85,6 +85,12 @@ public final class BatchReader {
         records, context(Purpose.CHECK, Schema.NONE, session.now()), Schema.NONE, Map.of(), null);
   }
 
+  /** Shapes records that come from no file as it would those of a delivery. */
+  public Batch load(Records records, Schema known) {
+    Purpose purpose = contract.origin().deliversMessages() ? Purpose.LOAD_MESSAGES : Purpose.LOAD;
+    return shape(records, context(purpose, known, session.now()), Schema.NONE, Map.of(), null);
+  }
+
   /** Reads a delivery to store it; {@code known} settles what the contract leaves open. */
   public Batch load(DataFile file, Schema known) {
     return load(List.of(file), known, null);

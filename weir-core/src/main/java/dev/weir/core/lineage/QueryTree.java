@@ -16,7 +16,10 @@ public sealed interface QueryTree {
   /** Gives a relation another name, and perhaps new names for its first columns. */
   record Aliased(QueryTree relation, String alias, List<String> columns) implements QueryTree {}
 
-  /** The {@code conditions} are those of WHERE, HAVING and QUALIFY. */
+  /**
+   * The {@code conditions} choose and arrange its rows. They are those of WHERE, HAVING and
+   * QUALIFY, and the keys of GROUP BY and ORDER BY.
+   */
   record Project(QueryTree from, List<Item> items, List<QueryTerm> conditions)
       implements QueryTree {}
 

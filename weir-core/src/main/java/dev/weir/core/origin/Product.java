@@ -1,6 +1,7 @@
 package dev.weir.core.origin;
 
 import dev.weir.core.check.Dataset;
+import dev.weir.core.check.Ref;
 import dev.weir.core.check.Tables;
 import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.Engine;
@@ -24,6 +25,11 @@ public non-sealed interface Product extends Origin {
 
   @Override
   List<String> inputs(Engine engine, Set<String> known);
+
+  /** Returns the query that builds it, if a user wrote one. */
+  default Optional<Ref.Code> query() {
+    return Optional.empty();
+  }
 
   /** Returns how its rows depend on the clock. */
   default ClockUse clockUse(Engine engine) {

@@ -13,6 +13,7 @@ import dev.weir.core.sql.Schema;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 
 /** Reads {@code from: sql}, which builds a product with one query. */
@@ -38,6 +39,11 @@ public final class SqlOrigin implements OriginType {
     @Override
     public List<String> inputs(Engine engine, Set<String> known) {
       return ParsedUserSql.inspect(engine, code).tables(known);
+    }
+
+    @Override
+    public Optional<Ref.Code> query() {
+      return Optional.of(code);
     }
 
     @Override
