@@ -61,11 +61,7 @@ final class FollowReporter implements Follower.Listener {
     EngineSettings asked = weir.engineSettings();
     EngineSettings engine = new EngineSettings(asked.name(), asked.memoryBytes(), Progress.NONE);
     Follower follower =
-        new Follower(
-            () -> Project.read(Settings.read(weir.folder(), engine, weir.environment())),
-            pace,
-            Clock.systemUTC(),
-            this);
+        new Follower(() -> Project.read(weir.settings(engine)), pace, Clock.systemUTC(), this);
     try (MonitoringServer served = "off".equals(listen) ? null : serve(listen)) {
       monitor = served;
       StopSignals.onStop(follower::stop);

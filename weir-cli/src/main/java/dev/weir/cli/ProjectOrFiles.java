@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 record ProjectOrFiles(WeirCommand weir, @Nullable Settings settings) {
   static ProjectOrFiles of(WeirCommand weir) {
-    boolean inProject = weir.project != null || Files.exists(Path.of(Settings.FILE));
+    boolean inProject =
+        weir.project != null || weir.lake != null || Files.exists(Path.of(Settings.FILE));
     return new ProjectOrFiles(weir, inProject ? weir.settings() : null);
   }
 

@@ -54,6 +54,14 @@ final class WeirCommand {
   @Nullable Path project;
 
   @Option(
+      names = "--lake",
+      paramLabel = "PLACE",
+      scope = ScopeType.INHERIT,
+      description =
+          "Use the lake in this folder or at this s3:// location. Default: lake in weir.yml.")
+  @Nullable String lake;
+
+  @Option(
       names = "--json",
       scope = ScopeType.INHERIT,
       description = "Print the result as JSON, and nothing else on stdout.")
@@ -140,7 +148,9 @@ final class WeirCommand {
 
   /** Returns the start of a command line for this project, to be shown in advice. */
   String command() {
-    return project == null ? "weir" : "weir -C " + ShellCommands.word(project.toString());
+    return "weir"
+        + (project == null ? "" : " -C " + ShellCommands.word(project.toString()))
+        + (lake == null ? "" : " --lake " + ShellCommands.word(lake));
   }
 
   /** Returns what the command line and the environment say about the engine. */
@@ -171,9 +181,13 @@ final class WeirCommand {
   }
 
   Settings settings() {
-    Settings settings = Settings.read(folder(), engineSettings(), environment());
+    Settings settings = settings(engineSettings());
     requireEngine(settings.engine());
     return settings;
+  }
+
+  Settings settings(EngineSettings overrides) {
+    return Settings.read(folder(), overrides, environment(), option("--lake", lake).orElse(null));
   }
 
   DataDocsUpdater dataDocs(Settings settings) {

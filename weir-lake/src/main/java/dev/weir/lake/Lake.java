@@ -92,6 +92,11 @@ public final class Lake implements AutoCloseable {
     refuseForeign(folder);
     if (!CatalogOpener.isLake(folder)) {
       FolderPermissions.close(folder);
+      // A trial's lake often lies in a checkout, whose own list of ignored files does not name it.
+      Path ignored = folder.resolve(".gitignore");
+      if (Files.notExists(ignored)) {
+        Files.writeString(ignored, "*\n");
+      }
     }
     return folder.toRealPath();
   }
@@ -143,7 +148,7 @@ public final class Lake implements AutoCloseable {
   }
 
   private static WeirException absent(Settings settings) {
-    String place = settings.remoteLake().orElse(settings.lake().toString());
+    String place = settings.place().toString();
     return WeirException.invalid("There is no lake at " + place + " yet. To create it: weir run");
   }
 

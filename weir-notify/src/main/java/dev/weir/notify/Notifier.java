@@ -55,7 +55,10 @@ public final class Notifier {
   public static Notifier read(Node notify, Project project, Clock clock) {
     Notifier notifier = new Notifier(project, clock);
     for (Node entry : notify.kind() == Node.Kind.MAP ? List.of(notify) : notify.items()) {
-      notifier.add(kindOf(entry), entry);
+      String kind = kindOf(entry);
+      if (!project.settings().environment().switchesOff(entry.require(kind))) {
+        notifier.add(kind, entry);
+      }
     }
     outputs(project.settings()).verify();
     return notifier;

@@ -105,8 +105,7 @@ record OpenLineageComposer(String namespace) implements NotificationChannel.Comp
   }
 
   private static Map<String, Object> table(String name, Settings settings) {
-    return dataset(
-        settings.remoteLake().orElse(settings.lake().toString()) + "/tables/" + name, settings);
+    return dataset(settings.place() + "/tables/" + name, settings);
   }
 
   /** Names a dataset by OpenLineage's conventions, so that other producers' events join these. */

@@ -63,6 +63,15 @@ public final class Environment {
         .allMatch(found -> found.group(2) != null || variables.containsKey(found.group(1)));
   }
 
+  /** Tells whether a setting is only {@code ${env:NAME:-}}, and that variable has no value. */
+  public boolean switchesOff(Node setting) {
+    if (setting.kind() != Node.Kind.TEXT) {
+      return false;
+    }
+    Matcher only = VARIABLE.matcher(setting.written());
+    return only.matches() && "".equals(only.group(2)) && value(setting, only).isEmpty();
+  }
+
   /** Removes the values of a setting's variables from a foreign message, such as a driver's. */
   public String hide(Node setting, String message) {
     return hide(setting, message, 1);

@@ -52,7 +52,8 @@ public final class FilePattern {
   }
 
   /**
-   * Returns the files outside the excluded folder, named as the pattern names them and sorted.
+   * Returns the files, named as the pattern names them and sorted. If a lake's folder is excluded,
+   * so are those of all other lakes.
    *
    * @throws WeirException with {@code DATA_FAILED} if one is a file of a table: see {@link
    *     TableFolders}
@@ -211,7 +212,10 @@ public final class FilePattern {
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-            return folder.equals(excluded) || (!folder.equals(start) && isUnfinished(folder))
+            boolean isPassedOver =
+                !folder.equals(start)
+                    && (isUnfinished(folder) || (excluded != null && LakeFolders.isLake(folder)));
+            return folder.equals(excluded) || isPassedOver
                 ? FileVisitResult.SKIP_SUBTREE
                 : FileVisitResult.CONTINUE;
           }

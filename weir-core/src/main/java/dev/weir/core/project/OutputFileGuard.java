@@ -11,6 +11,8 @@ import dev.weir.core.contract.SuiteReader;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.input.FileNames;
 import dev.weir.core.input.FilePattern;
+import dev.weir.core.input.LakeFolders;
+import dev.weir.core.settings.LakePlace;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.settings.VariableExpansion;
 import java.io.IOException;
@@ -114,12 +116,20 @@ public final class OutputFileGuard {
               .filter(other -> isSame(real, other.file()))
               .map(other -> "also written by " + other.label());
       Stream<String> kept = projectsOf(output).flatMap(each -> roleIn(each, output, real).stream());
-      Optional<String> role = Stream.concat(read, written).findFirst().or(kept::findFirst);
+      Optional<String> role =
+          Stream.concat(read, written).findFirst().or(kept::findFirst).or(() -> lakeAround(real));
       if (role.isPresent()) {
         String refusal = ", so Weir will not write there. Name another file.";
         throw WeirException.invalid(output.label() + " is " + role.get() + refusal);
       }
     }
+  }
+
+  private static Optional<String> lakeAround(Path real) {
+    return Stream.iterate(real.getParent(), Objects::nonNull, Path::getParent)
+        .filter(LakeFolders::isLake)
+        .findFirst()
+        .map(lake -> "inside the lake " + lake);
   }
 
   private Stream<Path> projectsOf(Output output) {
@@ -182,7 +192,8 @@ public final class OutputFileGuard {
                   .flatMap(FileNames::path)
                   .filter(named -> !project.startsWith(project.resolve(named).normalize()))
                   .orElse(Path.of("lake")));
-      return new Settings(project, lake, EngineSettings.DEFAULT, file, environment);
+      return new Settings(
+          project, new LakePlace(lake, null, false), EngineSettings.DEFAULT, file, environment);
     }
   }
 

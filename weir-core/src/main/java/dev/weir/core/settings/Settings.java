@@ -17,15 +17,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds a project's folder and its {@code weir.yml}, which is all that reading its lake needs.
  *
- * @param lake the lake's folder, or the local one of a lake in S3
  * @param file all of {@code weir.yml}; each part of Weir reads its own key
  */
 public record Settings(
-    Path root, Path lake, EngineSettings engine, Node file, Environment environment) {
+    Path root, LakePlace place, EngineSettings engine, Node file, Environment environment) {
   private static final List<String> KEYS =
       List.of(
           "lake",
@@ -47,6 +47,12 @@ public record Settings(
 
   /** Reads the settings. What {@code overrides} sets wins over the file. */
   public static Settings read(Path folder, EngineSettings overrides, Environment environment) {
+    return read(folder, overrides, environment, null);
+  }
+
+  /** Does the same for the lake that an option names, if one is given. */
+  public static Settings read(
+      Path folder, EngineSettings overrides, Environment environment, @Nullable Node otherLake) {
     Path root = folder.toAbsolutePath().normalize();
     if (!isProject(root)) {
       throw WeirException.invalid(
@@ -57,7 +63,7 @@ public record Settings(
     String text = Files.exists(root.resolve(FILE)) ? ConfigFile.read(root.resolve(FILE), FILE) : "";
     Node written = YamlParser.parseSettings(text, FILE).allowing(KEYS);
     Node file = VariableExpansion.inSettings(written, environment);
-    Path lake = lakeFolder(root, file);
+    LakePlace lake = LakePlace.read(root, file, otherLake);
     EngineSettings engine =
         new EngineSettings(
             file.get("engine").map(Node::text).orElse(null),
@@ -67,31 +73,14 @@ public record Settings(
     return new Settings(root, lake, overrides.or(engine).with(store), file, environment);
   }
 
-  /** Returns the location of a lake in S3, without a final slash. It also has a local folder. */
-  public Optional<String> remoteLake() {
-    return file.get("lake")
-        .map(Node::text)
-        .filter(ObjectStore::isRemote)
-        .map(lake -> lake.replaceFirst("/+$", ""));
+  /** Returns the lake's folder, or the local one of a lake in S3. */
+  public Path lake() {
+    return place.folder();
   }
 
-  private static Path lakeFolder(Path root, Node file) {
-    Optional<Node> named = file.get("lake");
-    if (named.isPresent() && named.get().text().contains("://")) {
-      String location = named.get().text();
-      // Other engines would take such parts for a path's or a URL's, and look somewhere else.
-      if (!ObjectStore.isWellFormed(location)
-          || location.matches("s3://.*([*?#]|//[^/]|/\\.\\.?(/|$)).*")) {
-        throw named.get().expected("a folder, or a location such as s3://bucket/prefix");
-      }
-      named = file.get("s3").flatMap(s3 -> s3.get("folder"));
-    }
-    String name = named.map(Node::filled).orElse("lake");
-    Path folder = root.resolve(name).normalize();
-    if (name.contains("://") || root.startsWith(folder)) {
-      throw named.orElseThrow().expected("a local folder of its own, such as lake");
-    }
-    return folder;
+  /** Returns the location of a lake in S3, without a final slash. It also has a local folder. */
+  public Optional<String> remoteLake() {
+    return Optional.ofNullable(place.bucket());
   }
 
   /** Returns the store for {@code s3://} locations. Nothing of S3 is loaded before this call. */

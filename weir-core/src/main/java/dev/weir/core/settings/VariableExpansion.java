@@ -5,6 +5,7 @@ import dev.weir.core.config.Node;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 
 /** Says where environment variables are filled in: in every setting, and under {@code from}. */
 public final class VariableExpansion {
@@ -19,7 +20,25 @@ public final class VariableExpansion {
 
   /** Returns {@code weir.yml} with its variables. */
   public static Node inSettings(Node settings, Environment environment) {
-    return withSecrets(settings, SECRET_SETTINGS, environment, Node.Filling.ALWAYS);
+    Node switchedOn =
+        withValues(
+            withoutSwitchedOff(settings, environment),
+            (key, value) -> key.equals("docs") ? withoutSwitchedOff(value, environment) : value);
+    return withSecrets(switchedOn, SECRET_SETTINGS, environment, Node.Filling.ALWAYS);
+  }
+
+  /** Leaves out what one lake of a project needs and another does not, such as a catalog server. */
+  private static Node withoutSwitchedOff(Node map, Environment environment) {
+    if (map.kind() != Node.Kind.MAP) {
+      return map;
+    }
+    Predicate<Node.Entry> isOff =
+        entry ->
+            environment.switchesOff(
+                entry.name().equals("catalog")
+                    ? entry.value().get("url").orElse(entry.value())
+                    : entry.value());
+    return Node.map(map.location(), map.entries().stream().filter(isOff.negate()).toList());
   }
 
   /** Returns a contract with its variables, for a command that can do without its deliveries. */

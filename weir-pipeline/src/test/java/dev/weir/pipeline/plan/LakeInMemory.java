@@ -13,6 +13,7 @@ import dev.weir.core.project.Project;
 import dev.weir.core.project.TableDependencies;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
+import dev.weir.core.settings.LakePlace;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryIdentityStore.Content;
@@ -99,7 +100,7 @@ final class LakeInMemory implements DeliveryInspector {
         new Project(
             new Settings(
                 Path.of("/nowhere"),
-                Path.of("/nowhere/lake"),
+                new LakePlace(Path.of("/nowhere/lake"), null, false),
                 EngineSettings.DEFAULT,
                 Node.map("weir.yml", List.of()),
                 new Environment(Map.of())),

@@ -239,6 +239,7 @@ public final class DataDocs {
         copy.send(folder, byPresence.getOrDefault(true, List.of()));
         byPresence.getOrDefault(false, List.of()).forEach(copy::remove);
       } else {
+        copy.refuseOtherLakes(folder);
         copy.mirror(folder);
       }
       state.published(copy.id());

@@ -52,8 +52,8 @@ public final class DataDocsUpdater {
         journal -> {
           DataDocs site = DataDocs.of(journal, folder());
           site.update(TableStatistics.Effort.WHOLE, warn);
-          copy.ifPresent(site::keepPublished);
           once.ifPresent(publisher -> publisher.mirror(folder()));
+          copy.ifPresent(site::keepPublished);
         });
     return Stream.concat(copy.stream(), once.stream()).map(SitePublisher::index).toList();
   }

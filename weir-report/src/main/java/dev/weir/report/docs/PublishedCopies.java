@@ -24,8 +24,12 @@ record PublishedCopies(Path site) {
     }
   }
 
+  boolean has(String location) {
+    return locations().contains(location);
+  }
+
   void add(String location) {
-    if (!locations().contains(location)) {
+    if (!has(location)) {
       AtomicFiles.write(
           file(), String.join("\n", Sql.concat(locations(), List.of(location))) + "\n");
     }

@@ -75,9 +75,32 @@ final class SitePublisher {
   }
 
   private boolean isMarked() {
+    return has(MARK);
+  }
+
+  private boolean has(String file) {
     return isRemote()
-        ? settings.objects().find(location + MARK).isPresent()
-        : Files.exists(Path.of(location + MARK));
+        ? settings.objects().find(location + file).isPresent()
+        : Files.exists(Path.of(location + file));
+  }
+
+  /** Keeps a trial from replacing the site of production, whose settings it shares. */
+  void refuseOtherLakes(Path site) {
+    if (settings.place().isChosen()
+        && isMarked()
+        && !new PublishedCopies(site).has(location)
+        && !has(lakeMark())) {
+      throw WeirException.invalid(
+          "%s has the site of another lake, and Weir leaves it there. Give each lake its own place,"
+              + " as with publish: '${env:SITE:-}'. To replace that site, add --publish with its"
+              + " place to weir docs.",
+          location);
+    }
+  }
+
+  /** Names the file by which the other machines of a lake know the site as their own. */
+  private String lakeMark() {
+    return ".weir-lake-" + Fingerprint.of(settings.place().toString());
   }
 
   String id() {
@@ -97,6 +120,10 @@ final class SitePublisher {
           site.resolve(MARK),
           "Weir replaces and removes the pages here when it publishes its Data Docs.\n");
       send(site, List.of(MARK));
+    }
+    if (settings.place().isChosen()) {
+      AtomicFiles.write(site.resolve(lakeMark()), "");
+      send(site, List.of(lakeMark()));
     }
     new PublishedCopies(site).add(location);
     List<String> pages = DataDocs.pages(site);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.NaturalOrder;
 import dev.weir.core.WeirException;
 import dev.weir.core.input.FilePattern;
+import dev.weir.core.input.LakeFolders;
 import dev.weir.core.origin.Source;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
@@ -121,7 +122,7 @@ record FolderContents(
   private static List<String> walk(Settings project, String folder, int depth) {
     Path place = project.root().resolve(folder).toAbsolutePath().normalize();
     List<String> paths = new ArrayList<>();
-    if (place.equals(project.lake()) || depth > DEEPEST) {
+    if (place.equals(project.lake()) || LakeFolders.isLake(place) || depth > DEEPEST) {
       return paths;
     }
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(place)) {

@@ -2,6 +2,7 @@ package dev.weir.lake.catalog.database;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
+import dev.weir.core.input.LakeFolders;
 import dev.weir.lake.store.BucketStorage;
 import dev.weir.lake.store.DurableFiles;
 import dev.weir.lake.store.LakeStorage;
@@ -15,10 +16,8 @@ import org.jspecify.annotations.Nullable;
  * catalog, each would take the other's files for leftovers or miss them.
  */
 public final class CatalogBinding {
-  static final String SQLITE = "catalog.db";
-
-  /** With PostgreSQL, this file has the lake's id and says where on the server its catalog is. */
-  static final String MARK = "catalog.id";
+  static final String SQLITE = LakeFolders.CATALOG;
+  static final String MARK = LakeFolders.CATALOG_MARK;
 
   static final String RELOCATE = "weir relocate";
   static final String TAKE_OVER =
@@ -168,7 +167,9 @@ public final class CatalogBinding {
                 + " empty database or schema to start anew."
             : "this catalog belongs to another lake, which was at "
                 + owner
-                + ". Each lake needs a database or a schema of its own.");
+                + ". Each lake needs a database or a schema of its own. To let a trial keep its"
+                + " catalog in its own folder, write catalog: '${env:CATALOG:-}' and leave that"
+                + " variable unset for it.");
   }
 
   /** Refuses a catalog of another lake, or one whose tables point somewhere else. */
