@@ -108,6 +108,10 @@
                   <shadedPattern>dev.weir.shaded.networknt</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.cronutils</pattern>
+                  <shadedPattern>dev.weir.shaded.cronutils</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>com.ethlo</pattern>
                   <shadedPattern>dev.weir.shaded.ethlo</shadedPattern>
                 </relocation>

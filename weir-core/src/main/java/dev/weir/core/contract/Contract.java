@@ -8,6 +8,7 @@ import dev.weir.core.check.Check;
 import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Margin;
+import dev.weir.core.due.Schedule;
 import dev.weir.core.input.PathColumns;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.Load;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param origin {@link Origin#none} in a contract that only {@code weir check} uses
  * @param missing the texts that stand for a missing value, beside the empty one
  * @param maxWait how long a delivery may wait for a file before it is blocked
+ * @param due when its deliveries are expected
  * @param definition the text it was read from, with that of its suite
  * @param terms a fingerprint of what it says about its rows, apart from its checks
  * @param inherited the columns that are hidden by their past or by their sources, each with the
@@ -49,6 +51,7 @@ public record Contract(
     Margin maxInvalid,
     Redelivery redelivery,
     Duration maxWait,
+    @Nullable Schedule due,
     List<Check> checks,
     String definition,
     String terms,
@@ -83,6 +86,7 @@ public record Contract(
         Margin.NONE,
         Redelivery.BLOCK,
         DEFAULT_MAX_WAIT,
+        null,
         checks,
         "",
         "",
@@ -114,6 +118,7 @@ public record Contract(
         maxInvalid,
         redelivery,
         maxWait,
+        due,
         otherChecks,
         definition,
         terms,

@@ -16,6 +16,7 @@ import dev.weir.core.config.Node;
 import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.Contract.ExtraColumns;
 import dev.weir.core.contract.Contract.Redelivery;
+import dev.weir.core.due.Schedule;
 import dev.weir.core.origin.Load;
 import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.OriginType;
@@ -49,6 +50,7 @@ public final class ContractReader {
           "missing",
           "redelivery",
           "max_wait",
+          "due",
           "define",
           "suite",
           "columns",
@@ -153,6 +155,7 @@ public final class ContractReader {
                 "redelivery",
                 load.mode() == Load.Mode.APPEND ? Redelivery.BLOCK : Redelivery.APPEND),
             root.get("max_wait").map(Node::duration).orElse(Contract.DEFAULT_MAX_WAIT),
+            root.get("due").map(Schedule::read).orElse(null),
             HistoryChecks.verified(
                 Check.withNames(
                     Sql.concat(checks.checks(), suite.checks()).stream()

@@ -25,6 +25,7 @@ final class IneffectiveKeys {
       }
       refuse(contract, "allow_loss", replacing);
       refuse(contract, "redelivery", replacing);
+      refuse(contract, "due", "a product, which is not ready while a table that it reads is late");
       if (origin.aligned().isEmpty()) {
         refuse(contract, "max_wait", "a product without 'align', which waits for no watermark");
       }

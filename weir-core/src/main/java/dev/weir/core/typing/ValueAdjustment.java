@@ -59,7 +59,8 @@ public record ValueAdjustment(@Nullable ZoneId zone, boolean rounds) {
     return new ValueAdjustment(zone == null ? null : zone(zone), rounds);
   }
 
-  private static ZoneId zone(Node name) {
+  /** Reads the name of a time zone. */
+  public static ZoneId zone(Node name) {
     try {
       return ZoneId.of(name.text());
     } catch (DateTimeException e) {

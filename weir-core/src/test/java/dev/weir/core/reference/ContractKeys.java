@@ -6,6 +6,7 @@ import static dev.weir.core.reference.JsonSchemaShapes.TEXT;
 import static dev.weir.core.reference.JsonSchemaShapes.TEXTS;
 import static dev.weir.core.reference.JsonSchemaShapes.VALUES;
 import static dev.weir.core.reference.JsonSchemaShapes.anyOf;
+import static dev.weir.core.reference.JsonSchemaShapes.closed;
 import static dev.weir.core.reference.JsonSchemaShapes.mapOf;
 import static dev.weir.core.reference.JsonSchemaShapes.oneOfWords;
 import static dev.weir.core.reference.JsonSchemaShapes.ref;
@@ -17,6 +18,7 @@ import dev.weir.core.check.Check;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
+import dev.weir.core.due.Schedule;
 import dev.weir.core.origin.Load;
 import dev.weir.core.origin.OriginType;
 import java.util.Comparator;
@@ -87,11 +89,25 @@ final class ContractKeys {
                 + " for its inputs, before it blocks. The default is `7d`.",
             TEXT),
         new ContractKey(
+            "due",
+            "When the next delivery is expected: `{every: 1d}`, or `{cron: '0 7 * * 1-5', zone:"
+                + " Europe/Berlin}`. After that the table is"
+                + " [late](operations.md#late-deliveries).",
+            closed(ofDue(), List.of())),
+        new ContractKey(
             "columns", "The columns by name, each with a type or a map.", mapOf(ref("column"))),
         new ContractKey(
             "checks", "Checks of the table, which name their columns.", ref("tableChecks")),
         new ContractKey("define", "Checks of your own, by name.", mapOf(ref("definition"))),
         new ContractKey("suite", "The path of a Great Expectations suite to apply as well.", TEXT));
+  }
+
+  private static List<ContractKey> ofDue() {
+    return ContractKey.select(
+        Schedule.KEYS,
+        new ContractKey("every", "The longest time between two deliveries, such as `1d`.", TEXT),
+        new ContractKey("cron", "The deadlines, as in a crontab.", TEXT),
+        new ContractKey("zone", "The time zone of `cron`. The default is UTC.", TEXT));
   }
 
   static List<ContractKey> ofColumn() {
