@@ -56,7 +56,7 @@ public final class Lake implements AutoCloseable {
 
   private long turn;
 
-  private Lake(Path root, CatalogBinding binding) {
+  Lake(Path root, CatalogBinding binding) {
     this.binding = binding;
     this.root = root;
     this.database = binding.database();
@@ -102,7 +102,7 @@ public final class Lake implements AutoCloseable {
   }
 
   /** A run empties {@code work} and overwrites {@code docs}, so the folder must be Weir's alone. */
-  private static void refuseForeign(Path folder) throws IOException {
+  static void refuseForeign(Path folder) throws IOException {
     Optional<String> other;
     try (Stream<String> names =
         Files.list(folder).map(entry -> entry.toFile().getName()).sorted()) {
@@ -124,18 +124,23 @@ public final class Lake implements AutoCloseable {
 
   private static Optional<Lake> open(
       Settings settings, Function<CatalogOpener, Optional<CatalogBinding>> how) {
-    Path folder = settings.lake();
-    if (Files.isDirectory(folder) && !Files.isExecutable(folder)) {
-      throw WeirException.couldNotRun(
-          "Cannot open the lake " + folder + ": it belongs to another user.");
-    }
     try {
-      Path root = Files.exists(folder) ? folder.toRealPath() : folder;
+      Path root = rootOf(settings);
       CatalogBinding binding = how.apply(new CatalogOpener(settings, root)).orElse(null);
       return binding == null ? Optional.empty() : Optional.of(new Lake(root, binding).withFolder());
     } catch (IOException e) {
       throw WeirException.cannot("open the lake", e);
     }
+  }
+
+  /** Returns the lake's folder without links, whether or not it exists. */
+  static Path rootOf(Settings settings) throws IOException {
+    Path folder = settings.lake();
+    if (Files.isDirectory(folder) && !Files.isExecutable(folder)) {
+      throw WeirException.couldNotRun(
+          "Cannot open the lake " + folder + ": it belongs to another user.");
+    }
+    return Files.exists(folder) ? folder.toRealPath() : folder;
   }
 
   public static Lake require(Settings settings) {

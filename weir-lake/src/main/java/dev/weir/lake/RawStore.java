@@ -9,7 +9,6 @@ import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.Source;
 import dev.weir.core.origin.Topic;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.store.BucketStorage;
 import dev.weir.lake.store.FileHashes;
 import dev.weir.lake.store.LakeStorage;
 import dev.weir.lake.store.RawCopy;
@@ -107,8 +106,7 @@ public final class RawStore {
   private Path proved(String raw, String name) {
     // It tries twice, because in a bucket the first try may have found a damaged copy in the cache.
     Optional<Path> copy =
-        findSound(raw)
-            .or(() -> storage instanceof BucketStorage ? findSound(raw) : Optional.empty());
+        findSound(raw).or(() -> storage.bucket().isPresent() ? findSound(raw) : Optional.empty());
     String error = "the kept copy of %s is missing or was changed. Put the original back at %s.";
     return copy.orElseThrow(() -> WeirException.couldNotRun(error.formatted(name, location(raw))));
   }

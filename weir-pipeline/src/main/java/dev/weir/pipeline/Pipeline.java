@@ -8,8 +8,11 @@ import dev.weir.core.project.Project;
 import dev.weir.core.project.TableSelection;
 import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.RunResult;
+import dev.weir.core.sensitivity.SensitivityMemory;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
+import dev.weir.lake.LakeOverlay;
+import dev.weir.lake.catalog.SensitivityStore;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.pipeline.cache.BlockedTableCache;
 import dev.weir.pipeline.collect.CollectRequest;
@@ -17,6 +20,10 @@ import dev.weir.pipeline.collect.Collector;
 import dev.weir.pipeline.disclosure.Disclosure;
 import dev.weir.pipeline.evaluate.Evaluator;
 import dev.weir.pipeline.inspect.LakeJournal;
+import dev.weir.pipeline.overlay.PlannedRelease;
+import dev.weir.pipeline.overlay.PlannedReplay;
+import dev.weir.pipeline.overlay.PlannedRun;
+import dev.weir.pipeline.overlay.ReplayFinder;
 import dev.weir.pipeline.plan.CollectResult;
 import dev.weir.pipeline.plan.Planner;
 import dev.weir.pipeline.plan.RunPlan;
@@ -30,6 +37,7 @@ import dev.weir.pipeline.read.ReplayedTables;
 import dev.weir.pipeline.status.StatusReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -129,20 +137,43 @@ public final class Pipeline {
     return result;
   }
 
-  /** Rebuilds tables from their kept deliveries under today's contracts. It collects nothing. */
-  public static RunResult replay(Project project, Set<String> tables, RunListener listener) {
-    return replay(project, tables, candidate -> !candidate.isAbandoned(), listener);
+  /**
+   * Makes a run on an overlay of the lake, and then the replay that changed contracts call for. The
+   * lake itself is only read. The reader may query the result until it returns.
+   */
+  public static <T> T plan(
+      Project project, TableSelection selection, Function<PlannedRun, T> reader) {
+    return overlaid(project, pipeline -> reader.apply(pipeline.plan(project, selection)));
   }
 
-  private static RunResult replay(
-      Project project, Set<String> tables, Predicate<Candidate> isToPublish, RunListener listener) {
+  private PlannedRun plan(Project project, TableSelection selection) {
+    SensitivityMemory remembered = new SensitivityStore(lake.database()).read();
+    LakeView before = LakeView.of(project, lake, session);
+    ReplayFinder replays = new ReplayFinder(before, selection);
+    RunListener nobody = (result, journal) -> {};
+    try (RunMemory memory = new RunMemory(project)) {
+      PlannedRelease run =
+          PlannedRelease.of(
+              before, () -> run(project, selection, CollectRequest.EVERYTHING, memory, nobody));
+      Optional<PlannedReplay> replay =
+          replays.after(
+              run, (tables, isToPublish) -> rebuild(project, tables, isToPublish, nobody));
+      return new PlannedRun(run, replay, remembered);
+    }
+  }
+
+  /** Rebuilds tables from their kept deliveries under today's contracts. It collects nothing. */
+  public static RunResult replay(Project project, Set<String> tables, RunListener listener) {
     tables.forEach(project::require);
+    Predicate<Candidate> isToPublish = candidate -> !candidate.isAbandoned();
     return locked(project, pipeline -> pipeline.rebuild(project, tables, isToPublish, listener));
   }
 
-  /** Judges the deliveries as a replay would, and stops before publishing. */
+  /** Judges the deliveries as a replay would, on an overlay of the lake. */
   public static RunResult dryRunReplay(Project project, Set<String> tables, RunListener listener) {
-    return replay(project, tables, candidate -> false, listener);
+    tables.forEach(project::require);
+    return overlaid(
+        project, pipeline -> pipeline.rebuild(project, tables, candidate -> false, listener));
   }
 
   private RunResult rebuild(
@@ -202,6 +233,13 @@ public final class Pipeline {
         Lease lease = lake.lock(lockWait);
         EngineSession session = settings.engine().open(lake::scratch)) {
       return work.apply(new Pipeline(lake, lease, session));
+    }
+  }
+
+  private static <T> T overlaid(Project project, Function<Pipeline, T> work) {
+    try (LakeOverlay overlay = LakeOverlay.of(project.settings());
+        EngineSession session = project.settings().engine().open(overlay.lake()::scratch)) {
+      return work.apply(new Pipeline(overlay.lake(), overlay.lease(), session));
     }
   }
 }

@@ -9,7 +9,6 @@ import dev.weir.lake.iceberg.io.LakePaths;
 import dev.weir.lake.store.Checksum;
 import dev.weir.lake.store.LakeStorage;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -76,7 +75,8 @@ public record ChecksumScan(CatalogDatabase database, LakeStorage storage) {
   private boolean isSound(String path, Checksum checksum, long bytesToRead) {
     try {
       return checksum.matches(
-          Path.of(locations().location(path)), Checksum.blocksOf(0, bytesToRead));
+          storage.onDisk(locations().location(path)).orElseThrow(),
+          Checksum.blocksOf(0, bytesToRead));
     } catch (IOException e) {
       return false;
     }

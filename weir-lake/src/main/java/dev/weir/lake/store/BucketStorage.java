@@ -31,14 +31,13 @@ public final class BucketStorage implements LakeStorage {
   private @Nullable ObjectStore store;
 
   /** Sends no request yet, so that a command which reads only the catalog needs no store. */
-  public BucketStorage(Settings settings, String root) {
+  public BucketStorage(Settings settings, String root, Path cacheFolder) {
     this.settings = settings;
     this.root = root;
     Optional<Node> size = settings.file().get("s3").flatMap(s3 -> s3.get("cache"));
     long bytes =
         size.map(node -> EngineSettings.bytes(node, "disk space")).orElse(DEFAULT_CACHE_BYTES);
-    this.cache =
-        new DownloadCache(settings.lake().resolve("cache"), bytes, settings.engine().clock());
+    this.cache = new DownloadCache(cacheFolder, bytes, settings.engine().clock());
   }
 
   @Override
@@ -71,6 +70,21 @@ public final class BucketStorage implements LakeStorage {
     } catch (IOException e) {
       throw WeirException.cannot("keep a local copy of " + location, e);
     }
+  }
+
+  @Override
+  public Optional<Path> onDisk(String location) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<Path> newOnDisk(String location) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<BucketStorage> bucket() {
+    return Optional.of(this);
   }
 
   @Override

@@ -21,6 +21,21 @@ public record FolderStorage(String root) implements LakeStorage {
   }
 
   @Override
+  public Optional<Path> onDisk(String location) {
+    return Optional.of(Path.of(location));
+  }
+
+  @Override
+  public Optional<Path> newOnDisk(String location) {
+    return onDisk(location);
+  }
+
+  @Override
+  public Optional<BucketStorage> bucket() {
+    return Optional.empty();
+  }
+
+  @Override
   public void forget(String location) {}
 
   @Override

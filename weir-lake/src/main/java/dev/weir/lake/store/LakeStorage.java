@@ -16,6 +16,15 @@ public interface LakeStorage extends AutoCloseable {
   /** Returns where an engine can read a file until this is closed, unless the file is missing. */
   Optional<Path> find(String location);
 
+  /** Returns where a file lies if it exists, unless it must be fetched from a bucket. */
+  Optional<Path> onDisk(String location);
+
+  /** Returns where to write a new file, unless it must be sent to a bucket. */
+  Optional<Path> newOnDisk(String location);
+
+  /** Returns the bucket that has the lake's files, if they are in one. */
+  Optional<BucketStorage> bucket();
+
   /** Drops the cached copy of a file, if there is one, because it is damaged. */
   void forget(String location);
 

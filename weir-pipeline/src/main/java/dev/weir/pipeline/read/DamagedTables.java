@@ -16,7 +16,6 @@ import dev.weir.lake.damage.DamageException;
 import dev.weir.lake.damage.DamageLog;
 import dev.weir.lake.damage.TableDamage;
 import dev.weir.lake.iceberg.ChecksumScan;
-import dev.weir.lake.store.BucketStorage;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -51,7 +50,7 @@ public final class DamagedTables {
    */
   public static Map<String, TableDamage> find(Lake lake) {
     Map<String, TableDamage> recorded = new DamageStore(lake.database()).recorded();
-    if (lake.storage() instanceof BucketStorage) {
+    if (lake.storage().bucket().isPresent()) {
       return recorded;
     }
     Map<String, Set<String>> suspects = new ChecksumScan(lake.database(), lake.storage()).find();

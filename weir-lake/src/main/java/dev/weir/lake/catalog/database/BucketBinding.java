@@ -23,7 +23,7 @@ final class BucketBinding {
   }
 
   /** Refuses to start a lake among other things, which {@code weir clean} could delete. */
-  void requireEmpty() {
+  static void requireEmpty(BucketStorage bucket) {
     Optional<String> other = bucket.anyObject();
     if (other.isPresent()) {
       String found =
@@ -69,7 +69,7 @@ final class BucketBinding {
               + " lake's files are there: %s",
           bucket.root(), CatalogBinding.RELOCATE);
     }
-    requireEmpty();
+    requireEmpty(bucket);
     mark();
   }
 

@@ -66,8 +66,8 @@ public final class CatalogBinding {
     database.transaction(
         () -> {
           if (CatalogSchema.create(database, root())) {
-            if (remote != null) {
-              remote.requireEmpty();
+            if (storage instanceof BucketStorage bucket) {
+              BucketBinding.requireEmpty(bucket);
             }
             markFolder();
           }

@@ -24,12 +24,22 @@ public final class CatalogOpener {
   private final LakeStorage storage;
 
   public CatalogOpener(Settings settings, Path root) {
+    this(settings, root, storage(settings, root, root));
+  }
+
+  public CatalogOpener(Settings settings, Path root, LakeStorage storage) {
     this.settings = settings;
     this.root = root;
     this.server = settings.file().get("catalog").orElse(null);
+    this.storage = storage;
+  }
+
+  /** Returns where a lake's files are. A bucket's downloads are cached in the given folder. */
+  public static LakeStorage storage(Settings settings, Path root, Path folder) {
     String bucket = settings.remoteLake().orElse(null);
-    this.storage =
-        bucket == null ? new FolderStorage(root.toString()) : new BucketStorage(settings, bucket);
+    return bucket == null
+        ? new FolderStorage(root.toString())
+        : new BucketStorage(settings, bucket, folder.resolve("cache"));
   }
 
   public static boolean isLake(Path folder) {
@@ -43,7 +53,7 @@ public final class CatalogOpener {
         connect(),
         binding -> {
           if (!CatalogSchema.exists(binding.database())) {
-            refuseEmpty(binding.database(), hasData);
+            refuseEmpty(binding.database().backend().name(), hasData);
             binding.start();
           }
           binding.verify();
@@ -74,7 +84,7 @@ public final class CatalogOpener {
           binding.migration().prepareForReading();
           database.beginSnapshot();
           if (!CatalogSchema.exists(database)) {
-            refuseEmpty(database, hasData);
+            refuseEmpty(database.backend().name(), hasData);
             database.close();
             return Optional.empty();
           }
@@ -87,7 +97,49 @@ public final class CatalogOpener {
         });
   }
 
-  private CatalogBinding connect() {
+  /**
+   * Copies the catalog, as of one moment, to a SQLite file in a working folder, and binds that to
+   * other storage. The copy is empty if no run has created the lake.
+   */
+  public CatalogBinding copyTo(Path folder, LakeStorage overlay) {
+    refuseOtherKind();
+    boolean hasData = hasData();
+    Path file = folder.resolve(SQLITE);
+    if (Files.exists(root.resolve(SQLITE))) {
+      SqliteFileCopy.copy(root.resolve(SQLITE), file);
+    }
+    var database = new CatalogDatabase(SqliteBackend.workingCopy(file), settings.engine().clock());
+    return closingOnFailure(
+        new CatalogBinding(folder, null, overlay, database),
+        copy -> {
+          if (!CatalogSchema.exists(database)) {
+            copy.start();
+            if (server == null || !copiesServer(database, hasData)) {
+              refuseEmpty("the catalog " + root.resolve(SQLITE), hasData);
+              storage.bucket().ifPresent(BucketBinding::requireEmpty);
+            }
+          }
+          copy.verify();
+          return copy;
+        });
+  }
+
+  /** Returns false if the server has no catalog yet. */
+  private boolean copiesServer(CatalogDatabase copy, boolean hasData) {
+    CatalogBinding real = connect();
+    try (CatalogDatabase database = real.database()) {
+      database.beginSnapshot();
+      if (!CatalogSchema.exists(database)) {
+        refuseEmpty(database.backend().name(), hasData);
+        return false;
+      }
+      real.verify();
+      copy.transaction(new CatalogCopy(database, copy)::copy);
+      return true;
+    }
+  }
+
+  private void refuseOtherKind() {
     if (server == null && Files.exists(root.resolve(MARK))) {
       throw WeirException.invalid(
           "The lake at %s has its catalog in PostgreSQL, but weir.yml names none. Put 'catalog'"
@@ -99,6 +151,10 @@ public final class CatalogOpener {
           "the lake at %s has its catalog in %s. Remove 'catalog', or set 'lake' to a new folder."
               .formatted(root, SQLITE));
     }
+  }
+
+  private CatalogBinding connect() {
+    refuseOtherKind();
     CatalogBackend backend =
         server == null
             ? new SqliteBackend(root.resolve(SQLITE))
@@ -112,12 +168,12 @@ public final class CatalogOpener {
         && (Files.exists(root.resolve("raw")) || Files.exists(root.resolve("tables")));
   }
 
-  private void refuseEmpty(CatalogDatabase database, boolean hasData) {
+  private void refuseEmpty(String catalog, boolean hasData) {
     if (hasData) {
       throw WeirException.invalid(
           "The lake at %s has data, but %s is empty. Name or restore the lake's own catalog, or set"
               + " 'lake' to a new folder.",
-          root, database.backend().name());
+          root, catalog);
     }
   }
 

@@ -51,6 +51,13 @@ public final class Lease implements AutoCloseable {
     return lease;
   }
 
+  /** Takes a private copy of a catalog, whoever holds the real one. Nobody else can want it. */
+  public static Lease ofCopy(CatalogDatabase database) {
+    Lease lease = new Lease(database);
+    database.update("UPDATE weir_lock SET holder = ?", lease.holder);
+    return lease;
+  }
+
   private boolean take() {
     String lapsed = "expires_at < " + database.backend().now();
     String sql = "SELECT holder, turn, " + lapsed + ", machine, process FROM weir_lock";

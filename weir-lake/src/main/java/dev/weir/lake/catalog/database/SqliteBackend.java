@@ -9,9 +9,24 @@ import java.util.Properties;
 import org.sqlite.JDBC;
 import org.sqlite.SQLiteErrorCode;
 
-/** Keeps the catalog in a SQLite file in the lake's folder. */
-record SqliteBackend(Path file) implements CatalogBackend {
+/**
+ * Keeps the catalog in a SQLite file.
+ *
+ * @param name what messages call it
+ * @param isDurable whether a commit must survive a power cut
+ */
+record SqliteBackend(Path file, String name, boolean isDurable) implements CatalogBackend {
   private static final int OPEN_ATTEMPTS = 50;
+
+  /** Uses the file in a lake's folder. */
+  SqliteBackend(Path file) {
+    this(file, "the catalog " + file, true);
+  }
+
+  /** Uses a working file that stands for a lake's catalog. */
+  static SqliteBackend workingCopy(Path file) {
+    return new SqliteBackend(file, "the working copy " + file + " of the catalog", false);
+  }
 
   @Override
   public Connection connect() throws SQLException {
@@ -22,7 +37,7 @@ record SqliteBackend(Path file) implements CatalogBackend {
     Properties settings = new Properties();
     settings.setProperty("journal_mode", "WAL");
     settings.setProperty("busy_timeout", "60000");
-    settings.setProperty("synchronous", synchronous);
+    settings.setProperty("synchronous", isDurable ? synchronous : "OFF");
     for (int attempt = 1; ; attempt++) {
       try {
         return JDBC.createConnection(JDBC.PREFIX + file.toUri(), settings);
@@ -83,11 +98,6 @@ record SqliteBackend(Path file) implements CatalogBackend {
   @Override
   public String text() {
     return "TEXT";
-  }
-
-  @Override
-  public String name() {
-    return "the catalog " + file;
   }
 
   @Override

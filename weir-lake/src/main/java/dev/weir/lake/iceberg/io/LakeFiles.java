@@ -8,7 +8,6 @@ import dev.weir.core.WeirException;
 import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.catalog.ChecksumStore;
 import dev.weir.lake.damage.DamageException;
-import dev.weir.lake.store.BucketStorage;
 import dev.weir.lake.store.Checksum;
 import dev.weir.lake.store.DurableFiles;
 import dev.weir.lake.store.LakeStorage;
@@ -63,7 +62,7 @@ public final class LakeFiles implements FileIO {
     this.locations = new LakePaths(storage.root(), recordedRoot);
     this.catalog = catalog;
     this.damage = damage;
-    this.remote = storage instanceof BucketStorage bucket ? bucket.iceberg(FileIO.class) : null;
+    this.remote = storage.bucket().map(bucket -> bucket.iceberg(FileIO.class)).orElse(null);
   }
 
   public LakePaths locations() {
@@ -169,19 +168,19 @@ public final class LakeFiles implements FileIO {
 
   private <T> T stream(String uri, Reader<T> reader) {
     String location = locations.location(path(uri));
-    FileIO bucket = remote;
-    if (bucket == null) {
-      try (InputStream in = Files.newInputStream(Path.of(location))) {
+    Path file = storage.onDisk(location).orElse(null);
+    if (file != null) {
+      try (InputStream in = Files.newInputStream(file)) {
         return reader.read(in);
       } catch (IOException e) {
-        throw unreadable(uri, Path.of(location), e);
+        throw unreadable(uri, file, e);
       }
     }
     // A request that fails says nothing about the file.
     return IcebergCalls.guarded(
         "read " + location,
         () -> {
-          try (InputStream in = bucket.newInputFile(location).newStream()) {
+          try (InputStream in = requireNonNull(remote).newInputFile(location).newStream()) {
             return reader.read(in);
           } catch (NotFoundException e) {
             throw damaged(uri, MISSING);
@@ -197,13 +196,14 @@ public final class LakeFiles implements FileIO {
   @Override
   public OutputFile newOutputFile(String uri) {
     String location = locations.location(path(uri));
-    if (remote == null) {
-      unsynced.add(Path.of(location));
+    Path file = storage.newOnDisk(location).orElse(null);
+    if (file != null) {
+      unsynced.add(file);
     }
     OutputFile target =
-        remote == null
-            ? org.apache.iceberg.Files.localOutput(location)
-            : remote.newOutputFile(location);
+        file != null
+            ? org.apache.iceberg.Files.localOutput(file.toFile())
+            : requireNonNull(remote).newOutputFile(location);
     return new ChecksummedOutputFile(uri, target, checksum -> remember(uri, checksum), this);
   }
 

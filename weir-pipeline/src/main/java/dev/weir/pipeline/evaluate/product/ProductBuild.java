@@ -19,9 +19,7 @@ import dev.weir.core.result.HidingReason;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
-import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.pipeline.evaluate.checks.HistoryCheckJudge;
@@ -34,6 +32,7 @@ import dev.weir.pipeline.evaluate.draft.TableTimeline;
 import dev.weir.pipeline.evaluate.draft.ViolationCollector;
 import dev.weir.pipeline.fingerprint.FingerprintTracker;
 import dev.weir.pipeline.read.LakeView;
+import dev.weir.pipeline.read.RowEquality;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -274,20 +273,9 @@ public final class ProductBuild {
             .filter(column -> !isBuildTime(own, column))
             .map(Operand::value)
             .toList();
-    if (count() == 0 || compared.isEmpty()) {
-      return true;
-    }
-    Expr balance = Sql.column("balance");
-    Relation both = Sql.union(List.of(weighted(own, compared, 1), weighted(other, compared, -1)));
-    Relation sums =
-        both.select(Sql.sum(balance).as("balance")).groupBy(Sql.keyColumns(compared.size()));
-    return engine.count(sums.where(Sql.not(balance.eq(Sql.literal(0))))) == 0;
-  }
-
-  private static Relation weighted(Dataset table, List<Expr> columns, long weight) {
-    return table
-        .rows()
-        .select(Sql.concat(Sql.asKeys(columns), List.of(Sql.literal(weight).as("balance"))));
+    return count() == 0
+        || compared.isEmpty()
+        || RowEquality.holds(engine, own.rows(), other.rows(), compared);
   }
 
   private boolean isBuildTime(Dataset built, Operand column) {

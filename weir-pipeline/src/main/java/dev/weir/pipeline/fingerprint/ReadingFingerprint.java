@@ -1,0 +1,66 @@
+package dev.weir.pipeline.fingerprint;
+
+import dev.weir.core.Fingerprint;
+import dev.weir.core.Lists;
+import dev.weir.core.check.Check;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.result.Status;
+import dev.weir.lake.catalog.InputFingerprint;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers under which contract a delivered table's deliveries were turned into rows. It is kept
+ * beside the fingerprints of the table's checks, where a product has that of its build.
+ *
+ * @param recorded null if the lake does not know, as one of format 1 does not
+ */
+public record ReadingFingerprint(Contract contract, @Nullable InputFingerprint recorded) {
+  /** Says how today's contract compares with those that the published rows were read under. */
+  public enum Match {
+    /** All deliveries were read under it. */
+    ALL,
+    /** The latest delivery was read under it, and earlier ones perhaps not. */
+    LATEST,
+    NONE,
+    UNKNOWN
+  }
+
+  public static ReadingFingerprint of(Contract contract, FingerprintTracker tracker) {
+    return new ReadingFingerprint(
+        contract, tracker.recorded(contract.table()).get(FingerprintTracker.BUILD));
+  }
+
+  public Match match() {
+    if (recorded == null) {
+      return Match.UNKNOWN;
+    }
+    if (!recorded.definition().equals(definition())) {
+      return Match.NONE;
+    }
+    return recorded.status() == Status.PASSED ? Match.ALL : Match.LATEST;
+  }
+
+  /**
+   * Returns what to record after a run.
+   *
+   * @param startsEmpty whether the table keeps no row from before that run
+   * @param loads whether that run publishes a delivery
+   */
+  public InputFingerprint after(boolean startsEmpty, boolean loads) {
+    if (recorded != null && !startsEmpty && (!loads || match() != Match.NONE)) {
+      return recorded;
+    }
+    return InputFingerprint.of(definition(), Map.of())
+        .withResult(startsEmpty ? Status.PASSED : Status.UNDECIDED, "");
+  }
+
+  /** Of the checks, only those that set rows aside decide what a table holds. */
+  private String definition() {
+    List<Check> screening = Lists.filter(contract.checks(), check -> check.onFail().setsAside());
+    return Fingerprint.of(
+        List.of(contract.terms(), new TreeSet<>(Lists.map(screening, Check::fingerprint))));
+  }
+}
