@@ -1,5 +1,6 @@
 package dev.weir.api;
 
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -109,6 +110,11 @@ public final class Expect {
   /** A failure is reported, but the data passes. */
   public Expect warn() {
     return with("on_fail", "warn");
+  }
+
+  /** A failure is only reported up to the end of this day in UTC, and counts as usual after it. */
+  public Expect warnUntil(LocalDate day) {
+    return with("warn_until", day.toString());
   }
 
   /** Failing rows are set aside, and the data passes unless they are too many. */

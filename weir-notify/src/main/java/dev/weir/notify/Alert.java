@@ -91,7 +91,11 @@ public record Alert(
 
     String text() {
       String ran =
-          status == Status.WARNED ? " warned" : status.blocks() ? " failed" : " set rows aside";
+          switch (status) {
+            case WARNED -> " warned";
+            case ACCEPTED -> " failed and was accepted";
+            default -> status.blocks() ? " failed" : " set rows aside";
+          };
       String text = name + (status.couldNotRun() ? " could not run" : ran);
       if (failedRows == null) {
         return text;

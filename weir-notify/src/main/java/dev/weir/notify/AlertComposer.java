@@ -90,7 +90,7 @@ record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String doc
   private List<Alert.Item> items(Event event, UnreportedEvents news, Project project) {
     return switch (event) {
       case BLOCK -> items(news.blocked(), Status::blocks, project);
-      case WARNING -> items(news.published(), status -> status == Status.WARNED, project);
+      case WARNING -> items(news.published(), Status::isWarning, project);
       case QUARANTINE -> items(news.published(), status -> status == Status.QUARANTINED, project);
       case FAILURE -> List.of();
       case RECOVERY ->

@@ -31,12 +31,14 @@ public final class JunitXml {
               ? "error"
               : status.blocks()
                   ? "failure"
-                  : status.flags() ? "system-out" : status == Status.PASSED ? "" : "skipped";
+                  : status.flags() && status != Status.ACCEPTED
+                      ? "system-out"
+                      : status == Status.PASSED ? "" : "skipped";
       return new Case(
           check.name(),
           element,
           check.check(),
-          check.finding(),
+          (status == Status.ACCEPTED ? "failed and was accepted: " : "") + check.finding(),
           status + ": " + check.rule() + "; " + check.finding());
     }
   }

@@ -17,6 +17,7 @@ import dev.weir.core.result.Status;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.SqlText;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  * @param place where it is written
  * @param expectation null unless it comes from a Great Expectations suite
  * @param named whether the contract gives its name, which makes it a rule whose violations are kept
+ * @param waiver null unless it has {@code warn_until}
  */
 public record Check(
     String name,
@@ -50,11 +52,39 @@ public record Check(
     OnFail onFail,
     Node place,
     @Nullable GxExpectation expectation,
-    boolean named) {
-
+    boolean named,
+    @Nullable Waiver waiver) {
   /** These keys may stand beside any check in a contract. */
   public static final List<String> OPTIONS =
       List.of("name", "description", "where", "by", "mostly", "max_failures", "on_fail", "enabled");
+
+  /** Creates a check without a waiver. */
+  public Check(
+      String name,
+      CheckType type,
+      Args args,
+      @Nullable String description,
+      @Nullable RowFilter where,
+      List<Ref.Column> by,
+      Tolerance tolerance,
+      OnFail onFail,
+      Node place,
+      @Nullable GxExpectation expectation,
+      boolean named) {
+    this(
+        name,
+        type,
+        args,
+        description,
+        where,
+        by,
+        tolerance,
+        onFail,
+        place,
+        expectation,
+        named,
+        null);
+  }
 
   /** Creates a check as a contract writes it. */
   public Check(
@@ -112,7 +142,53 @@ public record Check(
     RowFilter where = source.where;
     GxExpectation origin = source.expectation;
     return new Check(
-        name, type, source.args, description, where, by, limit, onFail, place, origin, named);
+        name,
+        type,
+        source.args,
+        description,
+        where,
+        by,
+        limit,
+        onFail,
+        place,
+        origin,
+        named,
+        waiver);
+  }
+
+  /** Returns this check with {@code warn_until}. */
+  public Check warningUntil(LocalDate day) {
+    return under(new Waiver(day, onFail, tolerance, Waiver.State.WRITTEN));
+  }
+
+  /** Returns the check as its waiver makes it act at a moment. */
+  public Check asOf(Instant moment) {
+    Waiver then = waiver == null ? null : waiver.asOf(moment);
+    return then == null || then.equals(waiver) ? this : under(then);
+  }
+
+  private Check under(Waiver other) {
+    boolean isActive = other.state() == Waiver.State.ACTIVE;
+    // The limit of a check that sets rows aside allows no failing row into the table.
+    Tolerance limit = isActive && other.onFail().setsAside() ? Tolerance.NONE : other.tolerance();
+    OnFail consequence = isActive ? OnFail.WARN : other.onFail();
+    return new Check(
+        name,
+        type,
+        args,
+        description,
+        where,
+        by,
+        limit,
+        consequence,
+        place,
+        expectation,
+        named,
+        other);
+  }
+
+  public boolean hasWaiver(Waiver.State state) {
+    return waiver != null && waiver.state() == state;
   }
 
   public CheckResult result(
@@ -123,17 +199,18 @@ public record Check(
       List<Sample> samples,
       List<GroupResult> groups) {
     return new CheckResult(
-        name,
-        type.name(),
-        columns(),
-        sentence(),
-        description,
-        status,
-        finding,
-        rows,
-        observed,
-        samples,
-        groups);
+            name,
+            type.name(),
+            columns(),
+            sentence(),
+            description,
+            status,
+            finding,
+            rows,
+            observed,
+            samples,
+            groups)
+        .noting(waiver == null ? null : waiver.note());
   }
 
   private GxExpectation.@Nullable Timed timed() {
@@ -199,7 +276,12 @@ public record Check(
 
   /** Tells whether one failing row blocks a delivery. */
   public boolean isStrict() {
-    return onFail != OnFail.WARN && tolerance.allowsNone(onFail);
+    return !mayOnlyWarn() && tolerance.allowsNone(onFail);
+  }
+
+  /** Tells whether failing rows are loaded with a warning, or were while it had a waiver. */
+  public boolean mayOnlyWarn() {
+    return onFail == OnFail.WARN || waiver != null;
   }
 
   /** Tells whether it judges all rows together, with no {@code where} and no {@code by}. */

@@ -19,6 +19,7 @@ import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -95,6 +96,16 @@ public record Contract(
 
   public Contract with(List<Check> otherChecks) {
     return with(load, otherChecks, inherited);
+  }
+
+  /** Returns the contract as the waivers of its checks make it act at a moment. */
+  public Contract asOf(Instant moment) {
+    for (Check check : checks) {
+      if (check.waiver() != null) {
+        return with(Lists.map(checks, each -> each.asOf(moment)));
+      }
+    }
+    return this;
   }
 
   public Contract with(Load otherLoad) {

@@ -7,6 +7,7 @@ import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.check.Tables;
+import dev.weir.core.check.Waiver;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
@@ -34,6 +35,16 @@ import org.jspecify.annotations.Nullable;
  * that each check sees the others as they would be published.
  */
 public record Gate(EngineSession session, Contract contract, FailureListener listener) {
+  /** Waivers count as of the session's time, unless the caller has chosen another moment. */
+  public Gate {
+    for (Check check : contract.checks()) {
+      if (check.hasWaiver(Waiver.State.WRITTEN)) {
+        contract = contract.asOf(session.now());
+        break;
+      }
+    }
+  }
+
   public Gate(EngineSession session, Contract contract) {
     this(session, contract, FailureListener.NONE);
   }

@@ -279,6 +279,7 @@ public final class ScreenedBatch {
             first.samples().isEmpty() ? later.samples() : first.samples(),
             first.groups())
         .under(first.version())
+        .noting(first.waiver())
         .repeating(first)
         .repeating(later);
   }

@@ -242,7 +242,8 @@ public final class HistoryCheckEvaluator {
                 observed,
                 List.of(),
                 groups)
-            .under(measured.version());
+            .under(measured.version())
+            .noting(measured.waiver());
     if (source == null) {
       return result;
     }

@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  *     1 of the lake stored.
  * @param hidden why values are hidden, under the same keys
  * @param edits changes to the contract under which it would pass
+ * @param waiver null unless the check has {@code warn_until}
  */
 public record CheckResult(
     String name,
@@ -52,7 +53,8 @@ public record CheckResult(
     @Nullable Trend violations,
     @Nullable Map<String, List<ColumnName>> sources,
     Map<String, String> hidden,
-    List<ContractEdit> edits) {
+    List<ContractEdit> edits,
+    @Nullable WaiverNote waiver) {
   /** This key stands for the measured value, and for that of each group. */
   public static final String OBSERVED = "(observed)";
 
@@ -100,7 +102,8 @@ public record CheckResult(
         null,
         Map.of(),
         Map.of(),
-        List.of());
+        List.of(),
+        null);
   }
 
   /** A result lists at most this many groups. */
@@ -148,6 +151,12 @@ public record CheckResult(
   public CheckResult under(@Nullable String ruleVersion) {
     Copy copy = new Copy();
     copy.version = ruleVersion;
+    return copy.build();
+  }
+
+  public CheckResult noting(@Nullable WaiverNote note) {
+    Copy copy = new Copy();
+    copy.waiver = note;
     return copy.build();
   }
 
@@ -300,6 +309,7 @@ public record CheckResult(
     Map<String, String> hidden = new LinkedHashMap<>(hidden());
 
     List<ContractEdit> edits = edits();
+    @Nullable WaiverNote waiver = waiver();
 
     CheckResult build() {
       return new CheckResult(
@@ -319,7 +329,8 @@ public record CheckResult(
           violations,
           sources,
           hidden,
-          edits);
+          edits,
+          waiver);
     }
   }
 }

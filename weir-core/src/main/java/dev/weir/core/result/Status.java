@@ -14,6 +14,8 @@ public enum Status {
   /** Rows were set aside until their parents come. */
   WAITING(ExitCode.PASSED),
   WARNED(ExitCode.PASSED),
+  /** It failed, and an operator had the delivery published all the same. */
+  ACCEPTED(ExitCode.PASSED),
   FAILED(ExitCode.DATA_FAILED),
   /** It could not run. */
   ERROR(ExitCode.COULD_NOT_RUN),
@@ -44,6 +46,11 @@ public enum Status {
   /** Tells whether the check found something, and still let the batch through. */
   public boolean flags() {
     return !blocks() && this != PASSED && this != UNDECIDED;
+  }
+
+  /** Tells whether it failed beyond its limit, and the batch went through all the same. */
+  public boolean isWarning() {
+    return this == WARNED || this == ACCEPTED;
   }
 
   public boolean couldNotRun() {

@@ -10,6 +10,7 @@ import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.ResultLineage;
 import dev.weir.core.check.Rule;
+import dev.weir.core.check.Waiver;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.lineage.ColumnName;
@@ -106,8 +107,9 @@ public record Validator(EngineSession session) {
     for (Ref.Code code : check.refs(Ref.Code.class)) {
       e = e.reworded(code.node()::hideVariables);
     }
+    // A waiver is for what a check finds, and not for a check that cannot look.
     Status status =
-        e.exitCode() == ExitCode.DATA_FAILED
+        e.exitCode() == ExitCode.DATA_FAILED && !check.hasWaiver(Waiver.State.ACTIVE)
             ? CheckEvaluator.failure(check)
             : Status.of(e.exitCode());
     CheckResult result =

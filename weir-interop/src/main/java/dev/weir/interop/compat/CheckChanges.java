@@ -78,7 +78,7 @@ final class CheckChanges {
 
   private static String worded(Check check) {
     return check.sentence()
-        + (check.onFail() == OnFail.BLOCK && !check.tolerance().isGiven()
+        + (check.onFail() == OnFail.BLOCK && !check.tolerance().isGiven() && check.waiver() == null
             ? ""
             : " (" + consequence(check) + ")");
   }
@@ -89,6 +89,7 @@ final class CheckChanges {
             && !check.tolerance().equals(check.unlimited(check.onFail()).tolerance());
     return "on_fail: "
         + Names.of(check.onFail())
-        + (isLimited ? ", " + check.tolerance().describe(check.onFail()) : "");
+        + (isLimited ? ", " + check.tolerance().describe(check.onFail()) : "")
+        + (check.waiver() == null ? "" : ", warn_until: " + check.waiver().until());
   }
 }

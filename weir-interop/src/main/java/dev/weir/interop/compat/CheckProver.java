@@ -4,6 +4,7 @@ import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.check.Ref;
+import dev.weir.core.check.Waiver;
 import dev.weir.core.compat.ChangeEffect;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
@@ -13,6 +14,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Tries to show that a reader's check passes on all that a writer accepts. */
 record CheckProver(ContractVersion writer, ContractVersion reader) {
@@ -173,8 +175,14 @@ record CheckProver(ContractVersion writer, ContractVersion reader) {
     // A share is of the rows that are judged, and other kinds judge other rows.
 
     return known.onFail() != OnFail.WARN
+        && outlasts(check.waiver(), known.waiver())
         && CheckImplication.areAlike(known, check)
         && (known.onFail().setsAside() || !check.onFail().setsAside())
         && known.tolerance().isWithin(known.onFail(), check.tolerance(), check.onFail());
+  }
+
+  /** Tells whether a waiver covers each day that another does. */
+  private static boolean outlasts(@Nullable Waiver own, @Nullable Waiver other) {
+    return other == null || (own != null && !own.until().isBefore(other.until()));
   }
 }

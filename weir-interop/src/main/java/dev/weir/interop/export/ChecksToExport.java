@@ -46,7 +46,9 @@ final class ChecksToExport {
               + " drafts them from data.",
           contract.table());
     }
-    return new ChecksToExport(contract, check -> check.isStrict() || check.onFail().setsAside());
+    return new ChecksToExport(
+        contract,
+        check -> check.isStrict() || (check.onFail().setsAside() && !check.mayOnlyWarn()));
   }
 
   /** Expresses the first check of this kind on exactly these columns that {@code as} can. */

@@ -97,7 +97,8 @@ final class OdcsRuleExporter {
         .withIf(!check.by().isEmpty(), "by", check.by().stream().map(Ref.Column::name).toList())
         .with("mostly", check.tolerance().mostly())
         .with("max_failures", check.tolerance().maxFailures())
-        .withIf(check.onFail() != OnFail.BLOCK, "on_fail", Names.of(check.onFail()));
+        .withIf(check.onFail() != OnFail.BLOCK, "on_fail", Names.of(check.onFail()))
+        .with("warn_until", check.waiver() == null ? null : check.waiver().until().toString());
   }
 
   /** Defines a check under a new name, because the reader's project may define the old one. */

@@ -56,7 +56,7 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
           table(
               "run checked_at release table_name delivery check_name check_type column_name"
                   + " group_key status rows_checked rows_skipped rows_failed observed rule finding"
-                  + " rule_version violations_new violations_open violations_fixed",
+                  + " rule_version violations_new violations_open violations_fixed warn_until",
               this::results);
       case "decisions" ->
           table(
@@ -161,7 +161,7 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
     RowCounts rows = group == null ? check.rows() : group.rows();
     Object observed = group == null ? check.observed() : group.observed();
     Trend trend = group == null ? check.violations() : null;
-    boolean tolerates = !check.status().blocks() && check.status() != Status.WARNED;
+    boolean tolerates = !check.status().blocks() && !check.status().isWarning();
     boolean hasFailures = rows != null && rows.failed() > 0;
     boolean isPassed = group != null && group.passed() && !(tolerates && hasFailures);
     return Arrays.asList(
@@ -176,7 +176,8 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
         check.version(),
         trend == null ? null : trend.added(),
         trend == null ? null : trend.stillOpen(),
-        trend == null ? null : trend.fixed());
+        trend == null ? null : trend.fixed(),
+        check.waiver() == null ? null : check.waiver().until());
   }
 
   private Relation table(String header, Consumer<Consumer<List<? extends @Nullable Object>>> fill) {
@@ -191,7 +192,10 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
   }
 
   private static Type typeOf(String column) {
-    Type other = column.endsWith("_at") ? Type.TIMESTAMPTZ : Type.TEXT;
+    Type other =
+        column.endsWith("_at")
+            ? Type.TIMESTAMPTZ
+            : column.equals("warn_until") ? Type.DATE : Type.TEXT;
     return COUNTS.matcher(column).matches() ? Type.BIGINT : other;
   }
 }

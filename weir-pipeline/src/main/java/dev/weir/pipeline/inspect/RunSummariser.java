@@ -134,7 +134,7 @@ record RunSummariser(Project project, Lake lake, Lease lease) {
       add.accept(TableCounter.RECORDS_LOADED, now.accepted());
       add.accept(TableCounter.RECORDS_DELETED, now.deleted());
       add.accept(TableCounter.RECORDS_QUARANTINED, now.rejected());
-      add.accept(TableCounter.CHECKS_WARNED, now.count(status -> status == Status.WARNED));
+      add.accept(TableCounter.CHECKS_WARNED, now.count(Status::isWarning));
     } else if (before == null) {
       add.accept(TableCounter.BATCHES_FAILED, 1L);
       add.accept(TableCounter.RECORDS_FAILED, now.delivered());

@@ -24,8 +24,10 @@ import dev.weir.pipeline.disclosure.ReleaseTables;
 import dev.weir.pipeline.fingerprint.FingerprintTracker;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +55,7 @@ public record LakeView(
 
   private static LakeView of(
       Project written, TableDependencies dependencies, Lake lake, EngineSession session) {
-    Project project = Disclosure.of(written, lake).project();
+    Project project = asOf(Disclosure.of(written, lake).project(), session.now());
     Map<String, TableState> states = lake.history().tables();
     var tracker = new FingerprintTracker(project, dependencies, session.engine(), lake, states);
     Tables tables = ReleaseTables.of(lake, project);
@@ -71,7 +73,14 @@ public record LakeView(
    * it.
    */
   public LakeView at(Instant now) {
-    return with(project, session.at(now), published);
+    return with(asOf(project, now), session.at(now), published);
+  }
+
+  /** A check whose waiver ends becomes another check, so all that it has judged is due again. */
+  private static Project asOf(Project project, Instant now) {
+    Map<String, Contract> contracts = new TreeMap<>(project.contracts());
+    contracts.replaceAll((table, contract) -> contract.asOf(now));
+    return new Project(project.settings(), Collections.unmodifiableMap(contracts), project.files());
   }
 
   /** Returns a view with other contracts, which must read no more tables than the project's own. */

@@ -61,6 +61,7 @@ record Badge(String label, Tone tone) {
               OutcomeWording.wasLoaded(batch) ? "Quarantined" : "Would quarantine", Tone.WARN);
       case WAITING -> new Badge("Waiting for parents", Tone.WARN);
       case WARNED -> new Badge("Warning", Tone.WARN);
+      case ACCEPTED -> new Badge("Failed and accepted", Tone.WARN);
       case FAILED -> new Badge("Failed", Tone.BAD);
       case ERROR -> new Badge("Could not run", Tone.UNKNOWN);
       case INVALID -> new Badge("Written wrongly", Tone.UNKNOWN);

@@ -256,11 +256,18 @@ final class RunView {
                 Badge.Tone.UNKNOWN,
                 Status::couldNotRun),
             section(
+                "accepted",
+                "Failed and accepted",
+                "The data broke these rules, and an operator had it published. The table's page"
+                    + " says who and why.",
+                Badge.Tone.WARN,
+                status -> status == Status.ACCEPTED),
+            section(
                 "flagged",
                 "Warnings and quarantine",
                 "These found problems that do not block.",
                 Badge.Tone.WARN,
-                Status::flags),
+                status -> status.flags() && status != Status.ACCEPTED),
             section(
                 "undecided",
                 "Undecided",

@@ -84,6 +84,9 @@ record VerdictText(
     String rule = Printable.of(check.description() != null ? check.description() : check.rule());
     line(label(check.status()) + " " + style.bold(Printable.of(check.name())) + ": " + rule);
     line("    " + Printable.of(check.finding()));
+    if (check.waiver() != null) {
+      line("    It " + check.waiver().phrase() + ".");
+    }
     Trend trend = check.violations();
     if (trend != null && trend.stillOpen() != null && trend.fixed() != null) {
       String open = Plural.number(trend.stillOpen()) + " still open, ";
@@ -107,6 +110,7 @@ record VerdictText(
     return switch (status) {
       case FAILED -> style.bad("FAILED");
       case ERROR, INVALID -> style.bad("COULD NOT RUN");
+      case ACCEPTED -> style.warning("FAILED, accepted");
       case WARNED -> style.warning("warning");
       case QUARANTINED -> style.warning("quarantined");
       case WAITING -> style.warning("waiting");
