@@ -2,9 +2,6 @@ package dev.weir.api;
 
 import dev.weir.core.Json;
 import dev.weir.core.WeirException;
-import dev.weir.core.builtin.CheckRegistry;
-import dev.weir.core.builtin.SqlTemplateChecks;
-import dev.weir.core.check.CheckType;
 import dev.weir.core.config.ConfigFile;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
@@ -14,9 +11,8 @@ import dev.weir.core.contract.ContractFiles;
 import dev.weir.core.contract.SuiteReader;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.origin.OriginType;
-import dev.weir.core.settings.Settings;
+import dev.weir.core.settings.Definitions;
 import dev.weir.core.settings.VariableExpansion;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -38,7 +34,7 @@ public final class Suite {
       Path file,
       String table,
       Map<String, String> parameters,
-      Map<String, CheckType> types) {
+      Definitions project) {
     this.contract =
         SuiteReader.read(
             VariableExpansion.inSuite(withoutUnknownSource(root), environment()),
@@ -46,12 +42,15 @@ public final class Suite {
             file,
             table,
             parameters,
-            types,
+            project,
             notes::add);
     FileCheck.requireChecks(contract);
   }
 
-  /** Reads a file of any of the three kinds. In a project, its {@code define} applies. */
+  /**
+   * Reads a file of any of the three kinds. In a project, its {@code define} and {@code macros}
+   * apply.
+   */
   public static Suite load(Path file) {
     return load(file, "", Map.of());
   }
@@ -70,13 +69,13 @@ public final class Suite {
         file,
         table,
         parameters,
-        checkTypesFor(file));
+        ContractFiles.definitionsFor(file, null, environment()));
   }
 
   /** Reads YAML or JSON; {@code table} is the name by which its SQL reads the data. */
   public static Suite parse(String table, String text) {
     return new Suite(
-        YamlParser.parse(text, table), text, fileOf(table), table, Map.of(), CheckRegistry.types());
+        YamlParser.parse(text, table), text, fileOf(table), table, Map.of(), Definitions.builtIn());
   }
 
   /** Starts a suite in code; {@code table} is the name by which its SQL reads the data. */
@@ -90,19 +89,6 @@ public final class Suite {
 
   private static Environment environment() {
     return new Environment(System.getenv());
-  }
-
-  private static Map<String, CheckType> checkTypesFor(Path file) {
-    return SqlTemplateChecks.addTo(
-        CheckRegistry.types(),
-        ContractFiles.projectOf(file)
-            .map(project -> project.resolve(Settings.FILE))
-            .filter(Files::exists)
-            .map(
-                settings ->
-                    YamlParser.parse(ConfigFile.read(settings, Settings.FILE), Settings.FILE))
-            .flatMap(
-                settings -> VariableExpansion.inSettings(settings, environment()).get("define")));
   }
 
   /** The caller brings the data, so a contract must load without the module of its source. */
@@ -175,7 +161,7 @@ public final class Suite {
           fileOf(table),
           table,
           Map.of(),
-          CheckRegistry.types());
+          Definitions.builtIn());
     }
 
     private Builder describe(String column, String key, Object value) {

@@ -145,7 +145,7 @@ final class CheckCommand implements Subcommand {
             suite,
             checked.name(),
             parameters,
-            argument.checkTypes(),
+            argument.definitionsFor(suite),
             weir.environment(),
             weir::warn);
     input.hints().requireEffect(List.of(data));

@@ -3,13 +3,12 @@ package dev.weir.cli;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import dev.weir.core.check.CheckType;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.project.Project;
+import dev.weir.core.settings.Definitions;
 import dev.weir.core.settings.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import picocli.CommandLine.Command;
@@ -28,7 +27,7 @@ final class ContractCommand implements Subcommand {
 
   /** Reads an argument that names a contract's file, or a table of the project. */
   static Contract read(
-      WeirCommand weir, String name, BiFunction<Path, Map<String, CheckType>, Contract> reader) {
+      WeirCommand weir, String name, BiFunction<Path, Definitions, Contract> reader) {
     ProjectOrFiles place = ProjectOrFiles.of(weir);
     Settings project = place.settings();
     if (project != null && !Files.isRegularFile(Path.of(name)) && !name.matches(".*[./].*")) {
@@ -39,6 +38,6 @@ final class ContractCommand implements Subcommand {
       }
       return Project.readIfAny(project).contract(name);
     }
-    return reader.apply(Path.of(name), place.checkTypes());
+    return reader.apply(Path.of(name), place.definitionsFor(Path.of(name)));
   }
 }

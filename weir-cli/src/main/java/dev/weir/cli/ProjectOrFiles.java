@@ -2,19 +2,18 @@ package dev.weir.cli;
 
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
-import dev.weir.core.builtin.CheckRegistry;
-import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Tables;
+import dev.weir.core.contract.ContractFiles;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.input.FileNames;
 import dev.weir.core.sensitivity.Sensitivity;
 import dev.weir.core.sensitivity.SensitivityMemory;
+import dev.weir.core.settings.Definitions;
 import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.inspect.TableLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +30,8 @@ record ProjectOrFiles(WeirCommand weir, @Nullable Settings settings) {
     return new ProjectOrFiles(weir, inProject ? weir.settings() : null);
   }
 
-  Map<String, CheckType> checkTypes() {
-    return settings == null ? CheckRegistry.types() : settings.checkTypes();
+  Definitions definitionsFor(Path contract) {
+    return ContractFiles.definitionsFor(contract, settings, weir.environment());
   }
 
   Tables publishedTables() {

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.weir.core.Json;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
-import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.check.Tables;
 import dev.weir.core.config.Environment;
 import dev.weir.core.contract.Contract;
@@ -16,6 +15,7 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.settings.Definitions;
 import dev.weir.report.json.GxValidationJson;
 import dev.weir.report.text.CheckText;
 import dev.weir.report.text.TerminalStyle;
@@ -94,7 +94,7 @@ public record SuiteFolder(Path root) {
 
   public static Contract read(Path suite) {
     return SuiteReader.read(
-        suite, "", Map.of(), CheckRegistry.types(), new Environment(Map.of()), note -> {});
+        suite, "", Map.of(), Definitions.builtIn(), new Environment(Map.of()), note -> {});
   }
 
   /** Checks data against a suite of this folder. The table {@code people} is its people.csv. */
@@ -108,7 +108,7 @@ public record SuiteFolder(Path root) {
                   root.resolve(suite),
                   name,
                   parameters,
-                  CheckRegistry.types(),
+                  Definitions.builtIn(),
                   new Environment(Map.of()),
                   notes::add);
           Tables others =

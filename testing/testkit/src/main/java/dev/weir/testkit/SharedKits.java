@@ -5,12 +5,12 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.Json;
-import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.SuiteReader;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.settings.Definitions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,7 +60,7 @@ public interface SharedKits extends EngineUnderTest {
             folder.resolve("suite.json"),
             data.toString(),
             parameters,
-            CheckRegistry.types(),
+            Definitions.builtIn(),
             new Environment(Map.of()),
             note -> {});
     Verdict verdict = ReferenceEngine.compare(this, data, contract, Map.of(), folder.toString());

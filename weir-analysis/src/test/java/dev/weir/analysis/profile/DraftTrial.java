@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.core.Names;
 import dev.weir.core.Scratch;
-import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.check.Tables;
 import dev.weir.core.config.Environment;
 import dev.weir.core.contract.Contract;
@@ -18,6 +17,7 @@ import dev.weir.core.input.DataFile;
 import dev.weir.core.input.InputHints;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
+import dev.weir.core.settings.Definitions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -177,7 +177,7 @@ public final class DraftTrial {
             work.resolve("draft.yml"),
             data,
             Map.of(),
-            CheckRegistry.types(),
+            Definitions.builtIn(),
             new Environment(Map.of()),
             note -> {});
     for (CheckResult check : FileCheck.run(SESSION, data, draft, Tables.NONE).checks()) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.analysis.DataFolder;
 import dev.weir.core.Json;
-import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.check.Tables;
 import dev.weir.core.config.Environment;
 import dev.weir.core.contract.Contract;
@@ -13,6 +12,7 @@ import dev.weir.core.contract.SuiteReader;
 import dev.weir.core.gate.FileCheck;
 import dev.weir.core.input.InputHints;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.settings.Definitions;
 import dev.weir.report.text.CheckText;
 import dev.weir.report.text.ProfileText;
 import dev.weir.report.text.TerminalStyle;
@@ -83,7 +83,7 @@ class TableDraftTest {
             Path.of(files.write("draft.yml", contract)),
             data,
             Map.of(),
-            CheckRegistry.types(),
+            Definitions.builtIn(),
             new Environment(Map.of()),
             note -> {});
     Verdict verdict = FileCheck.run(SESSION, data, read, Tables.NONE);

@@ -24,7 +24,7 @@ public final class SqlChecks {
       Param.of(
           "condition",
           "A SQL condition on one row.",
-          Param.Shape.TEXT,
+          Param.Shape.SQL,
           node -> Ref.Code.of(node, false));
   private static final Param<Ref.Code> QUERY =
       Param.query("query", "A SELECT that returns the violating rows.");

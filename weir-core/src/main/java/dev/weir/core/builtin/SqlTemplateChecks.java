@@ -8,6 +8,7 @@ import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Param;
 import dev.weir.core.check.Ref;
 import dev.weir.core.config.Node;
+import dev.weir.core.macro.Macros;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,13 +41,13 @@ public final class SqlTemplateChecks {
 
   /** Returns the known kinds of check, followed by those that a map defines. */
   public static Map<String, CheckType> addTo(
-      Map<String, CheckType> known, Optional<Node> definitions) {
+      Map<String, CheckType> known, Optional<Node> definitions, Macros macros) {
     Map<String, CheckType> types = new LinkedHashMap<>(known);
     for (Node.Entry entry : definitions.map(Node::entries).orElse(List.of())) {
       String name = entry.name();
       if (!NAME.matcher(name).matches()
           || Check.OPTIONS.contains(name)
-          || types.putIfAbsent(name, define(name, entry.value())) != null) {
+          || types.putIfAbsent(name, define(name, entry.value(), macros)) != null) {
         String problem = "is taken, or is not in lower-case letters, digits and _";
         throw entry.key().error("'" + name + "' " + problem + ". Choose another name.");
       }
@@ -54,7 +55,7 @@ public final class SqlTemplateChecks {
     return types;
   }
 
-  private static CheckType define(String name, Node node) {
+  private static CheckType define(String name, Node node, Macros macros) {
     node.allowing(List.of("description", "params", "holds", "sql"));
     if (node.has("holds") == node.has("sql")) {
       throw node.error(
@@ -62,7 +63,8 @@ public final class SqlTemplateChecks {
               + " rows.");
     }
     Ref.Code template =
-        Ref.Code.of(node.require(node.has("sql") ? "sql" : "holds"), node.has("sql"));
+        Ref.Code.of(
+            macros.expand(node.require(node.has("sql") ? "sql" : "holds")), node.has("sql"));
     Map<String, Param<?>> params = new LinkedHashMap<>();
     if (template.node().text().contains("{column}")) {
       params.put(Param.COLUMN.name(), Param.COLUMN);
@@ -79,7 +81,7 @@ public final class SqlTemplateChecks {
         args ->
             params.values().stream()
                 .collect(Collectors.toMap(Param::name, param -> args.get(param)));
-    Param<Ref.Code> code = Param.of(TEMPLATE, "", Param.Shape.TEXT, unused -> template);
+    Param<Ref.Code> code = Param.of(TEMPLATE, "", Param.Shape.SQL, unused -> template);
     String usual =
         template.isQuery()
             ? "the query of " + name + " must find no rows"

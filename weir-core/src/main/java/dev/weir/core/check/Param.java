@@ -26,6 +26,8 @@ public record Param<T>(
     @Nullable T fallback) {
   public enum Shape {
     TEXT,
+    /** A text in which macros are expanded. */
+    SQL,
     TEXTS,
     NUMBER,
     FLAG,
@@ -82,7 +84,7 @@ public record Param<T>(
 
   /** Declares a SELECT in the engine's SQL. */
   public static Param<Ref.Code> query(String name, String doc) {
-    return of(name, doc, Shape.TEXT, node -> Ref.Code.of(node, true));
+    return of(name, doc, Shape.SQL, node -> Ref.Code.of(node, true));
   }
 
   public static Param<BigDecimal> number(String name, String doc) {

@@ -34,6 +34,11 @@ public final class Environment {
         .replaceAll(found -> Matcher.quoteReplacement(value(setting, found)));
   }
 
+  /** Fills in the variables of a setting's text, and keeps track of where the rest was written. */
+  SourceText resolve(Node setting, SourceText written) {
+    return written.replace(VARIABLE, found -> value(setting, found));
+  }
+
   /**
    * Resolves a setting that is no password, and refuses an empty or misspelt variable, which would
    * silently name another place.

@@ -13,6 +13,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -56,6 +59,11 @@ public final class Node {
 
   private boolean isSecret;
 
+  // These are set only while the node is made.
+  private @Nullable IntFunction<SourceText.Place> places;
+  private @Nullable SourceText expansion;
+  private @Nullable String file;
+
   public record Entry(Node key, Node value) {
     public String name() {
       return key.text();
@@ -74,6 +82,15 @@ public final class Node {
 
   public static Node scalar(String location, Kind kind, String text) {
     return new Node(location, kind, text, List.of(), Map.of());
+  }
+
+  /** Returns the whole content of a file, which errors call {@code name}, as one text. */
+  public static Node file(String name, String content) {
+    Node whole =
+        scalar(name, Kind.TEXT, content)
+            .placedBy(offset -> SourceText.Place.in(name, content, offset));
+    whole.file = name;
+    return whole;
   }
 
   public static Node list(String location, List<Node> items) {
@@ -124,11 +141,75 @@ public final class Node {
         (key, entry) ->
             members.put(key, new Entry(entry.key(), entry.value().with(variables, when))));
     List<Node> elements = items.stream().map(item -> item.with(variables, when)).toList();
-    Node filled = new Node(location, kind, text, elements, members);
+    Node filled = copy(elements, members);
     filled.environment = variables;
     filled.filling = when;
-    filled.isSecret = isSecret;
     return filled;
+  }
+
+  /** Returns this SQL with another {@link #text()}. It is still {@link #written()} as before. */
+  public Node expandedTo(SourceText sql) {
+    Node expanded = copy(items, entries);
+    expanded.expansion = sql;
+    return expanded;
+  }
+
+  /** Returns this map with another value under a key, if it has a value there. */
+  public Node changing(String key, UnaryOperator<Node> change) {
+    return get(key).map(value -> replacing(key, key, change.apply(value))).orElse(this);
+  }
+
+  /** Returns this map with another key and value in the place of a key. */
+  public Node replacing(String key, String newKey, Node value) {
+    Map<String, Entry> members = new LinkedHashMap<>();
+    for (Entry entry : entries()) {
+      Entry kept =
+          entry.name().equals(key) ? new Entry(entry.key().withValue(newKey), value) : entry;
+      members.put(kept.name(), kept);
+    }
+    return copy(items, members);
+  }
+
+  private Node copy(List<Node> elements, Map<String, Entry> members) {
+    Node copy = new Node(location, kind, text, elements, members);
+    copy.environment = environment;
+    copy.filling = filling;
+    copy.isSecret = isSecret;
+    copy.places = places;
+    copy.expansion = expansion;
+    copy.file = file;
+    return copy;
+  }
+
+  /** Says where each character was written. Call it only before the node is shared. */
+  Node placedBy(IntFunction<SourceText.Place> finder) {
+    places = finder;
+    return this;
+  }
+
+  /** Returns the name of the file whose whole content this is. */
+  public Optional<String> wholeFile() {
+    return Optional.ofNullable(file);
+  }
+
+  /** Returns {@link #text()} with the place of each of its characters. */
+  public SourceText source() {
+    if (expansion != null) {
+      return expansion;
+    }
+    SourceText written =
+        new SourceText(
+            written(),
+            places != null ? places : unused -> new SourceText.Place(location, List.of()),
+            Set.of());
+    return environment == null || text().equals(text)
+        ? written
+        : environment.resolve(this, written);
+  }
+
+  /** Returns the definitions of the macros that {@link #text()} has expanded. */
+  public Set<Entry> macros() {
+    return expansion == null ? Set.of() : expansion.macros();
   }
 
   public String location() {
@@ -145,8 +226,7 @@ public final class Node {
 
   /** Returns an error at this location. A secret that the message quotes is taken out. */
   public WeirException error(String message) {
-    String shown = mayBeSecret() ? message.replace("'" + text + "'", NOT_SHOWN) : message;
-    return WeirException.invalidAt(location, hideVariables(shown));
+    return WeirException.invalidAt(location, shown(message));
   }
 
   @FormatMethod
@@ -154,9 +234,22 @@ public final class Node {
     return error(String.format(format, values));
   }
 
+  /** Returns an error at one character of the {@link #source()}. */
+  public WeirException errorAt(SourceText.Place place, String message) {
+    return WeirException.invalidAt(place.location(), place.within(shown(message)));
+  }
+
+  private String shown(String message) {
+    return hideVariables(mayBeSecret() ? message.replace("'" + text + "'", NOT_SHOWN) : message);
+  }
+
   /** Returns a message with the names of this value's variables in place of their values. */
   public String hideVariables(String message) {
-    return environment == null ? message : environment.hideQuoted(this, message);
+    String hidden = environment == null ? message : environment.hideQuoted(this, message);
+    for (Entry macro : macros()) {
+      hidden = macro.value().hideVariables(hidden);
+    }
+    return hidden;
   }
 
   /** Keeps errors from quoting this value. Only the parser calls it, before the node is shared. */
@@ -184,8 +277,13 @@ public final class Node {
     return error("expected " + what + ", found " + found + ".");
   }
 
-  /** Returns a scalar's text, with the variables that its {@link Filling} fills in. */
+  /**
+   * Returns a scalar's text, with its macros and the variables that its {@link Filling} fills in.
+   */
   public String text() {
+    if (expansion != null) {
+      return expansion.text();
+    }
     String written = written();
     return environment != null
             && (filling == Filling.ALWAYS

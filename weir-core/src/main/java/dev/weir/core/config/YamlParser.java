@@ -33,6 +33,7 @@ public final class YamlParser {
   private static final Pattern CUT_TYPE = Pattern.compile("(?i)decimal ?\\( ?[0-9]+,[0-9]+ ?\\)");
 
   private final String name;
+  private final String content;
   private final boolean isSettings;
   private final Iterator<Event> events;
   private final Map<String, Anchored> anchors = new HashMap<>();
@@ -40,7 +41,8 @@ public final class YamlParser {
 
   private record Anchored(Node node, long size) {}
 
-  private YamlParser(String name, boolean isSettings, Iterator<Event> events) {
+  private YamlParser(String name, String content, boolean isSettings, Iterator<Event> events) {
+    this.content = content;
     this.isSettings = isSettings;
     this.name = name;
     this.events = events;
@@ -62,7 +64,8 @@ public final class YamlParser {
     try {
       LoadSettings settings =
           LoadSettings.builder().setCodePointLimit(ConfigFile.MAX_BYTES).build();
-      return new YamlParser(name, isSettings, new Parse(settings).parseString(text).iterator())
+      return new YamlParser(
+              name, text, isSettings, new Parse(settings).parseString(text).iterator())
           .document();
     } catch (MarkedYamlEngineException e) {
       String context =
@@ -118,7 +121,7 @@ public final class YamlParser {
     }
     Node node =
         event instanceof ScalarEvent scalar
-            ? Node.scalar(location, kind(scalar), scalar.getValue())
+            ? scalar(location, scalar)
             : event instanceof SequenceStartEvent
                 ? list(location, depth, isSecret)
                 : map(location, depth, isSecret);
@@ -128,6 +131,12 @@ public final class YamlParser {
     Anchored anchored = new Anchored(node, nodes - before);
     ((NodeEvent) event).getAnchor().ifPresent(anchor -> anchors.put(anchor.getValue(), anchored));
     return node;
+  }
+
+  private Node scalar(String location, ScalarEvent scalar) {
+    int start = scalar.getStartMark().orElseThrow().getIndex();
+    return Node.scalar(location, kind(scalar), scalar.getValue())
+        .placedBy(new YamlScalarPlaces(name, content, start, scalar.getValue()));
   }
 
   private Node list(String location, int depth, boolean isSecret) {

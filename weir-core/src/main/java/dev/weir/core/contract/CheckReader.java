@@ -14,6 +14,7 @@ import dev.weir.core.check.Ref;
 import dev.weir.core.check.RowFilter;
 import dev.weir.core.check.Tolerance;
 import dev.weir.core.config.Node;
+import dev.weir.core.macro.Macros;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,9 +25,11 @@ import org.jspecify.annotations.Nullable;
 final class CheckReader {
 
   private final Map<String, CheckType> types;
+  private final Macros macros;
   private final List<Check> checks = new ArrayList<>();
 
-  CheckReader(Map<String, CheckType> types) {
+  CheckReader(Map<String, CheckType> types, Macros macros) {
+    this.macros = macros;
     this.types = types;
   }
 
@@ -112,14 +115,17 @@ final class CheckReader {
         type,
         args(type, kind.value(), column),
         entry.get("description").map(Node::text).orElse(null),
-        entry.get("where").map(node -> new RowFilter.InSql(Ref.Code.of(node, false))).orElse(null),
+        entry
+            .get("where")
+            .map(node -> new RowFilter.InSql(Ref.Code.of(macros.expand(node), false)))
+            .orElse(null),
         entry.get("by").map(Param.COLUMNS.reader()).orElse(List.of()),
         tolerance,
         onFail,
         kind.key());
   }
 
-  private static Args args(CheckType type, Node value, @Nullable Node column) {
+  private Args args(CheckType type, Node value, @Nullable Node column) {
     Map<String, Node> given = new HashMap<>();
     List<Param<?>> open = new ArrayList<>();
     for (Param<?> param : type.params()) {
@@ -137,6 +143,11 @@ final class CheckReader {
           names.isEmpty()
               ? "nothing after " + type.name() + " (to turn a check off, add enabled: false)"
               : "a map with the keys of " + type.name() + " (" + Names.list(names) + ")");
+    }
+    for (Param<?> param : open) {
+      if (param.shape() == Param.Shape.SQL) {
+        given.computeIfPresent(param.name(), (name, sql) -> macros.expand(sql));
+      }
     }
     Args args = type.args(given, value);
     Bounds.requireOrder(type, args, value);

@@ -3,9 +3,11 @@ package dev.weir.core.contract;
 import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.ConfigFile;
+import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.YamlParser;
 import dev.weir.core.input.FileNames;
+import dev.weir.core.settings.Definitions;
 import dev.weir.core.settings.Settings;
 import java.io.IOException;
 import java.nio.file.FileSystemLoopException;
@@ -24,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a project's contracts: the YAML files in {@code tables/} and in its subfolders. */
 public final class ContractFiles {
@@ -59,6 +62,19 @@ public final class ContractFiles {
             .toList();
     return Lists.find(projects, project -> Files.exists(project.resolve(Settings.FILE)))
         .or(() -> projects.stream().findFirst());
+  }
+
+  /**
+   * Returns the macros and checks that a contract may use. They are those of the project that it
+   * lies in, or else of the one that the command runs in.
+   */
+  public static Definitions definitionsFor(
+      Path file, @Nullable Settings current, Environment environment) {
+    return projectOf(file)
+        .filter(
+            project -> current == null || !RealPath.of(project).equals(RealPath.of(current.root())))
+        .flatMap(project -> Definitions.in(project, environment))
+        .orElseGet(() -> current == null ? Definitions.builtIn() : current.definitions());
   }
 
   public static List<Path> yamlFiles(Settings settings) {

@@ -17,9 +17,11 @@ import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.Contract.ExtraColumns;
 import dev.weir.core.contract.Contract.Redelivery;
 import dev.weir.core.due.Schedule;
+import dev.weir.core.macro.Macros;
 import dev.weir.core.origin.Load;
 import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.OriginType;
+import dev.weir.core.settings.Definitions;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
@@ -73,10 +75,10 @@ public final class ContractReader {
 
   /** Reads the contract of a table from a file that errors call {@code name}. */
   public static Contract read(
-      Path file, String name, Map<String, CheckType> types, UnaryOperator<Node> withVariables) {
+      Path file, String name, Definitions project, UnaryOperator<Node> withVariables) {
     String text = ConfigFile.read(file, name);
     Node root = withVariables.apply(YamlParser.parse(text, name));
-    return read(tableOf(file), root, text, types, new SuiteReader.Finder(file, Map.of()));
+    return read(tableOf(file), root, text, project, new SuiteReader.Finder(file, Map.of()));
   }
 
   private static Node without(Node map, String key) {
@@ -97,15 +99,21 @@ public final class ContractReader {
   public static Contract read(
       String table, Node root, String definition, Map<String, CheckType> types) {
     return read(
-        table, root, definition, types, new SuiteReader.Finder(Path.of("contract"), Map.of()));
+        table,
+        root,
+        definition,
+        new Definitions(types, Macros.NONE),
+        new SuiteReader.Finder(Path.of("contract"), Map.of()));
   }
 
   static Contract read(
       String table,
-      Node root,
+      Node written,
       String definition,
-      Map<String, CheckType> types,
+      Definitions project,
       SuiteReader.Finder suites) {
+    Node root = ContractSql.expand(written, project.macros());
+    Map<String, CheckType> types = project.checkTypes();
     List<OriginType> origins = OriginType.all();
     for (Node.Entry entry : root.entries()) {
       if (origins.stream().anyMatch(type -> keysOf(type).contains(entry.name()))) {
@@ -128,7 +136,9 @@ public final class ContractReader {
               "a range of messages is not a whole table. Use load: merge with a 'key' to keep each"
                   + " key's latest, or remove 'load'.");
     }
-    CheckReader checks = new CheckReader(SqlTemplateChecks.addTo(types, root.get("define")));
+    CheckReader checks =
+        new CheckReader(
+            SqlTemplateChecks.addTo(types, root.get("define"), project.macros()), project.macros());
     List<ColumnSpec> columns =
         root.get("columns").map(node -> columns(node, checks)).orElse(List.of());
     root.get("checks").ifPresent(list -> checks.read(list, null));
@@ -161,7 +171,10 @@ public final class ContractReader {
                     Sql.concat(checks.checks(), suite.checks()).stream()
                         .map(check -> isTopic ? forMessages(check) : check)
                         .toList())),
-            definition + suite.text(),
+            definition
+                + suite.text()
+                + ContractSql.writtenElsewhere(
+                    ContractSql.all(origin, load, columns, checks.checks())),
             ContractFingerprint.of(root),
             Map.of());
     requireDeclaredPlaceholders(contract, root);

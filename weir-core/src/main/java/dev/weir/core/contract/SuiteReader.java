@@ -8,6 +8,7 @@ import dev.weir.core.config.Environment;
 import dev.weir.core.config.JsonConfigParser;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.YamlParser;
+import dev.weir.core.settings.Definitions;
 import dev.weir.core.settings.VariableExpansion;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -34,7 +35,7 @@ public final class SuiteReader {
       Path file,
       String data,
       Map<String, String> parameters,
-      Map<String, CheckType> types,
+      Definitions project,
       Environment environment,
       Consumer<String> notes) {
     String text = ConfigFile.read(file, file.toString());
@@ -45,7 +46,7 @@ public final class SuiteReader {
               + file
               + " neither is one nor names one. Remove --param.");
     }
-    return read(root, text, file, data, parameters, types, notes);
+    return read(root, text, file, data, parameters, project, notes);
   }
 
   /** Reads a suite that has been parsed already. */
@@ -55,15 +56,15 @@ public final class SuiteReader {
       Path file,
       String data,
       Map<String, String> parameters,
-      Map<String, CheckType> types,
+      Definitions project,
       Consumer<String> notes) {
     Optional<SuiteFormat> format = SuiteFormat.of(root);
     if (format.isPresent()) {
-      return format.get().read(root, text, data, parameters, types, notes);
+      return format.get().read(root, text, data, parameters, project.checkTypes(), notes);
     }
 
     return ContractReader.read(
-        ContractReader.tableOf(file), root, text, types, new Finder(file, parameters));
+        ContractReader.tableOf(file), root, text, project, new Finder(file, parameters));
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.weir.core.config.Node;
 import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineSession;
+import dev.weir.core.macro.JinjaGuard;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Schema;
 import java.util.HashSet;
@@ -27,6 +28,7 @@ public final class SqlOrigin implements OriginType {
 
   @Override
   public Origin configure(Node from) {
+    JinjaGuard.refuse(from.require(key()));
     return new SqlProduct(Ref.Code.of(from.require(key()), true), from.oneOrMore("align"));
   }
 

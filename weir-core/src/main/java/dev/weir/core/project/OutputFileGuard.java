@@ -12,6 +12,7 @@ import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.input.FileNames;
 import dev.weir.core.input.FilePattern;
 import dev.weir.core.input.LakeFolders;
+import dev.weir.core.origin.SqlFileOrigin;
 import dev.weir.core.settings.LakePlace;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.settings.VariableExpansion;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps a command from overwriting what it needs. Before the command starts, {@link #verify}
  * refuses an output file that is also an input, another output, or part of a project: its settings,
- * contracts, suites, deliveries or lake.
+ * contracts, queries, suites, deliveries or lake.
  */
 public final class OutputFileGuard {
   private final Environment environment;
@@ -83,9 +84,12 @@ public final class OutputFileGuard {
     return this;
   }
 
-  /** Adds a contract that the command reads, with the suite that it names. */
+  /** Adds a contract that the command reads, with the query and the suite that it names. */
   public OutputFileGuard readingContract(Path contract) {
     reading("the contract or suite that this command reads", contract);
+    inputs.add(
+        new Input(
+            "the query of " + contract, output -> isQueryOf(contract, parse(contract), output)));
     inputs.add(
         new Input(
             "the suite of " + contract, output -> isSuiteOf(contract, parse(contract), output)));
@@ -160,6 +164,9 @@ public final class OutputFileGuard {
           && contract.map(root -> !root.has("apiVersion")).orElse(true)) {
         return Optional.of("the project's " + name);
       }
+      if (isQueryOf(file, contract, real)) {
+        return Optional.of("the query of " + name);
+      }
       if (isSuiteOf(file, contract, real)) {
         return Optional.of("the suite of " + name);
       }
@@ -215,6 +222,17 @@ public final class OutputFileGuard {
       return map.get(key).map(Node::text);
     } catch (WeirException reportedByTheCommand) {
       return Optional.empty();
+    }
+  }
+
+  private static boolean isQueryOf(Path file, Optional<Node> contract, Path output) {
+    try {
+      return contract
+          .flatMap(root -> SqlFileOrigin.fileOf(root, file))
+          .filter(query -> isSame(output, query))
+          .isPresent();
+    } catch (WeirException reportedByTheCommand) {
+      return false;
     }
   }
 

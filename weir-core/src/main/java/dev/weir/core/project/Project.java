@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
-import dev.weir.core.check.CheckType;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractFiles;
 import dev.weir.core.contract.ContractReader;
 import dev.weir.core.origin.Origin;
+import dev.weir.core.origin.SqlFileOrigin;
+import dev.weir.core.settings.Definitions;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.settings.VariableExpansion;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -50,7 +52,9 @@ public record Project(
     Map<String, String> files = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     Map<String, Contract> contracts = new TreeMap<>();
     List<WeirException> errors = new ArrayList<>();
-    Map<String, CheckType> types = settings.checkTypes();
+    Definitions definitions = settings.definitions();
+    UnaryOperator<Node> withVariables =
+        root -> VariableExpansion.inContract(root, settings.environment(), variables);
     for (Path file : ContractFiles.of(settings)) {
       try {
         String name = ContractFiles.name(settings, file);
@@ -59,8 +63,8 @@ public record Project(
             ContractReader.read(
                 file,
                 name,
-                types,
-                root -> VariableExpansion.inContract(root, settings.environment(), variables));
+                definitions,
+                root -> SqlFileOrigin.inline(root, file, name, withVariables));
         requireOrigin(contract, name);
         contracts.put(contract.table(), contract);
       } catch (WeirException e) {

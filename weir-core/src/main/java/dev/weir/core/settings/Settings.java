@@ -2,9 +2,6 @@ package dev.weir.core.settings;
 
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
-import dev.weir.core.builtin.CheckRegistry;
-import dev.weir.core.builtin.SqlTemplateChecks;
-import dev.weir.core.check.CheckType;
 import dev.weir.core.config.ConfigFile;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
@@ -14,7 +11,6 @@ import dev.weir.core.store.ObjectStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +33,8 @@ public record Settings(
           "notify",
           "docs",
           "retention",
-          "define");
+          "define",
+          "macros");
   public static final String FILE = "weir.yml";
   public static final String TABLES = "tables";
 
@@ -100,7 +97,7 @@ public record Settings(
     return all.require(name.oneOf("connection", all.members().keySet()));
   }
 
-  public Map<String, CheckType> checkTypes() {
-    return SqlTemplateChecks.addTo(CheckRegistry.types(), file.get("define"));
+  public Definitions definitions() {
+    return Definitions.of(file);
   }
 }

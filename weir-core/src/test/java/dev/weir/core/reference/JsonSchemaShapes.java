@@ -20,7 +20,7 @@ final class JsonSchemaShapes {
 
   static Map<String, Object> of(Param<?> param) {
     return switch (param.shape()) {
-      case TEXT, VALUE -> TEXT;
+      case TEXT, SQL, VALUE -> TEXT;
       case TEXTS -> TEXTS;
       case NUMBER -> type("number", "string");
       case FLAG -> FLAG;

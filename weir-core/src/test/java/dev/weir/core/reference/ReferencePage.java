@@ -129,7 +129,7 @@ public final class ReferencePage {
 
   private static String takes(Param<?> param) {
     return switch (param.shape()) {
-      case TEXT -> "text";
+      case TEXT, SQL -> "text";
       case TEXTS -> "text or a list";
       case NUMBER -> "a number";
       case FLAG -> "`true` or `false`";
