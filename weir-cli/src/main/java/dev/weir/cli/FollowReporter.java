@@ -11,6 +11,7 @@ import dev.weir.core.config.Node;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.project.Project;
+import dev.weir.core.project.TableSelection;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.upkeep.RetentionPolicy;
@@ -26,6 +27,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +54,11 @@ final class FollowReporter implements Follower.Listener {
     this.noDocs = noDocs;
   }
 
-  ExitCode follow(@Nullable String interval, @Nullable String poll, @Nullable String listen) {
+  ExitCode follow(
+      Function<Project, TableSelection> selector,
+      @Nullable String interval,
+      @Nullable String poll,
+      @Nullable String listen) {
     Follower.Pace pace =
         new Follower.Pace(
             option("--interval", interval, "1s").duration(),
@@ -61,7 +67,8 @@ final class FollowReporter implements Follower.Listener {
     EngineSettings asked = weir.engineSettings();
     EngineSettings engine = new EngineSettings(asked.name(), asked.memoryBytes(), Progress.NONE);
     Follower follower =
-        new Follower(() -> Project.read(weir.settings(engine)), pace, Clock.systemUTC(), this);
+        new Follower(
+            () -> Project.read(weir.settings(engine)), selector, pace, Clock.systemUTC(), this);
     try (MonitoringServer served = "off".equals(listen) ? null : serve(listen)) {
       monitor = served;
       StopSignals.onStop(follower::stop);
@@ -132,7 +139,7 @@ final class FollowReporter implements Follower.Listener {
                   : FollowerText.of(
                       journal.project(),
                       news,
-                      docs.path(),
+                      noDocs ? null : docs.path(),
                       weir.command(),
                       weir.style(),
                       Clock.systemUTC()));

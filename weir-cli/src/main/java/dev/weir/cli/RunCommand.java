@@ -5,6 +5,7 @@ import dev.weir.core.WeirException;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.project.OutputFileGuard;
 import dev.weir.core.project.Project;
+import dev.weir.core.project.TableSelection;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
 import dev.weir.notify.JunitXml;
@@ -15,10 +16,13 @@ import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.RunText;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** Runs {@code weir run}, and passes the result on to the reports and alerts. */
 @Command(
@@ -27,12 +31,26 @@ import picocli.CommandLine.Option;
       "",
       "Examples:",
       "  weir run",
+      "  weir run orders+",
+      "  weir run revenue --rebuild",
       "  weir run -C examples/shop --json",
       "  weir run --follow",
       "",
       "Exits with 1 for as long as a delivery or a product is blocked."
     })
 final class RunCommand implements Subcommand {
+  @Parameters(
+      paramLabel = "TABLE",
+      description =
+          "Only these tables, with those that they need or must publish with. TABLE+ adds what is"
+              + " built from it. Default: all.")
+  List<String> tables = new ArrayList<>();
+
+  @Option(
+      names = "--rebuild",
+      description = "Build the selected products even if they are current.")
+  boolean rebuild;
+
   @Option(
       names = "--junit",
       paramLabel = "FILE",
@@ -81,7 +99,7 @@ final class RunCommand implements Subcommand {
     }
     try {
       return follow
-          ? new FollowReporter(weir, noDocs).follow(interval, poll, listen)
+          ? new FollowReporter(weir, noDocs).follow(this::selection, interval, poll, listen)
           : runOnce(weir);
     } catch (SparkLauncher.Needed e) {
       throw e;
@@ -114,6 +132,10 @@ final class RunCommand implements Subcommand {
     }
   }
 
+  private TableSelection selection(Project project) {
+    return TableSelection.parse(tables, project).rebuilding(rebuild);
+  }
+
   private ExitCode runOnce(WeirCommand weir) {
     Settings settings = weir.settings();
     Project project = Project.read(settings);
@@ -126,6 +148,7 @@ final class RunCommand implements Subcommand {
     RunResult result =
         Pipeline.run(
             project,
+            selection(project),
             new RunListener() {
               @Override
               public void stopped(String secrecy) {
@@ -136,7 +159,9 @@ final class RunCommand implements Subcommand {
               public void report(RunResult run, Journal journal) {
                 weir.print(
                     () -> run,
-                    style -> RunText.of(project, run, docs.path(), weir.command(), style));
+                    style ->
+                        RunText.of(
+                            project, run, noDocs ? null : docs.path(), weir.command(), style));
                 if (noDocs) {
                   docs.protect(journal);
                 } else {

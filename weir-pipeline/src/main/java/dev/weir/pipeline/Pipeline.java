@@ -1,5 +1,6 @@
 package dev.weir.pipeline;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
@@ -27,6 +28,7 @@ import dev.weir.pipeline.overlay.ReplayFinder;
 import dev.weir.pipeline.plan.CollectResult;
 import dev.weir.pipeline.plan.Planner;
 import dev.weir.pipeline.plan.RunPlan;
+import dev.weir.pipeline.plan.RunSelection;
 import dev.weir.pipeline.publish.Candidate;
 import dev.weir.pipeline.publish.Publisher;
 import dev.weir.pipeline.read.DamagedTables;
@@ -110,9 +112,11 @@ public final class Pipeline {
       view = LakeView.of(project, lake, session);
       damaged.recheck();
       view.refuseConflicts();
-      Set<String> tables = selection.tables(view.project(), view.dependencies());
-      CollectResult collected =
-          Collector.collect(view, lease, request.within(tables), memory.topics());
+      RunSelection tables = RunSelection.of(selection, view.project(), view.dependencies());
+      CollectResult collected = Collector.collect(view, lease, request, tables, memory.topics());
+      memory
+          .tables()
+          .addAll(Lists.filter(project.contracts().keySet(), collected.selection()::has));
       // The clock stops only now, so that no row which has just been taken lies in its future.
       LakeView frozen = view.at(session.now());
       result =

@@ -57,6 +57,11 @@ abstract class VaultTable implements Product {
   }
 
   @Override
+  public final List<String> hashKeys() {
+    return feeds.get(0).keys().names();
+  }
+
+  @Override
   public final Dataset build(EngineSession session, Tables tables, ProductHistory past) {
     Dataset published = publishedRows(past).orElse(null);
     past.products().forEach(this::requireJoinable);

@@ -87,6 +87,11 @@ public sealed interface Origin permits Source, Feed, Topic, Product, Origin.None
     return false;
   }
 
+  /** Returns the hubs and links whose hash keys a vault table has. */
+  default List<String> hashKeys() {
+    return List.of();
+  }
+
   /** Says in a sentence for Data Docs how the table gets its deliveries. */
   default String describe() {
     return "";

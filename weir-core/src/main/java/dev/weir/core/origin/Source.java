@@ -59,6 +59,12 @@ public non-sealed interface Source extends Origin {
    */
   Function<String, Optional<String>> sharedManifests(Settings project);
 
+  /**
+   * Tells whether one of its manifests could lie in or above the folder of a file. It answers
+   * without looking at the source.
+   */
+  boolean mayListInManifest(String path);
+
   /** Returns the manifests that are there now, whether or not their files are. */
   List<Arrival> manifests(Settings project);
 

@@ -33,6 +33,7 @@ public final class TableDependencies {
   private final Project project;
   private final Map<String, List<String>> inputs = new HashMap<>();
   private final Map<String, Set<String>> reads = new HashMap<>();
+  private final Map<String, Set<String>> checked = new HashMap<>();
   private final Set<String> order = new LinkedHashSet<>();
 
   private TableDependencies(Project project) {
@@ -59,6 +60,11 @@ public final class TableDependencies {
   /** Returns the other tables that a table is built from or checked against. */
   public Set<String> reads(String table) {
     return reads.getOrDefault(table, Set.of());
+  }
+
+  /** Returns the other tables that a table's checks read. */
+  public Set<String> checkedAgainst(String table) {
+    return checked.getOrDefault(table, Set.of());
   }
 
   /** Returns what a table {@link #reads}, and all that the products among those read in turn. */
@@ -138,7 +144,7 @@ public final class TableDependencies {
     Set<String> known = project.contracts().keySet();
     List<String> built = contract.origin().inputs(engine, known);
     contract.origin().aligned().forEach(input -> requireWatermark(input, built));
-    Set<String> read = new TreeSet<>(built);
+    Set<String> read = new TreeSet<>();
     Dataset own = declared.get(contract.table());
     for (Check check : contract.checks()) {
       Set<String> tables = check.tables(engine, known);
@@ -149,6 +155,9 @@ public final class TableDependencies {
         var unused = Validator.bind(engine, check, empty, Instant.EPOCH);
       }
     }
+    read.remove(contract.table());
+    checked.put(contract.table(), new TreeSet<>(read));
+    read.addAll(built);
     read.remove(contract.table());
     inputs.put(contract.table(), built);
     reads.put(contract.table(), read);

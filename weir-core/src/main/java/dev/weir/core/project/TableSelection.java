@@ -14,9 +14,10 @@ import java.util.TreeSet;
  *
  * @param named the tables, in the order in which they were named
  * @param withDownstream those of them that had a plus
+ * @param rebuilds whether a run builds the selected products even if they are current
  */
-public record TableSelection(Set<String> named, Set<String> withDownstream) {
-  public static final TableSelection ALL = new TableSelection(Set.of(), Set.of());
+public record TableSelection(Set<String> named, Set<String> withDownstream, boolean rebuilds) {
+  public static final TableSelection ALL = new TableSelection(Set.of(), Set.of(), false);
 
   public TableSelection {
     named = Collections.unmodifiableSet(new LinkedHashSet<>(named));
@@ -35,7 +36,11 @@ public record TableSelection(Set<String> named, Set<String> withDownstream) {
         withDownstream.add(table);
       }
     }
-    return new TableSelection(named, withDownstream);
+    return new TableSelection(named, withDownstream, false);
+  }
+
+  public TableSelection rebuilding(boolean wanted) {
+    return new TableSelection(named, withDownstream, wanted);
   }
 
   public boolean isAll() {

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,13 +73,16 @@ public record DeliveryStore(CatalogDatabase database) {
   /**
    * Returns the arrival number for new deliveries. The last one is used again if its run stopped
    * before it judged anything, so that a drop is not split in two.
+   *
+   * @param isTaken whether the coming run takes up a table; the others may stay unjudged for long
    */
-  public long nextArrival() {
+  public long nextArrival(Predicate<String> isTaken) {
     long last = database.number("SELECT max(arrival) FROM weir_deliveries");
-    long unjudged =
-        database.number(
-            "SELECT count(*) FROM weir_deliveries WHERE arrival = ? AND state = 'pending'", last);
-    return unjudged > 0 ? last : last + 1;
+    String unjudged =
+        "SELECT DISTINCT table_name FROM weir_deliveries WHERE arrival = ? AND state = 'pending'";
+    return database.query(unjudged, row -> row.getString(1), last).stream().anyMatch(isTaken)
+        ? last
+        : last + 1;
   }
 
   /** Returns the new delivery's number. */

@@ -57,11 +57,11 @@ class DeliveryStoreTest {
     lake.write(
         writer -> {
           DeliveryStore store = writer.lake.deliveries();
-          Delivery first = store.byId(add(store, "a.csv", store.nextArrival()));
-          assertThat(store.nextArrival()).isEqualTo(1);
+          Delivery first = store.byId(add(store, "a.csv", store.nextArrival(table -> true)));
+          assertThat(store.nextArrival(table -> true)).isEqualTo(1);
 
           store.update(first.outcome(DeliveryState.BLOCKED, "", null, writer.lake.clock()));
-          assertThat(store.nextArrival()).isEqualTo(2);
+          assertThat(store.nextArrival(table -> true)).isEqualTo(2);
         });
   }
 

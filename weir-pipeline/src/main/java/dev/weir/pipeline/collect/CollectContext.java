@@ -1,6 +1,8 @@
 package dev.weir.pipeline.collect;
 
+import dev.weir.core.Lists;
 import dev.weir.core.engine.EngineSession;
+import dev.weir.core.origin.Origin;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
@@ -14,6 +16,7 @@ import dev.weir.pipeline.read.LakeView;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -73,5 +76,11 @@ record CollectContext(
   Stream<Delivery> standingAt(String table, String path) {
     return deliveries().atPath(table, path).stream()
         .filter(delivery -> delivery.state() != DeliveryState.SUPERSEDED);
+  }
+
+  /** Returns the open deliveries of the tables that are delivered as files. */
+  List<Delivery> openFiles() {
+    Set<String> tables = project().origins(Origin::asSource).keySet();
+    return Lists.filter(deliveries().open(), each -> tables.contains(each.table()));
   }
 }

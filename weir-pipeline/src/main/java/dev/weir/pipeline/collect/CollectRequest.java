@@ -1,6 +1,5 @@
 package dev.weir.pipeline.collect;
 
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -12,9 +11,4 @@ import java.util.function.Predicate;
  */
 public record CollectRequest(Predicate<String> reads, boolean waitsForSources) {
   public static final CollectRequest EVERYTHING = new CollectRequest(table -> true, true);
-
-  /** Returns a request that leaves the sources of all other tables alone. */
-  public CollectRequest within(Set<String> tables) {
-    return new CollectRequest(reads.and(tables::contains), waitsForSources);
-  }
 }

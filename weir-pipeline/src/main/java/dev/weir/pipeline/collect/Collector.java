@@ -10,12 +10,14 @@ import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.pipeline.plan.CollectResult;
 import dev.weir.pipeline.plan.NotReady;
+import dev.weir.pipeline.plan.RunSelection;
 import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * The collect step. It keeps a raw copy of whatever is new at each table's source, and enters it in
@@ -25,7 +27,11 @@ public final class Collector {
   private Collector() {}
 
   public static CollectResult collect(
-      LakeView view, Lease lease, CollectRequest request, TopicConnections topics) {
+      LakeView view,
+      Lease lease,
+      CollectRequest request,
+      RunSelection selected,
+      TopicConnections topics) {
     DeliveryStore deliveries = view.lake().deliveries();
     Map<String, Outcome> stalls = new TreeMap<>();
     CollectContext context =
@@ -33,29 +39,53 @@ public final class Collector {
             view,
             lease,
             request,
-            deliveries.nextArrival(),
+            deliveries.nextArrival(selected::has),
             stalls,
             new HashMap<>(),
             new ArrayList<>());
-    FileCollector files = new FileCollector(context);
     ManifestFiles manifests = new ManifestFiles(context);
-    files.forEachSource(files::collect);
-    new FeedCollector(context).collect();
-    new TopicCollector(context, topics).collect();
-    files.forEachSource(manifests::discover);
+    RunSelection selection = take(context, selected, manifests, topics);
     for (String table : view.project().contracts().keySet()) {
-      if (!request.reads().test(table)) {
+      if (!selection.has(table) || !request.reads().test(table)) {
         deliveries.stall(table).ifPresent(stall -> stalls.put(table, stall));
       } else if (stalls.containsKey(table) || deliveries.stall(table).isPresent()) {
         lease.write(() -> deliveries.setStall(table, stalls.get(table)));
       }
     }
-    Map<Long, NotReady> notReady = new ManifestMatcher(context, manifests).apply();
+    Map<Long, NotReady> notReady = new ManifestMatcher(context, manifests, selection).apply();
     notReady.putAll(context.unfinished());
     deliveries.open().stream()
         .filter(Delivery::isUndone)
         .forEach(undone -> notReady.put(undone.id(), NotReady.UNDONE));
-    return new CollectResult(context.arrival(), notReady, stalls, context.notices());
+    return new CollectResult(context.arrival(), notReady, stalls, context.notices(), selection);
+  }
+
+  /** Takes what is new for the selected tables, and then for those that their manifests bring. */
+  private static RunSelection take(
+      CollectContext context,
+      RunSelection selected,
+      ManifestFiles manifests,
+      TopicConnections topics) {
+    FileCollector files = new FileCollector(context);
+    RunSelection selection = selected;
+    Predicate<String> isAdded = selected::has;
+    while (true) {
+      Predicate<String> reads = isAdded.and(context.request().reads());
+      files.forEachSource(reads, files::collect);
+      new FeedCollector(context).collect(reads);
+      new TopicCollector(context, topics).collect(reads);
+      manifests.announceFor(selection);
+      files.forEachSource(reads, manifests::discover);
+      manifests.discoverNearby();
+      RunSelection before = selection;
+      if (!before.leftOut().isEmpty()) {
+        selection = before.with(new ManifestLinks(context, manifests, before).find());
+      }
+      if (selection.leftOut().equals(before.leftOut())) {
+        return selection;
+      }
+      isAdded = Predicate.not(before::has).and(selection::has);
+    }
   }
 
   /** Returns what the last run found at the sources, for a command that does not look at them. */

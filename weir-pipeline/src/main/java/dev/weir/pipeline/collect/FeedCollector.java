@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +36,9 @@ record FeedCollector(CollectContext context) {
   }
 
   /** A group that cannot be read blocks its own tables, and the other groups go on. */
-  void collect() {
+  void collect(Predicate<String> reads) {
     for (List<Contract> group : Drops.feedGroups(context.project())) {
-      if (!context.request().reads().test(group.get(0).table())) {
+      if (!reads.test(group.get(0).table())) {
         continue;
       }
       List<Reading> readings = Lists.map(group, Reading::new);

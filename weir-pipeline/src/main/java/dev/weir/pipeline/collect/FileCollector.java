@@ -16,15 +16,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 
 /** Takes the new and changed files of the tables that are delivered as files. */
 record FileCollector(CollectContext context) {
 
   /** Does a step for each source of files. One that cannot be read stops only its own table. */
-  void forEachSource(BiConsumer<String, Source> step) {
+  void forEachSource(Predicate<String> reads, BiConsumer<String, Source> step) {
     for (var source : context.project().origins(Origin::asSource).entrySet()) {
       try {
-        if (context.request().reads().test(source.getKey())) {
+        if (reads.test(source.getKey())) {
           step.accept(source.getKey(), source.getValue());
         }
       } catch (WeirException e) {

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.collect;
 
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.input.Manifest;
 import dev.weir.core.origin.Origin;
@@ -9,18 +10,23 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.DeliveryStore;
 import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.lake.store.RawCopy;
+import dev.weir.pipeline.plan.RunSelection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Finds the manifests at the sources, and keeps a raw copy of each once in a run. */
 final class ManifestFiles {
@@ -34,6 +40,9 @@ final class ManifestFiles {
   private final Map<String, Set<String>> seen = new HashMap<>();
   private final Map<String, Function<String, Optional<String>>> shared = new TreeMap<>();
 
+  private final Set<ManifestStore.Kept> unannounced = new LinkedHashSet<>();
+  private RunSelection selection = RunSelection.ALL;
+
   ManifestFiles(CollectContext context) {
     this.context = context;
     this.catalog = context.lake().manifests();
@@ -41,6 +50,52 @@ final class ManifestFiles {
 
   /** Finds a source's manifests, including those whose files have not come yet. */
   void discover(String table, Source source) {
+    discover(table, source, offer -> last(offer).isEmpty());
+  }
+
+  /**
+   * Finds the manifests of the tables whose sources the run does not read, where they lie in or
+   * above the folder of an open delivery. Without them that delivery would publish alone.
+   */
+  void discoverNearby() {
+    Map<String, Source> unread = context.project().origins(Origin::asSource);
+    unread
+        .keySet()
+        .removeIf(table -> selection.has(table) && context.request().reads().test(table));
+    List<Delivery> open = unread.isEmpty() ? List.of() : context.openFiles();
+    unread.forEach(
+        (table, source) -> {
+          List<Delivery> near =
+              Lists.filter(
+                  open,
+                  each -> selection.has(each.table()) && source.mayListInManifest(each.path()));
+          if (!near.isEmpty()) {
+            Set<String> awaited =
+                open.stream()
+                    .filter(each -> each.table().equals(table))
+                    .flatMap(each -> source.manifestOf(each.path()).stream())
+                    .map(path -> path.toLowerCase(Locale.ROOT))
+                    .collect(Collectors.toSet());
+            try {
+              discover(
+                  table,
+                  source,
+                  offer ->
+                      near.stream().anyMatch(each -> each.path().startsWith(folderOf(offer)))
+                          && (awaited.contains(offer.path().toLowerCase(Locale.ROOT))
+                              || last(offer).isEmpty()));
+            } catch (WeirException reportedByARunOfThatTable) {
+              // A delivery in the folder of such a manifest still waits for it.
+            }
+          }
+        });
+  }
+
+  private static String folderOf(Source.Arrival file) {
+    return file.path().substring(0, file.path().lastIndexOf('/') + 1);
+  }
+
+  private void discover(String table, Source source, Predicate<Source.Arrival> isWanted) {
     Settings settings = context.project().settings();
     Map<String, String> found = new HashMap<>();
     spellings.put(table, found);
@@ -48,7 +103,7 @@ final class ManifestFiles {
     for (Source.Arrival offer : source.manifests(settings)) {
       found.put(offer.path(), offer.path());
       found.putIfAbsent(offer.path().toLowerCase(Locale.ROOT), offer.path());
-      if (last(offer).isEmpty()) {
+      if (isWanted.test(offer)) {
         var unused = current(table, offer.path());
       }
     }
@@ -88,14 +143,41 @@ final class ManifestFiles {
 
   private ManifestStore.Kept record(String table, Source.Arrival offer) {
     ManifestStore.Kept kept = last(offer).orElseGet(() -> keep(table, offer));
-    if (!kept.isAbsent()) {
-      context.write(
-          () -> {
-            catalog.recordSeen(kept);
-            listed(kept).forEach(this::announce);
-          });
+    if (!kept.isAbsent() && !announce(kept)) {
+      unannounced.add(kept);
     }
     return kept;
+  }
+
+  /** Sets the run's tables, and announces the files of the manifests that waited for them. */
+  void announceFor(RunSelection tables) {
+    selection = tables;
+    unannounced.removeIf(this::announce);
+  }
+
+  /** A manifest that lists a file of a table outside the run stays new, for a run of that table. */
+  private boolean announce(ManifestStore.Kept kept) {
+    if (!selection.leftOut().isEmpty() && !tablesOf(kept).stream().allMatch(selection::has)) {
+      return false;
+    }
+    context.write(
+        () -> {
+          catalog.recordSeen(kept);
+          listed(kept).forEach(this::announce);
+        });
+    return true;
+  }
+
+  /** Returns the manifests that this run has looked at. */
+  Collection<ManifestStore.Kept> found() {
+    return current.values();
+  }
+
+  /** Returns the tables that take any of the files that a manifest lists. */
+  Set<String> tablesOf(ManifestStore.Kept kept) {
+    Map<String, Source> sources = context.project().origins(Origin::asSource);
+    sources.values().removeIf(source -> listed(kept).stream().noneMatch(source::takes));
+    return sources.keySet();
   }
 
   private Optional<ManifestStore.Kept> last(Source.Arrival offer) {

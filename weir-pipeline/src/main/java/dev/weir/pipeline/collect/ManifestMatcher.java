@@ -4,7 +4,6 @@ import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.input.Manifest;
-import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Verdict;
@@ -12,6 +11,7 @@ import dev.weir.lake.FolderListing;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.pipeline.plan.NotReady;
+import dev.weir.pipeline.plan.RunSelection;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,9 +27,15 @@ record ManifestMatcher(
     CollectContext context,
     ManifestFiles files,
     ManifestComparison comparison,
-    ManifestStore catalog) {
-  ManifestMatcher(CollectContext context, ManifestFiles files) {
-    this(context, files, new ManifestComparison(context, files), context.lake().manifests());
+    ManifestStore catalog,
+    RunSelection selection) {
+  ManifestMatcher(CollectContext context, ManifestFiles files, RunSelection selection) {
+    this(
+        context,
+        files,
+        new ManifestComparison(context, files),
+        context.lake().manifests(),
+        selection);
   }
 
   /** Records each open delivery's manifest, and returns those that cannot be judged, by number. */
@@ -112,8 +118,7 @@ record ManifestMatcher(
   }
 
   private List<Delivery> open() {
-    Set<String> tables = context.project().origins(Origin::asSource).keySet();
-    return Lists.filter(context.deliveries().open(), each -> tables.contains(each.table()));
+    return Lists.filter(context.openFiles(), each -> selection.has(each.table()));
   }
 
   private boolean isWithdrawn(

@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,12 +34,14 @@ record TopicCollector(CollectContext context, TopicConnections topics) {
   private static final Duration NO_LIMIT = Duration.ofDays(1);
 
   /** A topic that cannot be read blocks its own table. */
-  void collect() {
-    if (context.request().waitsForSources()) {
-      topics.look(NO_LIMIT);
-    }
+  void collect(Predicate<String> reads) {
+    topics.start(
+        reads, context.request().waitsForSources() ? NO_LIMIT : TopicConnections.FIRST_PATIENCE);
     for (var entry : topics.watches().entrySet()) {
       String table = entry.getKey();
+      if (!reads.test(table)) {
+        continue;
+      }
       TopicConnections.Watch watch = entry.getValue();
       String topic = context.project().originOf(table).asTopic().orElseThrow().name();
       watch.extent().ifPresent(extent -> collect(table, topic, watch, extent));

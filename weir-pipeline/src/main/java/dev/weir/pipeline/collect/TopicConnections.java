@@ -8,6 +8,9 @@ import dev.weir.core.project.Project;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -17,6 +20,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,16 +30,35 @@ import org.jspecify.annotations.Nullable;
 public final class TopicConnections implements AutoCloseable {
   private static final Duration RETRY = Duration.ofSeconds(2);
 
+  /** How long a follower waits for the first answer of a broker. */
+  public static final Duration FIRST_PATIENCE = Duration.ofMinutes(1);
+
   private final Clock clock;
+  private final Map<String, Watch> all = new TreeMap<>();
   private final Map<String, Watch> watches = new TreeMap<>();
 
   public TopicConnections(Project project, Clock clock) {
     this.clock = clock;
     project
         .origins(Origin::asTopic)
-        .forEach((table, topic) -> watches.put(table, new Watch(topic.open(project.settings()))));
+        .forEach((table, topic) -> all.put(table, new Watch(topic.open(project.settings()))));
   }
 
+  /**
+   * Begins to watch those of these tables' topics that it does not watch yet, with a first look.
+   */
+  public void start(Predicate<String> tables, Duration patience) {
+    List<Watch> added = new ArrayList<>();
+    all.forEach(
+        (table, watch) -> {
+          if (tables.test(table) && watches.putIfAbsent(table, watch) == null) {
+            added.add(watch);
+          }
+        });
+    look(added, patience);
+  }
+
+  /** Returns the topics that it watches, by table. It never contacts the others. */
   public Map<String, Watch> watches() {
     return watches;
   }
@@ -44,14 +67,18 @@ public final class TopicConnections implements AutoCloseable {
    * Asks where each topic ends, and waits for the answers, but not for those that failed before.
    */
   public void look(Duration patience) {
+    look(watches.values(), patience);
+  }
+
+  private void look(Collection<Watch> topics, Duration patience) {
     Instant giveUp = clock.instant().plus(patience);
-    watches.values().forEach(Watch::ask);
-    watches.values().forEach(watch -> watch.await(giveUp));
+    topics.forEach(Watch::ask);
+    topics.forEach(watch -> watch.await(giveUp));
   }
 
   @Override
   public void close() {
-    watches.values().forEach(watch -> watch.connection.close());
+    all.values().forEach(watch -> watch.connection.close());
   }
 
   /** What is known of one topic. */

@@ -1,6 +1,7 @@
 package dev.weir.pipeline.evaluate;
 
 import dev.weir.core.Lists;
+import dev.weir.core.Names;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.DeliveryState;
@@ -49,7 +50,12 @@ record CandidateBuilder(EvaluationContext evaluation, LakeView view, PendingChan
         new CatalogUpdate(
             outcomes, holds(), newFingerprints(), changes.identities(), moments, List.of());
     return new Candidate(
-        release, update, lineage, Sql.concat(notices, waitingRecords()), changes.notices(), false);
+        release,
+        update,
+        lineage,
+        Sql.concat(notices, waitingRecords()),
+        Sql.concat(changes.notices(), productsLeftBehind()),
+        false);
   }
 
   /** Returns a candidate that only reports why tables could not be rebuilt. */
@@ -103,6 +109,23 @@ record CandidateBuilder(EvaluationContext evaluation, LakeView view, PendingChan
     return notices;
   }
 
+  private List<String> productsLeftBehind() {
+    List<String> stale =
+        evaluation.scope().leftOut().stream()
+            .filter(view.states()::containsKey)
+            .filter(
+                table ->
+                    changes.drafts().values().stream()
+                        .filter(DraftTable::isChanged)
+                        .anyMatch(
+                            draft ->
+                                view.dependencies().isBuiltFrom(table, draft.contract().table())))
+            .sorted()
+            .toList();
+    String notice = "This leaves %s stale. To build what is stale: weir run";
+    return stale.isEmpty() ? List.of() : List.of(notice.formatted(Names.list(stale)));
+  }
+
   /** Returns what each table was built or judged on, where the catalog does not have that yet. */
   private Map<TableState, Map<String, InputFingerprint>> newFingerprints() {
     Map<TableState, Map<String, InputFingerprint>> all = new HashMap<>();
@@ -124,7 +147,8 @@ record CandidateBuilder(EvaluationContext evaluation, LakeView view, PendingChan
    * ones stand.
    */
   private @Nullable List<Outcome> holds() {
-    List<Outcome> holds = new ArrayList<>();
+    List<Outcome> holds = new ArrayList<>(view.holds().values());
+    holds.removeIf(hold -> !evaluation.scope().leftOut().contains(hold.table()));
     for (Outcome outcome : changes.outcomes()) {
       if (outcome.path() != null || outcome.failed(Verdict.DAMAGED)) {
         continue;

@@ -28,7 +28,8 @@ public record Evaluator(
 
   public Candidate evaluate() {
     var evaluation = new EvaluationContext(view, plan.scope(), reader, cache, new TreeMap<>());
-    PendingChanges changes = PendingChanges.NONE.withOutcomes(plan.blocks());
+    PendingChanges changes =
+        PendingChanges.NONE.withOutcomes(plan.blocks()).visiting(plan.scope().leftOut());
     ProductUpdater products = new ProductUpdater(evaluation);
     for (RunPlan.Step step : plan.steps()) {
       if (step instanceof RunPlan.VerifyRawCopies verify) {

@@ -33,6 +33,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -52,15 +53,17 @@ public final class Follower {
 
   private static final Duration RETRY = Duration.ofSeconds(2);
   private static final Duration BROKER_PATIENCE = Duration.ofSeconds(1);
-  private static final Duration FIRST_PATIENCE = Duration.ofMinutes(1);
+
   private static final Duration EXPIRY_INTERVAL = Duration.ofMinutes(1);
   private static final int EXPIRY_RELEASES = 50;
 
   private final Supplier<Project> reader;
+  private final Function<Project, TableSelection> selector;
   private final Pace pace;
   private final Clock clock;
   private final Listener listener;
   private final CountDownLatch stopped = new CountDownLatch(1);
+  private boolean hasRun;
 
   /**
    * How often a follower looks at its sources.
@@ -90,7 +93,17 @@ public final class Follower {
     void end();
   }
 
-  public Follower(Supplier<Project> reader, Pace pace, Clock clock, Listener listener) {
+  /**
+   * The {@code selector} gives the tables to follow. If they are to be rebuilt, the first batch
+   * does that.
+   */
+  public Follower(
+      Supplier<Project> reader,
+      Function<Project, TableSelection> selector,
+      Pace pace,
+      Clock clock,
+      Listener listener) {
+    this.selector = selector;
     this.clock = clock;
     this.reader = reader;
     this.pace = pace;
@@ -162,6 +175,7 @@ public final class Follower {
   /** The batches under one version of the project. */
   private final class ProjectRuns {
     private final Project project;
+    private final TableSelection selection;
     private final RetentionPolicy retention;
     private final TopicConnections topics;
     private final RunMemory memory;
@@ -175,15 +189,19 @@ public final class Follower {
 
     ProjectRuns(Project project) {
       this.project = project;
+      this.selection = selector.apply(project);
       this.retention = RetentionPolicy.whileFollowing(project);
       listener.adopt(project);
       this.memory = new RunMemory(project);
       this.topics = memory.topics();
+      memory.tables().addAll(selection.isAll() ? project.contracts().keySet() : selection.named());
     }
 
     /** Runs if there is cause, and tells whether a topic has more already. */
     boolean step() {
-      topics.look(isFresh ? FIRST_PATIENCE : BROKER_PATIENCE);
+      topics.look(BROKER_PATIENCE);
+      // The first answer may take long, so it is awaited before the lock is taken.
+      topics.start(memory.tables()::contains, TopicConnections.FIRST_PATIENCE);
       Map<String, Integer> listed = listings();
       Instant now = clock.instant();
       boolean sweeps = now.isAfter(sweep);
@@ -196,7 +214,7 @@ public final class Follower {
         return false;
       }
       Set<String> feeds = project.origins(Origin::asFeed).keySet();
-      Set<String> files = project.origins(Origin::asSource).keySet();
+      Set<String> files = watchedSources().keySet();
       Predicate<String> reads =
           table ->
               feeds.contains(table)
@@ -207,8 +225,9 @@ public final class Follower {
       RunListener reports =
           (batch, journal) -> listener.batch(batch, memory.repeats().news(batch), journal, lags());
       CollectRequest request = new CollectRequest(reads, false);
-      RunResult result =
-          Pipeline.run(project, TableSelection.ALL, request, memory, new LockWait(), reports);
+      TableSelection tables = hasRun ? selection.rebuilding(false) : selection;
+      RunResult result = Pipeline.run(project, tables, request, memory, new LockWait(), reports);
+      hasRun = true;
       isFresh = false;
       listings = listed;
       failing = failing();
@@ -233,6 +252,12 @@ public final class Follower {
         expiry = clock.instant().plus(EXPIRY_INTERVAL);
         var unused = Cleanup.executeAroundDamage(project.settings(), retention, new LockWait());
       }
+    }
+
+    private Map<String, Source> watchedSources() {
+      Map<String, Source> sources = project.origins(Origin::asSource);
+      sources.keySet().retainAll(memory.tables());
+      return sources;
     }
 
     private boolean hasMessages() {
@@ -261,7 +286,7 @@ public final class Follower {
     private Map<String, Integer> listings() {
       Map<String, Integer> hashes = new HashMap<>();
       Settings settings = project.settings();
-      for (var entry : project.origins(Origin::asSource).entrySet()) {
+      for (var entry : watchedSources().entrySet()) {
         Source source = entry.getValue();
         try {
           hashes.put(

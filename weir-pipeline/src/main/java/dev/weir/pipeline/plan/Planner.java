@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -35,14 +36,17 @@ public record Planner(
     CollectResult collected,
     Function<TablePlanInput, TablePlan> tablePlanner) {
 
-  /** Plans a run, which loads all open deliveries and brings all tables up to date. */
+  /** Plans a run, which loads the open deliveries of its tables and brings them up to date. */
   public RunPlan planRun(List<Outcome> damage, List<String> firstNotices) {
     Drops drops = new Drops(project, dependencies, lake);
     List<String> notices = new ArrayList<>(firstNotices);
+    RunSelection selection = collected.selection();
+    notices.addAll(selection.notices());
     notices.addAll(TablesWithoutContract.notices(project, lake.tables().values()));
     notices.addAll(collected.notices());
     List<RunPlan.Step> steps = new ArrayList<>();
     List<List<Contract>> toCome = new ArrayList<>(drops.groups());
+    toCome.removeIf(group -> !group.stream().map(Contract::table).allMatch(selection::has));
     while (!toCome.isEmpty()) {
       List<Contract> group = next(toCome);
       List<Contract> unloaded = toCome.stream().flatMap(List::stream).toList();
@@ -60,8 +64,11 @@ public record Planner(
     steps.addAll(List.of(new RunPlan.BuildProducts(), new RunPlan.ReviewTables()));
     List<Outcome> stalls =
         Lists.filter(collected.stalls().values(), stall -> stall.state() == DeliveryState.BLOCKED);
-    RunScope scope = new RunScope(project.contracts().keySet(), Set.of(), Set.of());
-    return new RunPlan(steps, scope, Sql.concat(damage, stalls), notices);
+    List<Outcome> blocks =
+        Lists.filter(Sql.concat(damage, stalls), block -> selection.has(block.table()));
+    Set<String> tables = new TreeSet<>(Lists.filter(project.contracts().keySet(), selection::has));
+    RunScope scope = new RunScope(tables, selection.rebuilt(), Set.of(), selection.leftOut());
+    return new RunPlan(steps, scope, blocks, notices);
   }
 
   /**
@@ -99,7 +106,8 @@ public record Planner(
             .filter(delivery -> delivery.state() == DeliveryState.BLOCKED)
             .map(Delivery::table)
             .collect(Collectors.toSet());
-    return new RunPlan(steps, new RunScope(Set.of(), rebuilt, blocked), List.of(), notices);
+    return new RunPlan(
+        steps, new RunScope(Set.of(), rebuilt, blocked, Set.of()), List.of(), notices);
   }
 
   /** Plans these deliveries of one table. */

@@ -11,6 +11,7 @@ import dev.weir.core.result.Verdict;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Words a follower's batch for a log: a line for each table, and in full what is held up. */
 public final class FollowerText {
@@ -20,7 +21,7 @@ public final class FollowerText {
   public static String of(
       Project project,
       RunResult news,
-      Path docs,
+      @Nullable Path docs,
       String command,
       TerminalStyle style,
       Clock clock) {

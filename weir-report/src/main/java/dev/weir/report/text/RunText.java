@@ -28,6 +28,7 @@ import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Words a run for someone on call: the verdict, then what is blocked, then what was published. */
 public final class RunText {
@@ -51,9 +52,14 @@ public final class RunText {
     this.command = command;
   }
 
-  /** Words a run. The {@code command} is how the user calls Weir, such as {@code weir -C shop}. */
+  /**
+   * Words a run.
+   *
+   * @param docs the first page of the Data Docs, or null if the run leaves them as they are
+   * @param command how the user calls Weir, such as {@code weir -C shop}
+   */
   public static String of(
-      Project project, RunResult run, Path docs, String command, TerminalStyle style) {
+      Project project, RunResult run, @Nullable Path docs, String command, TerminalStyle style) {
     return new RunText(project, run, style, command, Set.of()).write(run, docs);
   }
 
@@ -68,7 +74,7 @@ public final class RunText {
     return new RunText(project, run, style, command, tables).write(run, docs);
   }
 
-  private String write(RunResult run, Path docs) {
+  private String write(RunResult run, @Nullable Path docs) {
     List<Outcome> blocked = in(run, DeliveryState.BLOCKED);
     List<Outcome> published = in(run, DeliveryState.PUBLISHED);
     line(replayed.isEmpty() ? headline(run, blocked, published) : replayHeadline(run, published));
@@ -100,13 +106,18 @@ public final class RunText {
     }
     run.notices().forEach(notice -> line(note(notice, style)));
     if (!run.outcomes().isEmpty() && !isUnpublished) {
-      out.append('\n');
+      List<String> pointers = new ArrayList<>();
       Lists.find(published, outcome -> sum(List.of(outcome), Verdict::rejected) > 0)
           .map(
               outcome ->
                   ShellCommands.addressed(ShellCommands.quarantine(outcome.table()), command))
-          .ifPresent(query -> line("Quarantined records: " + query));
-      line("Report: " + Printable.of(docs.toString()));
+          .ifPresent(query -> pointers.add("Quarantined records: " + query));
+      if (docs != null) {
+        pointers.add("Report: " + Printable.of(docs.toString()));
+      }
+      if (!pointers.isEmpty()) {
+        line("\n" + String.join("\n", pointers));
+      }
     }
     return out.toString();
   }

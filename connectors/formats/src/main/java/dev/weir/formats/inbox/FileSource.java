@@ -3,6 +3,7 @@ package dev.weir.formats.inbox;
 import dev.weir.core.Lists;
 import dev.weir.core.config.Node;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.FileNames;
 import dev.weir.core.input.FilePattern;
 import dev.weir.core.input.PathLabels;
 import dev.weir.core.input.ReadOptions;
@@ -153,6 +154,13 @@ record FileSource(
     Optional<FilePattern> shared =
         manifest == null || manifest.contains(FILE) ? Optional.empty() : manifestPattern(project);
     return path -> shared.flatMap(found -> manifestOf(path).filter(found::matches));
+  }
+
+  @Override
+  public boolean mayListInManifest(String path) {
+    String fixed = FileNames.normal(pattern.toString()).split("[*?\\[{]", 2)[0];
+    return manifest != null
+        && FileNames.normal(path).startsWith(fixed.substring(0, fixed.lastIndexOf('/') + 1));
   }
 
   @Override
