@@ -19,6 +19,7 @@ final class CommandLines {
           DiffCommand.class,
           ContractCommand.class,
           ResolveCommand.class,
+          PlanCommand.class,
           RunCommand.class,
           StatusCommand.class,
           SqlCommand.class,

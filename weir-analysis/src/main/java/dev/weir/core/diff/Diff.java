@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,20 +34,41 @@ public final class Diff {
   private final NumericTolerance tolerance;
   private final DifferenceCollector findings;
 
-  private Diff(Engine engine, DiffOptions options, AlignedSides sides) {
+  private Diff(Engine engine, DiffOptions options, NumericTolerance tolerance, AlignedSides sides) {
     this.engine = engine;
     this.options = options;
     this.sides = sides;
-    this.tolerance = new NumericTolerance(options.rtol(), options.atol());
+    this.tolerance = tolerance;
     this.findings = new DifferenceCollector(sides.slots(), options.examples());
   }
 
   public static Difference of(Engine engine, DiffSide first, DiffSide second, DiffOptions options) {
-    Diff diff = new Diff(engine, options, AlignedSides.of(engine, first, second, options));
+    var tolerance = new NumericTolerance(options.rtol(), options.atol(), false);
+    return within(tolerance, engine, first, second, options).difference();
+  }
+
+  /** Holds a difference, and how many of its unchanged rows are equal only within the tolerance. */
+  record Found(Difference difference, long close) {}
+
+  static Found within(
+      NumericTolerance tolerance,
+      Engine engine,
+      DiffSide first,
+      DiffSide second,
+      DiffOptions options) {
+    AlignedSides sides = AlignedSides.of(engine, first, second, options);
+    Diff diff = new Diff(engine, options, tolerance, sides);
+    Difference difference =
+        guarded(sides, () -> diff.compare(extent(engine, first), extent(engine, second)));
+    return new Found(difference, diff.findings.close());
+  }
+
+  /** Reads both sides, and hides an engine's error that could quote a sensitive value. */
+  static <T> T guarded(AlignedSides sides, Supplier<T> reading) {
     try {
-      return diff.compare(extent(engine, first), extent(engine, second));
+      return reading.get();
     } catch (EngineException e) {
-      boolean sensitive = diff.sides.slots().stream().anyMatch(Slot::sensitive);
+      boolean sensitive = sides.slots().stream().anyMatch(Slot::sensitive);
       throw sensitive && e.mayQuoteData()
           ? WeirException.couldNotRun(
               "Cannot compare: " + SensitiveValueFilter.HIDDEN_MESSAGE + ".")
@@ -61,8 +83,7 @@ public final class Diff {
   private Difference compare(Difference.Extent first, Difference.Extent second) {
     List<Slot> slots = sides.slots();
     boolean keyed = slots.stream().anyMatch(Slot::key);
-    Predicate<Slot> isExact =
-        slot -> !options.isTolerant() || !NumericTolerance.appliesTo(slot.type());
+    Predicate<Slot> isExact = slot -> !tolerance.appliesTo(slot.type());
     List<Slot> together = slots.stream().filter(keyed ? Slot::key : isExact).toList();
     if (slots.isEmpty()) {
       findings.total(Difference.Kind.REMOVED, first.rows());

@@ -1,9 +1,11 @@
 package dev.weir.core.diff;
 
 import dev.weir.core.Json;
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.result.Sample;
+import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,10 +34,22 @@ public final class DiffLines {
       return lines;
     }
     if (!difference.schema().isEmpty()) {
-      lines.addAll(List.of(plain(""), plain("Columns")));
-      difference.schema().forEach(change -> lines.add(line(change)));
+      lines.add(plain(""));
+      lines.addAll(columns(difference));
     }
     lines.add(plain(""));
+    lines.addAll(rows(difference));
+    return lines;
+  }
+
+  static List<Line> columns(Difference difference) {
+    return difference.schema().isEmpty()
+        ? List.of()
+        : Sql.concat(List.of(plain("Columns")), Lists.map(difference.schema(), DiffLines::line));
+  }
+
+  static List<Line> rows(Difference difference) {
+    List<Line> lines = new ArrayList<>();
     String counts =
         Plural.number(difference.unchanged())
             + " the same, "
@@ -142,7 +156,7 @@ public final class DiffLines {
     return new Line(kind, mark + text);
   }
 
-  private static Line plain(String text) {
+  static Line plain(String text) {
     return new Line(null, text);
   }
 }

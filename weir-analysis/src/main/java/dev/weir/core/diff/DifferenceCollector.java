@@ -22,6 +22,7 @@ final class DifferenceCollector {
   private final long[] changesBySlot;
   private final List<Example> examples = new ArrayList<>();
   private long repeatedKeys;
+  private long close;
 
   DifferenceCollector(List<Slot> slots, int mostExamples) {
     this.slots = slots;
@@ -55,6 +56,15 @@ final class DifferenceCollector {
   /** Sets a count that includes rows which were not noted one by one. */
   void total(Kind kind, long rows) {
     counts.put(kind, rows);
+  }
+
+  /** Notes rows that have a partner only within the tolerance. */
+  void close(long rows) {
+    close += rows;
+  }
+
+  long close() {
+    return close;
   }
 
   void repeatedKey() {

@@ -85,7 +85,7 @@ final class DifferingRowFinder {
     return Sql.sum(Sql.column(side)).cast(Type.BIGINT);
   }
 
-  private static Expr digest(List<Slot> slots) {
+  static Expr digest(List<Slot> slots) {
     List<Expr> texts = new ArrayList<>();
     List<Expr> words = new ArrayList<>();
     slots.forEach(slot -> flatten(slot.value(), slot.type(), texts, words));

@@ -9,15 +9,21 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether two values of one type count as equal. Null equals null, and NaN equals NaN. */
-record NumericTolerance(double rtol, double atol) {
-  static final NumericTolerance EXACT = new NumericTolerance(0, 0);
+/**
+ * Decides whether two values of one type count as equal. Null equals null, and NaN equals NaN.
+ *
+ * @param onlyFloating whether integers and decimals must be exactly equal
+ */
+record NumericTolerance(double rtol, double atol, boolean onlyFloating) {
+  static final NumericTolerance EXACT = new NumericTolerance(0, 0, false);
 
   /** This is far more than the error of a few operations on doubles. */
   private static final double ROUNDING = 1e-14;
 
-  static boolean appliesTo(Type type) {
-    return type.isNumber() || type.members().stream().anyMatch(member -> appliesTo(member.type()));
+  boolean appliesTo(Type type) {
+    return (rtol > 0 || atol > 0)
+        && ((onlyFloating ? type.isFloating() : type.isNumber())
+            || type.members().stream().anyMatch(member -> appliesTo(member.type())));
   }
 
   boolean holds(@Nullable Object a, @Nullable Object b) {
@@ -25,7 +31,8 @@ record NumericTolerance(double rtol, double atol) {
       return true;
     }
     if (a instanceof Number x && b instanceof Number y) {
-      return numbers(x, y);
+      boolean isFloating = x instanceof Double || x instanceof Float;
+      return (onlyFloating && !isFloating ? EXACT : this).numbers(x, y);
     }
     if (a instanceof List<?> x && b instanceof List<?> y) {
       return x.size() == y.size()

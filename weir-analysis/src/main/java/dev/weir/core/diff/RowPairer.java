@@ -51,7 +51,7 @@ final class RowPairer implements RowSink {
     }
     block.add(next);
     if ((long) block.size() * next.values.size() > MOST_VALUES_IN_BLOCK) {
-      throw ToleranceMatcher.tooCostly();
+      throw new TooManyAlike();
     }
   }
 
@@ -59,13 +59,19 @@ final class RowPairer implements RowSink {
   public void finish() {
     if (block.size() > 1 && !tolerance.equals(NumericTolerance.EXACT)) {
       double[] places = block.stream().mapToDouble(this::place).toArray();
+      long unpaired = unpairedOfFirst();
       ToleranceMatcher.pair(block, places, tolerance, (a, b) -> agree(a, b, others, tolerance));
+      findings.close(unpaired - unpairedOfFirst());
     }
     if (keyed) {
       pairChanged();
     }
     block.forEach(findings::unpaired);
     block.clear();
+  }
+
+  private long unpairedOfFirst() {
+    return block.stream().mapToLong(row -> row.spareFirst).sum();
   }
 
   private boolean continues(CountedRow last, CountedRow next) {

@@ -2,7 +2,6 @@ package dev.weir.core.diff;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.WeirException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -68,12 +67,6 @@ final class ToleranceMatcher {
         found = matching.augment(row);
       }
     }
-  }
-
-  static WeirException tooCostly() {
-    return WeirException.couldNotRun(
-        "Too many rows are alike to pair them. Give a key that identifies a row, or a smaller"
-            + " tolerance.");
   }
 
   private void pairDirectly(int row) {
@@ -174,7 +167,7 @@ final class ToleranceMatcher {
         other >= 0 && !(axis[other] > most);
         other = among.nextSetBit(other + 1)) {
       if (--stepsLeft < 0) {
-        throw tooCostly();
+        throw new TooManyAlike();
       }
       if (areClose.test(rows.get(row), rows.get(other))) {
         return other;

@@ -133,6 +133,21 @@ public record SensitivityMemory(
     }
   }
 
+  /**
+   * Takes back each {@code sensitive: false} that an earlier memory does not have. The {@code
+   * hidden} columns were sensitive then, beside those that it marks.
+   */
+  public SensitivityMemory withPublicOnlyAsIn(SensitivityMemory earlier, Set<ColumnName> hidden) {
+    Map<ColumnName, Marking> all = new TreeMap<>(markings);
+    all.replaceAll(
+        (column, marking) ->
+            marking != Marking.PUBLIC
+                ? marking
+                : earlier.markings.getOrDefault(
+                    column, hidden.contains(column) ? Marking.UNFLAGGED : Marking.UNMARKED));
+    return new SensitivityMemory(all, lineage);
+  }
+
   /** Adds sources. None is ever forgotten, since old releases and results may hold its values. */
   public SensitivityMemory withLineage(Map<ColumnName, Set<ColumnName>> more) {
     Map<ColumnName, Set<ColumnName>> all = new TreeMap<>(lineage);

@@ -197,6 +197,18 @@ public record ReleaseHistory(CatalogDatabase database) {
     return outcomes("table_name = ? AND delivery IS NULL ORDER BY run DESC LIMIT ?", table, most);
   }
 
+  /** Returns a table's last outcomes up to a run, the newest first. */
+  public List<Outcome> lastOutcomes(String table, long run, int most) {
+    String condition = "table_name = ? AND run <= ? ORDER BY run DESC, place DESC LIMIT ?";
+    return outcomes(condition, table, run, most);
+  }
+
+  /** Returns the last outcome of a delivery up to a run. */
+  public Optional<Outcome> lastOutcome(String table, long delivery, long run) {
+    String condition = "table_name = ? AND delivery = ? AND run <= ? ORDER BY run DESC LIMIT 1";
+    return outcomes(condition, table, delivery, run).stream().findFirst();
+  }
+
   /** Hands each kept outcome to a consumer, with the run that reached it. */
   public void forEachOutcome(ObjLongConsumer<Outcome> consumer) {
     database.forEach(

@@ -1,5 +1,6 @@
 package dev.weir.lake.iceberg;
 
+import dev.weir.core.Lists;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.gate.Rank;
@@ -19,6 +20,8 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 
 /** Holds a table's schema and data files at one moment, and fetches files only to read rows. */
@@ -37,7 +40,15 @@ public final class TableContents {
       List<DataFile> entries,
       DataFileVerifier verifier,
       Map<String, Path> unpublished) {
-    this.stored = IcebergSchemas.fromIceberg(schema);
+    this(IcebergSchemas.fromIceberg(schema), entries, verifier, unpublished);
+  }
+
+  private TableContents(
+      StoredSchema stored,
+      List<DataFile> entries,
+      DataFileVerifier verifier,
+      Map<String, Path> unpublished) {
+    this.stored = stored;
     this.entries = entries;
     this.verifier = verifier;
     this.unpublished = unpublished;
@@ -90,6 +101,13 @@ public final class TableContents {
         && (isKnownToHaveValues(column)
             || engine.count(Select.from(rows()).filter(Sql.column(column).isNotNull()).first(1))
                 > 0);
+  }
+
+  /** Returns the part of this version that lies in files which another version does not have. */
+  public TableContents notIn(TableContents other) {
+    Set<String> theirs = other.entries.stream().map(DataFile::location).collect(Collectors.toSet());
+    List<DataFile> own = Lists.filter(entries, file -> !theirs.contains(file.location()));
+    return new TableContents(stored, own, verifier, unpublished);
   }
 
   public Relation rows() {

@@ -46,7 +46,7 @@ public final class Disclosure {
 
   private final Sensitivity sensitivity;
 
-  private Disclosure(Project project, Lake lake, Map<ColumnName, Set<ColumnName>> built) {
+  private Disclosure(Project project, Lake lake, UnaryOperator<SensitivityMemory> amend) {
     this.project = project;
     this.lake = lake;
     SensitivityStore catalog = new SensitivityStore(lake.database());
@@ -55,9 +55,8 @@ public final class Disclosure {
     Map<ColumnName, Marking> markings = new TreeMap<>(stored.markings());
     ofFormat1.forEach(column -> markings.putIfAbsent(column, Marking.DROPPED));
     SensitivityMemory memory =
-        new SensitivityMemory(markings, stored.lineage())
-            .with(project.contracts().values())
-            .withLineage(built);
+        amend.apply(
+            new SensitivityMemory(markings, stored.lineage()).with(project.contracts().values()));
     Sensitivity traced = new Sensitivity(memory);
     Stream.concat(memory.markings().keySet().stream(), memory.lineage().keySet().stream())
         .filter(column -> !ofFormat1.contains(column) && traced.whyHidden(column).isPresent())
@@ -69,12 +68,22 @@ public final class Disclosure {
   }
 
   public static Disclosure of(Project project, Lake lake) {
-    return new Disclosure(project, lake, Map.of());
+    return new Disclosure(project, lake, UnaryOperator.identity());
   }
 
   /** Also takes the lineage of products that have just been built. */
   public static Disclosure of(Project project, Lake lake, Map<ColumnName, Set<ColumnName>> built) {
-    return new Disclosure(project, lake, built);
+    return new Disclosure(project, lake, memory -> memory.withLineage(built));
+  }
+
+  /**
+   * Hides what is hidden before a planned change or after it. A plan is shown before anyone has
+   * approved the change, so {@code sensitive: false} counts only if the real lake has recorded it.
+   */
+  public static Disclosure ofPlan(Project project, Lake overlay, SensitivityMemory recorded) {
+    Set<ColumnName> ofFormat1 = new SensitivityStore(overlay.database()).ofFormat1();
+    return new Disclosure(
+        project, overlay, memory -> memory.withPublicOnlyAsIn(recorded, ofFormat1));
   }
 
   private static boolean isTraced(SensitivityMemory memory, ColumnName column) {

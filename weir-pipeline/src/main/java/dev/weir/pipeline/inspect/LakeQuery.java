@@ -2,7 +2,9 @@ package dev.weir.pipeline.inspect;
 
 import dev.weir.core.Scratch;
 import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.EngineProvider;
 import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.engine.QueryReferences;
 import dev.weir.core.engine.RowSink;
 import dev.weir.core.engine.TableName;
@@ -48,6 +50,20 @@ public final class LakeQuery {
         lake.history().requireKept(release);
       }
       new LakeQuery(settings, lake, session, release == null ? latest : release).run(sql, sinks);
+    }
+  }
+
+  /**
+   * Queries the latest release of an open lake, on the embedded engine whatever the project's is.
+   */
+  public static void execute(
+      Settings settings, Lake lake, String sql, Function<Schema, RowSink> sinks) {
+    EngineSettings own = settings.engine();
+    EngineSettings embedded =
+        new EngineSettings(
+            EngineProvider.DEFAULT, own.memoryBytes(), own.progress(), own.objects(), own.clock());
+    try (EngineSession session = embedded.open(Scratch::temporary)) {
+      new LakeQuery(settings, lake, session, lake.history().latestRelease()).run(sql, sinks);
     }
   }
 

@@ -1,0 +1,2 @@
+/** Holds what {@code weir plan} finds: how each table would change. */
+package dev.weir.core.change;

@@ -1,0 +1,96 @@
+package dev.weir.report.text;
+
+import dev.weir.core.ExitCode;
+import dev.weir.core.Lists;
+import dev.weir.core.Printable;
+import dev.weir.core.change.PlanResult;
+import dev.weir.core.change.RowChanges;
+import dev.weir.core.change.TableChange;
+import dev.weir.core.project.Project;
+import dev.weir.core.sql.Sql;
+import dev.weir.report.ShellCommands;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Words a plan for a terminal: the verdict, a summary, each table, and then the replay. */
+public final class PlanText {
+  private static final List<Boolean> RIGHT_ALIGNED =
+      List.of(false, false, true, true, true, true, true);
+
+  private final Project project;
+  private final TerminalStyle style;
+  private final StringBuilder out = new StringBuilder();
+
+  private PlanText(Project project, TerminalStyle style) {
+    this.project = project;
+    this.style = style;
+  }
+
+  /** The {@code command} is how the user calls Weir, such as {@code weir -C shop}. */
+  public static String of(Project project, PlanResult plan, String command, TerminalStyle style) {
+    PlanText text = new PlanText(project, style);
+    Set<String> toReplay = plan.replayReasons().keySet();
+    String label =
+        plan.run().exitCode() == ExitCode.PASSED
+            ? style.good("PLAN.")
+            : style.bad("PLAN: BLOCKED.");
+    text.line(
+        label + " " + PlanWording.ofRun(plan) + (toReplay.isEmpty() ? "" : " A replay is needed."));
+    text.step(plan.run(), toReplay);
+    PlanResult.Step replay = plan.replay();
+    if (replay != null) {
+      text.line("");
+      text.line(style.warning("REPLAY NEEDED.") + " " + PlanWording.ofReplay(replay));
+      plan.replayReasons()
+          .forEach((table, why) -> text.line("  " + Printable.of(table + ": " + why)));
+      text.line("  After the run: " + Printable.of(replayCommand(plan, command)));
+      text.step(replay, Set.of());
+    }
+    return text.out.toString();
+  }
+
+  /** Returns the command line that makes the plan's replay. */
+  public static String replayCommand(PlanResult plan, String command) {
+    return command
+        + " replay "
+        + String.join(" ", Lists.map(plan.replayReasons().keySet(), ShellCommands::word));
+  }
+
+  private void step(PlanResult.Step step, Set<String> toReplay) {
+    List<List<String>> summary = new ArrayList<>();
+    for (TableChange table : step.tables()) {
+      List<String> cells = PlanWording.cells(table, toReplay.contains(table.table()));
+      summary.add(Sql.concat(List.of(Printable.of(table.table())), cells));
+    }
+    if (!summary.isEmpty()) {
+      line("");
+      new TextTable(PlanWording.HEADER, RIGHT_ALIGNED, summary).write(out, style);
+    }
+    for (TableChange table : step.tables()) {
+      List<RowChanges.Line> lines = TableChangeText.of(project, table, style);
+      if (!lines.isEmpty()) {
+        line("");
+        line(style.bold(Printable.of(table.table())));
+        lines.forEach(each -> line("  " + painted(each)));
+      }
+    }
+    if (!step.notices().isEmpty()) {
+      line("");
+    }
+    step.notices().forEach(notice -> line(RunText.note(notice, style)));
+  }
+
+  private String painted(RowChanges.Line line) {
+    return switch (line.mark()) {
+      case NONE -> line.text();
+      case REMOVED -> style.bad(line.text());
+      case ADDED -> style.good(line.text());
+      case CHANGED -> style.warning(line.text());
+    };
+  }
+
+  private void line(String text) {
+    out.append(text).append('\n');
+  }
+}
