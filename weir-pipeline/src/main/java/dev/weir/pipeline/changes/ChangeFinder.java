@@ -137,7 +137,7 @@ public final class ChangeFinder {
         rows,
         quarantined,
         difference,
-        contract == null ? List.of() : CheckChanges.of(planned, contract, outcomes),
+        contract == null ? List.of() : StatusChanges.of(planned, contract, outcomes),
         outcomes);
   }
 

@@ -19,11 +19,11 @@ import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
 /** Finds the checks whose status a planned run or replay would change. */
-final class CheckChanges {
+final class StatusChanges {
   /** A verdict on published rows has only some checks, so the last of each may lie further back. */
   private static final int MOST_VERDICTS = 20;
 
-  private CheckChanges() {}
+  private StatusChanges() {}
 
   /**
    * Compares each check's worst status with that in the earlier verdicts on the same deliveries. If
@@ -71,7 +71,7 @@ final class CheckChanges {
   private static Map<String, Status> worst(List<Outcome> outcomes) {
     Map<String, Status> worst = new LinkedHashMap<>();
     outcomes.stream()
-        .flatMap(CheckChanges::results)
+        .flatMap(StatusChanges::results)
         .forEach(
             check ->
                 worst.merge(
