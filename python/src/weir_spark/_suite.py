@@ -86,6 +86,10 @@ class Expect:
     def warn(self) -> Expect:
         return Expect(self._java.warn())
 
+    def warn_until(self, day: date) -> Expect:
+        last = java_class("java.time.LocalDate").of(day.year, day.month, day.day)
+        return Expect(self._java.warnUntil(last))
+
     def quarantine(self) -> Expect:
         return Expect(self._java.quarantine())
 

@@ -14,6 +14,6 @@
 @elseif(view.found().doubtCount() > 0)
 <p class="muted">Their ids are sensitive, and so hidden.</p>
 @endif
-@if(view.found().doubtCount() > 0)@template.command("All pairs", ShellCommands.doubts(view.table()))@endif
+@if(view.found().doubtCount() > 0)@template.command("All pairs", ShellCommands.doubts(view.table(), dev.weir.core.settings.Invocation.PLAIN))@endif
 </div>
 </section>

@@ -11,6 +11,6 @@
 @if(survey != null)
 <ul class="shares reasons warn">@for(var reason : survey.reasons())<li data-item style="--w:${BarChart.percent(reason.records(), survey.quarantineRead())}%"><span>@if(reason.column() != null)<b>${DisplayText.value(reason.column())}</b> @endif${DisplayText.prose(reason.reason())}</span><span>${Plural.number(reason.records())}</span></li>@endfor</ul>
 @endif
-@template.command("All records", ShellCommands.quarantine(view.table.table()))
+@template.command("All records", ShellCommands.quarantine(view.table.table(), view.site.weir()))
 </div>
 </section>

@@ -19,7 +19,7 @@
     <div class="title"><h2>@template.link(site, block.table())</h2>@template.badge(Badge.of(block))@if(block.path() != null)<span class="path">${DisplayText.prose(block.path())}</span>@endif</div>
     <p>${DisplayText.prose(OutcomeWording.reason(block))}@if(!OutcomeWording.isUndone(block)) Nothing of it was loaded.@endif</p>
     @template.edits(block.verdict(), view.contractFile(block))
-    <p class="next"><b>Next step.</b> ${view.nextStep(block)}</p>
+    @template.advice(view.advice(block))
   </article>
 @endfor
 @elseif(!view.batches.get(0).verdict().edits().isEmpty())
@@ -33,7 +33,7 @@
   @if(withheld > 0)<div class="bad" data-sign="+"><dt>blocked</dt><dd>${Plural.number(withheld)}</dd></div>@endif
 </dl>
 @endif
-@for(var notice : view.run.notices())<p class="note">${DisplayText.prose(notice)}</p>@endfor
+@for(var notice : view.run.notices())<p class="note">${DisplayText.prose(site.weir().address(notice))}</p>@endfor
 @if(!sections.isEmpty())
 <div class="filters scripted" role="group" aria-label="Show only">@for(var section : sections)<button type="button" value="${section.tone().style()}" aria-pressed="false">${section.title()} <small>${section.count()}</small></button>@endfor<button type="button" value="batch" aria-pressed="false">${view.isCheck() ? "Passed" : "Deliveries and builds"}</button></div>
 @endif

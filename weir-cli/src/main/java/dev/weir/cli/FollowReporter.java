@@ -20,6 +20,7 @@ import dev.weir.notify.Notifier;
 import dev.weir.pipeline.follow.Follower;
 import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.docs.FollowerDocsSchedule;
+import dev.weir.report.json.RunJson;
 import dev.weir.report.text.FollowerText;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -135,7 +136,7 @@ final class FollowReporter implements Follower.Listener {
       weir.out()
           .print(
               weir.json
-                  ? Json.compact(news) + "\n"
+                  ? Json.compact(RunJson.of(news, journal.project())) + "\n"
                   : FollowerText.of(
                       journal.project(),
                       news,

@@ -4,6 +4,7 @@ import dev.weir.core.ExitCode;
 import dev.weir.core.Json;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineProvider;
+import dev.weir.core.settings.Invocation;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -83,14 +84,14 @@ public final class Main {
   }
 
   private static int fail(WeirCommand weir, WeirException e) {
+    String message = new Invocation(weir.command()).address(e.getMessage());
     if (weir.json) {
       weir.out()
           .println(
               Json.pretty(
-                  new TreeMap<>(
-                      Map.of("error", e.getMessage(), "exit_code", e.exitCode().number()))));
+                  new TreeMap<>(Map.of("error", message, "exit_code", e.exitCode().number()))));
     }
-    e.getMessage().lines().forEach(weir::warn);
+    message.lines().forEach(weir::warn);
     if (weir.terminal.environment().containsKey("WEIR_DEBUG")) {
       e.printStackTrace(weir.terminal.err());
     }

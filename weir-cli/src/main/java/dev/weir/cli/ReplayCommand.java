@@ -6,6 +6,7 @@ import dev.weir.core.settings.Settings;
 import dev.weir.pipeline.Pipeline;
 import dev.weir.pipeline.RunListener;
 import dev.weir.report.docs.DataDocsUpdater;
+import dev.weir.report.json.RunJson;
 import dev.weir.report.text.RunText;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -43,7 +44,7 @@ final class ReplayCommand implements Subcommand {
     RunListener listener =
         (run, journal) -> {
           weir.print(
-              () -> run,
+              () -> RunJson.ofReplay(run, project, tables),
               style ->
                   RunText.ofReplay(
                       journal.project(), tables, run, docs.path(), weir.command(), style));

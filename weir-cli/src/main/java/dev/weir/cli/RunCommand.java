@@ -13,6 +13,7 @@ import dev.weir.notify.Notifier;
 import dev.weir.pipeline.Pipeline;
 import dev.weir.pipeline.RunListener;
 import dev.weir.report.docs.DataDocsUpdater;
+import dev.weir.report.json.RunJson;
 import dev.weir.report.text.RunText;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -158,7 +159,7 @@ final class RunCommand implements Subcommand {
               @Override
               public void report(RunResult run, Journal journal) {
                 weir.print(
-                    () -> run,
+                    () -> RunJson.of(run, project),
                     style ->
                         RunText.of(
                             project, run, noDocs ? null : docs.path(), weir.command(), style));

@@ -1,11 +1,16 @@
 package dev.weir.notify;
 
+import dev.weir.core.Json;
+import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.Printable;
+import dev.weir.core.result.Advice;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.RowCounts;
 import dev.weir.core.result.Status;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +59,18 @@ public record Alert(
       @Nullable String path,
       @Nullable Long delivered,
       List<Failure> checks,
-      String nextStep) {
+      Advice advice)
+      implements Json.Derived {
+    public Item {
+      // An earlier Weir may have left an alert in the outbox that has none.
+      advice = Objects.requireNonNullElse(advice, Advice.NONE);
+    }
+
+    @Override
+    public Map<String, Object> derivedFields() {
+      return Map.of("next_step", advice.toString());
+    }
+
     /** Returns the lines that Slack and e-mail show. */
     String text() {
       StringJoiner lines = new StringJoiner("\n");
@@ -65,8 +81,8 @@ public record Alert(
                   + (path == null ? "" : " (" + path + ")")
                   + (owner == null ? "" : ". Owner: " + owner)));
       checks.forEach(check -> lines.add("- " + Printable.of(check.text())));
-      if (!nextStep.isEmpty()) {
-        lines.add("Next step: " + Printable.of(nextStep));
+      if (!advice.isEmpty()) {
+        lines.add("Next step: " + String.join("\n", Lists.map(advice.lines(), Printable::of)));
       }
       return lines.toString();
     }

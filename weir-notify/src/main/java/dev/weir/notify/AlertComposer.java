@@ -8,6 +8,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.project.BlockAdvice;
 import dev.weir.core.project.Project;
+import dev.weir.core.result.Advice;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
@@ -99,7 +100,13 @@ record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String doc
               .map(
                   table ->
                       new Alert.Item(
-                          table, project.contract(table).owner(), null, null, null, List.of(), ""))
+                          table,
+                          project.contract(table).owner(),
+                          null,
+                          null,
+                          null,
+                          List.of(),
+                          Advice.NONE))
               .toList();
     };
   }
@@ -121,7 +128,7 @@ record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String doc
                 outcome.path(),
                 verdict != null && verdict.isCounted() ? verdict.delivered() : null,
                 checks,
-                BlockAdvice.nextStep(outcome, project)));
+                BlockAdvice.of(outcome, project)));
       }
     }
     return items;

@@ -1,50 +1,36 @@
 package dev.weir.report;
 
 import dev.weir.core.origin.EntitySideTable;
-import dev.weir.core.result.Outcome;
-import java.util.regex.Matcher;
+import dev.weir.core.settings.Invocation;
 
 /** Builds command lines that people paste into a shell. */
 public final class ShellCommands {
   private ShellCommands() {}
 
   /** Returns the command that shows a table's quarantine. */
-  public static String quarantine(String table) {
-    return all("quarantine", table);
+  public static String quarantine(String table, Invocation weir) {
+    return all("quarantine", table, weir);
   }
 
   /** Returns the command that shows the doubtful pairs of a resolved table. */
-  public static String doubts(String table) {
-    return all("entities", EntitySideTable.DOUBTS.of(table));
+  public static String doubts(String table, Invocation weir) {
+    return all("entities", EntitySideTable.DOUBTS.of(table), weir);
   }
 
   /** An unusual name is quoted for SQL and for the shell. */
-  private static String all(String namespace, String table) {
+  private static String all(String namespace, String table, Invocation weir) {
     String query = "select * from " + namespace + ".";
-    return "weir sql "
-        + (table.matches("[A-Za-z_][A-Za-z0-9_]*")
-            ? '"' + query + table + '"'
-            : word(query + '"' + table.replace("\"", "\"\"") + '"'));
+    return table.matches("[A-Za-z_][A-Za-z0-9_]*")
+        ? weir.line("sql") + " \"" + query + table + '"'
+        : weir.line("sql", query + '"' + table.replace("\"", "\"\"") + '"');
   }
 
-  /** Returns the command that shows all rows that failed a check in a delivery or a product. */
-  public static String rows(Outcome outcome, String check) {
-    return "weir rows "
-        + word(outcome.table())
-        + " "
-        + word(check)
-        + (outcome.delivery() == null ? "" : " --delivery " + outcome.delivery());
+  public static String addressed(String advice, String command) {
+    return new Invocation(command).address(advice);
   }
 
   /** Quotes text as one argument. */
   public static String word(String text) {
-    return text.matches("[\\p{L}\\p{N}_./][\\p{L}\\p{N}_./-]*")
-        ? text
-        : "'" + text.replace("'", "'\\''") + "'";
-  }
-
-  /** Rewrites each command in some advice as the user must call it from where they are. */
-  public static String addressed(String advice, String command) {
-    return advice.replaceAll("(^|: )weir(?= )", "$1" + Matcher.quoteReplacement(command));
+    return Invocation.word(text);
   }
 }

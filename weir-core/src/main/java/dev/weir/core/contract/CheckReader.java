@@ -15,6 +15,8 @@ import dev.weir.core.check.RowFilter;
 import dev.weir.core.check.Tolerance;
 import dev.weir.core.config.Node;
 import dev.weir.core.macro.Macros;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -110,19 +112,33 @@ final class CheckReader {
               "a row can wait only for its parent, under 'references'. Choose block, warn or"
                   + " quarantine.");
     }
-    return new Check(
-        entry.text("name", ""),
-        type,
-        args(type, kind.value(), column),
-        entry.get("description").map(Node::text).orElse(null),
-        entry
-            .get("where")
-            .map(node -> new RowFilter.InSql(Ref.Code.of(macros.expand(node), false)))
-            .orElse(null),
-        entry.get("by").map(Param.COLUMNS.reader()).orElse(List.of()),
-        tolerance,
-        onFail,
-        kind.key());
+    Check check =
+        new Check(
+            entry.text("name", ""),
+            type,
+            args(type, kind.value(), column),
+            entry.get("description").map(Node::text).orElse(null),
+            entry
+                .get("where")
+                .map(node -> new RowFilter.InSql(Ref.Code.of(macros.expand(node), false)))
+                .orElse(null),
+            entry.get("by").map(Param.COLUMNS.reader()).orElse(List.of()),
+            tolerance,
+            onFail,
+            kind.key());
+    return entry.get("warn_until").map(day -> waived(check, day)).orElse(check);
+  }
+
+  private static Check waived(Check check, Node day) {
+    if (check.onFail() == OnFail.WARN) {
+      throw day.error(
+          "'warn_until' has no effect beside on_fail: warn, which never ends. Remove one of them.");
+    }
+    try {
+      return check.warningUntil(LocalDate.parse(day.text()));
+    } catch (DateTimeParseException e) {
+      throw day.expected("a date such as 2027-02-01");
+    }
   }
 
   private Args args(CheckType type, Node value, @Nullable Node column) {

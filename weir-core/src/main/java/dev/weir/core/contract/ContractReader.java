@@ -179,6 +179,7 @@ public final class ContractReader {
             Map.of());
     requireDeclaredPlaceholders(contract, root);
     ShapingKeys.verify(contract, root);
+    KeyGuards.refuseWaivers(contract);
     if (contract.listsAllColumns()) {
       List<String> names = columns.stream().map(ColumnSpec::name).toList();
       contract.checks().stream()

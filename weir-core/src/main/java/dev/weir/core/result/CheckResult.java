@@ -118,6 +118,11 @@ public record CheckResult(
         name, name, List.of(), rule, null, status, finding, null, null, List.of(), List.of());
   }
 
+  /** Tells whether it is the result of one of Weir's own tests of this kind, and of no check. */
+  public boolean isOfTest(String kind) {
+    return version == null && check.equals(kind);
+  }
+
   /** Returns how many rows failed or a query found, and 0 for a measure. */
   public long failedRows() {
     if (rows != null) {
@@ -139,6 +144,12 @@ public record CheckResult(
   public CheckResult as(Status other) {
     Copy copy = new Copy();
     copy.status = other;
+    return copy.build();
+  }
+
+  public CheckResult observing(Object value) {
+    Copy copy = new Copy();
+    copy.observed = value;
     return copy.build();
   }
 

@@ -43,6 +43,9 @@ public record Verdict(
   public static final String ORDER = "order";
   public static final String DAMAGED = "damaged";
   public static final String READABLE = "readable";
+  public static final String CUT_OFF = "cut_off";
+  public static final String KEY = "key";
+  public static final String LOSS = "loss";
   private static final Set<String> BEFORE_COUNTING =
       Set.of(READABLE, MANIFEST, MAX_WAIT, UNDONE, DAMAGED);
 

@@ -21,7 +21,12 @@ import org.jspecify.annotations.Nullable;
  * @param file all of {@code weir.yml}; each part of Weir reads its own key
  */
 public record Settings(
-    Path root, LakePlace place, EngineSettings engine, Node file, Environment environment) {
+    Path root,
+    LakePlace place,
+    EngineSettings engine,
+    Node file,
+    Environment environment,
+    Invocation invocation) {
   private static final List<String> KEYS =
       List.of(
           "lake",
@@ -37,6 +42,11 @@ public record Settings(
           "macros");
   public static final String FILE = "weir.yml";
   public static final String TABLES = "tables";
+
+  public Settings(
+      Path root, LakePlace place, EngineSettings engine, Node file, Environment environment) {
+    this(root, place, engine, file, environment, Invocation.PLAIN);
+  }
 
   public static boolean isProject(Path folder) {
     return Files.exists(folder.resolve(FILE)) || Files.isDirectory(folder.resolve(TABLES));
@@ -67,7 +77,9 @@ public record Settings(
             file.get("memory").map(EngineSettings::memory).orElse(0L),
             Progress.NONE);
     Supplier<ObjectStore> store = () -> ObjectStore.open(environment, file.get("s3").orElse(null));
-    return new Settings(root, lake, overrides.or(engine).with(store), file, environment);
+    Invocation invocation = Invocation.of(folder, otherLake == null ? null : otherLake.text());
+    return new Settings(
+        root, lake, overrides.or(engine).with(store), file, environment, invocation);
   }
 
   /** Returns the lake's folder, or the local one of a lake in S3. */

@@ -5,6 +5,7 @@ import dev.weir.core.Plural;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Margin;
 import dev.weir.core.check.Tolerance;
+import dev.weir.core.check.Waiver;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.lineage.ColumnName;
@@ -121,6 +122,15 @@ final class ContractWording {
 
   /** Says what becomes of data that breaks a check. */
   static String consequence(Check check) {
+    Waiver waiver = check.waiver();
+    return waiver == null
+        ? usualConsequence(check)
+        : "Warns up to and including %s (UTC). After that: %s"
+            .formatted(
+                waiver.until(), usualConsequence(check.with(waiver.tolerance(), waiver.onFail())));
+  }
+
+  private static String usualConsequence(Check check) {
     Double mostly = check.tolerance().mostly();
     Long most = check.tolerance().maxFailures();
     String share = mostly == null ? "" : Plural.about((1 - mostly) * 100) + "% of rows";

@@ -6,13 +6,14 @@ import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.RunSummary;
 import dev.weir.core.journal.VerdictSummary;
 import dev.weir.core.project.BlockAdvice;
+import dev.weir.core.result.Advice;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.report.ShellCommands;
+import dev.weir.core.settings.Invocation;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -52,7 +53,7 @@ final class RunView {
   final List<Section> sections;
   private final Map<String, Contract> contracts;
   private final UnaryOperator<String> files;
-  private final Function<Outcome, String> advice;
+  private final Function<Outcome, Advice> advice;
   private final Function<String, List<VerdictSummary>> history;
   private final Set<Outcome> detailed = Collections.newSetFromMap(new IdentityHashMap<>());
 
@@ -79,7 +80,7 @@ final class RunView {
       RunResult run,
       Map<String, Contract> contracts,
       UnaryOperator<String> files,
-      Function<Outcome, String> advice,
+      Function<Outcome, Advice> advice,
       Function<String, List<VerdictSummary>> history) {
     this.site = site;
     this.number = number;
@@ -115,7 +116,7 @@ final class RunView {
         run,
         journal.project().contracts(),
         journal.project()::fileOf,
-        block -> BlockAdvice.nextStep(block, journal.project()),
+        block -> BlockAdvice.of(block, journal.project()),
         table -> read.computeIfAbsent(table, unused -> journal.digests(table, number, TREND)));
   }
 
@@ -132,12 +133,12 @@ final class RunView {
             null,
             Outcome.timestamp(clock));
     return new RunView(
-        new SiteLinks(contract.table(), null, Set.of(), 0),
+        new SiteLinks(contract.table(), null, Set.of(), 0, Invocation.PLAIN),
         0,
         new RunResult(null, 0, List.of(outcome), List.of()),
         Map.of(contract.table(), contract),
         table -> "the contract",
-        block -> "",
+        block -> Advice.NONE,
         table -> List.of());
   }
 
@@ -145,7 +146,7 @@ final class RunView {
     return files.apply(outcome.table());
   }
 
-  String nextStep(Outcome block) {
+  Advice advice(Outcome block) {
     return advice.apply(block);
   }
 
@@ -312,6 +313,8 @@ final class RunView {
         check,
         contract == null ? null : contract.owner(),
         BarChart.ofCheck(check.name(), untilThen),
-        isCheck() || check.failedRows() == 0 ? null : ShellCommands.rows(outcome, check.name()));
+        isCheck() || check.failedRows() == 0
+            ? null
+            : BlockAdvice.rows(outcome, check.name(), site.weir()));
   }
 }

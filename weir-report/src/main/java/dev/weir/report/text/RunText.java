@@ -2,7 +2,6 @@ package dev.weir.report.text;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.core.ExitCode;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
@@ -15,6 +14,7 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.settings.Invocation;
 import dev.weir.report.ShellCommands;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -104,13 +104,11 @@ public final class RunText {
     if (!run.notices().isEmpty()) {
       out.append('\n');
     }
-    run.notices().forEach(notice -> line(note(notice, style)));
+    run.notices().forEach(notice -> line(note(new Invocation(command).address(notice), style)));
     if (!run.outcomes().isEmpty() && !isUnpublished) {
       List<String> pointers = new ArrayList<>();
       Lists.find(published, outcome -> sum(List.of(outcome), Verdict::rejected) > 0)
-          .map(
-              outcome ->
-                  ShellCommands.addressed(ShellCommands.quarantine(outcome.table()), command))
+          .map(outcome -> ShellCommands.quarantine(outcome.table(), new Invocation(command)))
           .ifPresent(query -> pointers.add("Quarantined records: " + query));
       if (docs != null) {
         pointers.add("Report: " + Printable.of(docs.toString()));
@@ -174,15 +172,6 @@ public final class RunText {
     return style.good(isUnpublished ? "passed" : "published");
   }
 
-  private String nextStep(Outcome outcome) {
-    return replayed.contains(outcome.table()) && outcome.exitCode() == ExitCode.DATA_FAILED
-        ? "Change "
-            + project.fileOf(outcome.table())
-            + ", or skip the delivery if it is unpublished, then: weir replay "
-            + String.join(" ", replayed)
-        : BlockAdvice.nextStep(outcome, project);
-  }
-
   private void blocked(Outcome outcome) {
     Verdict verdict = requireNonNull(outcome.verdict());
     String counts =
@@ -192,7 +181,7 @@ public final class RunText {
     line(isCounted ? "  " + counts + ", none loaded" : "");
     new VerdictText(style, out, "  ").of(outcome, command).write(verdict);
     new VerdictText(style, out, "  ").edits(verdict, project.fileOf(outcome.table()));
-    line("  Next: " + Printable.of(ShellCommands.addressed(nextStep(outcome), command)));
+    new VerdictText(style, out, "  ").advice(BlockAdvice.ofReplay(outcome, project, replayed));
   }
 
   private void held(List<Outcome> ofTable) {

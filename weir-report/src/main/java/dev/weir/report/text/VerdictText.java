@@ -4,6 +4,8 @@ import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.Printable;
+import dev.weir.core.project.BlockAdvice;
+import dev.weir.core.result.Advice;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.GroupResult;
 import dev.weir.core.result.Outcome;
@@ -11,37 +13,33 @@ import dev.weir.core.result.Sample;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Trend;
 import dev.weir.core.result.Verdict;
-import dev.weir.report.ShellCommands;
+import dev.weir.core.settings.Invocation;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Words the checks that did not simply pass, the worst first.
  *
- * @param allRows gives the command that shows all of a check's failing rows, if there is one
+ * @param outcome what the verdict is of, if a command can show its failing rows
  */
 record VerdictText(
     TerminalStyle style,
     StringBuilder out,
     String indent,
-    @Nullable UnaryOperator<String> allRows) {
+    Invocation weir,
+    @Nullable Outcome outcome) {
   private static final int EXAMPLES = 3;
   private static final int GROUPS = 5;
   private static final int VALUE_WIDTH = 80;
 
   VerdictText(TerminalStyle style, StringBuilder out, String indent) {
-    this(style, out, indent, null);
+    this(style, out, indent, Invocation.PLAIN, null);
   }
 
   /** Adds the commands that show an outcome's rows. {@code command} is how the user calls Weir. */
-  VerdictText of(Outcome outcome, String command) {
-    return new VerdictText(
-        style,
-        out,
-        indent,
-        check -> ShellCommands.addressed(ShellCommands.rows(outcome, check), command));
+  VerdictText of(Outcome judged, String command) {
+    return new VerdictText(style, out, indent, new Invocation(command), judged);
   }
 
   /** Words the sum that accounts for every record. */
@@ -74,6 +72,15 @@ record VerdictText(
     }
   }
 
+  /** Writes what to do next, with each command on a line of its own. */
+  void advice(Advice advice) {
+    String lead = "Next: ";
+    for (String text : advice.lines()) {
+      line(lead + Printable.of(text));
+      lead = "      ";
+    }
+  }
+
   void notes(List<String> notes) {
     if (!notes.isEmpty()) {
       line(style.dim("read with: " + Printable.of(String.join("; ", notes))));
@@ -83,7 +90,11 @@ record VerdictText(
   void write(CheckResult check) {
     String rule = Printable.of(check.description() != null ? check.description() : check.rule());
     line(label(check.status()) + " " + style.bold(Printable.of(check.name())) + ": " + rule);
-    line("    " + Printable.of(check.finding()));
+    // The findings of Weir's own tests may name a command.
+    line(
+        "    "
+            + Printable.of(
+                check.version() == null ? weir.address(check.finding()) : check.finding()));
     if (check.waiver() != null) {
       line("    It " + check.waiver().phrase() + ".");
     }
@@ -101,8 +112,8 @@ record VerdictText(
     }
     check.samples().stream().limit(EXAMPLES).forEach(sample -> line("    " + sample(sample)));
     check.whyHidden().forEach(why -> line("    " + style.dim(Printable.of(why))));
-    if (allRows != null && check.failedRows() > Math.min(EXAMPLES, check.samples().size())) {
-      line("    All rows: " + Printable.of(allRows.apply(check.name())));
+    if (outcome != null && check.failedRows() > Math.min(EXAMPLES, check.samples().size())) {
+      line("    All rows: " + Printable.of(BlockAdvice.rows(outcome, check.name(), weir)));
     }
   }
 

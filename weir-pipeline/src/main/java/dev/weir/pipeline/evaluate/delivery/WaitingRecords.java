@@ -1,7 +1,5 @@
 package dev.weir.pipeline.evaluate.delivery;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
@@ -52,10 +50,10 @@ public record WaitingRecords(Contract contract, List<LoadRecord> deliveries) {
     if (late.isEmpty()) {
       return Optional.empty();
     }
-    String ids =
-        late.stream().limit(20).map(load -> String.valueOf(load.delivery())).collect(joining(" "));
-    String finding =
-        new WaitingRecords(contract, late).sentence() + ". To leave them in quarantine: weir skip ";
-    return Optional.of(NotReady.overdue("a record's parent must come", contract, finding + ids));
+    List<Long> ids = late.stream().limit(20).map(LoadRecord::delivery).toList();
+    String finding = new WaitingRecords(contract, late).sentence();
+    return Optional.of(
+        NotReady.overdue("a record's parent must come", contract, finding)
+            .map(result -> result.observing(ids)));
   }
 }
