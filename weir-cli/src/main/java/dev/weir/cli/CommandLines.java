@@ -19,6 +19,7 @@ final class CommandLines {
           DiffCommand.class,
           ContractCommand.class,
           ResolveCommand.class,
+          TestCommand.class,
           PlanCommand.class,
           RunCommand.class,
           StatusCommand.class,

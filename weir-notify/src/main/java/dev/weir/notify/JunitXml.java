@@ -1,14 +1,19 @@
 package dev.weir.notify;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Printable;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
+import dev.weir.core.result.TestReport;
+import dev.weir.core.result.TestResult;
 import dev.weir.core.result.Verdict;
 import java.io.StringWriter;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
@@ -24,6 +29,17 @@ public final class JunitXml {
 
   /** A test case. Its {@code element} says how it ended, and is empty for a pass. */
   private record Case(String name, String element, String type, String message, String detail) {
+    static Case of(TestResult test, Function<TestResult, String> details) {
+      String element =
+          test.status().couldNotRun() ? "error" : test.status().blocks() ? "failure" : "";
+      return new Case(
+          test.name(),
+          element,
+          "test",
+          test.message(),
+          element.isEmpty() ? "" : details.apply(test));
+    }
+
     static Case of(CheckResult check) {
       Status status = check.status();
       String element =
@@ -39,7 +55,7 @@ public final class JunitXml {
           element,
           check.check(),
           (status == Status.ACCEPTED ? "failed and was accepted: " : "") + check.finding(),
-          status + ": " + check.rule() + "; " + check.finding());
+          Printable.of(status + ": " + check.rule() + "; " + check.finding()));
     }
   }
 
@@ -60,6 +76,20 @@ public final class JunitXml {
             .toList();
     // Jenkins fails a build whose report has no test case.
     return suites.isEmpty() ? ofRun(new Case("nothing new", "", "", "", ""), clock) : write(suites);
+  }
+
+  /** Reports the result of {@code weir test}, with a suite for each table. */
+  public static String of(TestReport report, Function<TestResult, String> details, Clock clock) {
+    List<Suite> suites = new ArrayList<>();
+    Lists.groupBy(report.tests(), TestResult::table)
+        .forEach(
+            (table, tests) ->
+                suites.add(
+                    new Suite(
+                        table,
+                        Outcome.timestamp(clock),
+                        Lists.map(tests, test -> Case.of(test, details)))));
+    return write(suites);
   }
 
   private static Suite suite(Outcome outcome) {
@@ -128,7 +158,7 @@ public final class JunitXml {
       if (test.element().equals("failure") || test.element().equals("error")) {
         attribute("type", test.type());
       }
-      out.writeCharacters(clean(test.detail()));
+      out.writeCharacters(Lists.join("\n", test.detail().lines().toList(), JunitXml::clean));
       out.writeEndElement();
     }
     out.writeEndElement();

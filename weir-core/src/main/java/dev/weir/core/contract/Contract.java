@@ -8,6 +8,7 @@ import dev.weir.core.check.Check;
 import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Margin;
+import dev.weir.core.config.Node;
 import dev.weir.core.due.Schedule;
 import dev.weir.core.input.PathColumns;
 import dev.weir.core.lineage.ColumnName;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param missing the texts that stand for a missing value, beside the empty one
  * @param maxWait how long a delivery may wait for a file before it is blocked
  * @param due when its deliveries are expected
+ * @param tests as they are written, since only {@code weir test} reads them
  * @param definition the text it was read from, with that of its suite
  * @param terms a fingerprint of what it says about its rows, apart from its checks
  * @param inherited the columns that are hidden by their past or by their sources, each with the
@@ -54,6 +56,7 @@ public record Contract(
     Duration maxWait,
     @Nullable Schedule due,
     List<Check> checks,
+    List<Node> tests,
     String definition,
     String terms,
     Map<String, HidingReason> inherited) {
@@ -89,6 +92,7 @@ public record Contract(
         DEFAULT_MAX_WAIT,
         null,
         checks,
+        List.of(),
         "",
         "",
         Map.of());
@@ -131,6 +135,7 @@ public record Contract(
         maxWait,
         due,
         otherChecks,
+        tests,
         definition,
         terms,
         hidden);

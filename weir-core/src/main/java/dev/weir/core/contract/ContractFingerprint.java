@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class ContractFingerprint {
   /** These keys decide no row, or count only through the checks that they give. */
   private static final Set<String> LEFT_OUT =
-      Set.of("description", "owner", "max_wait", "due", "checks", "define", "suite");
+      Set.of("description", "owner", "max_wait", "due", "checks", "define", "suite", "tests");
 
   private ContractFingerprint() {}
 

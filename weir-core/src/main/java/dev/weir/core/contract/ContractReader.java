@@ -56,7 +56,11 @@ public final class ContractReader {
           "define",
           "suite",
           "columns",
-          "checks");
+          "checks",
+          "tests");
+
+  public static final List<String> TEST_KEYS =
+      List.of("name", "description", "given", "now", "expect", "fails");
   public static final List<String> COLUMN_KEYS =
       List.of(
           "type",
@@ -171,6 +175,7 @@ public final class ContractReader {
                     Sql.concat(checks.checks(), suite.checks()).stream()
                         .map(check -> isTopic ? forMessages(check) : check)
                         .toList())),
+            root.items("tests"),
             definition
                 + suite.text()
                 + ContractSql.writtenElsewhere(

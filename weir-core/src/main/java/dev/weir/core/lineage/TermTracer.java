@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 /** Finds the columns whose values an expression may hold. */
 record TermTracer(BiFunction<QueryTree, NameScope, List<TracedColumn>> queries, ValueFlow unknown) {
   /** Parsers take these for the names of columns. */
-  private static final Set<String> KEYWORDS =
+  static final Set<String> KEYWORDS =
       Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
 
   /** {@link QueryTerm.Each} finds its column under this alias, which no SQL can spell. */

@@ -7,6 +7,7 @@ import static dev.weir.core.reference.JsonSchemaShapes.TEXTS;
 import static dev.weir.core.reference.JsonSchemaShapes.VALUES;
 import static dev.weir.core.reference.JsonSchemaShapes.anyOf;
 import static dev.weir.core.reference.JsonSchemaShapes.closed;
+import static dev.weir.core.reference.JsonSchemaShapes.listOf;
 import static dev.weir.core.reference.JsonSchemaShapes.mapOf;
 import static dev.weir.core.reference.JsonSchemaShapes.oneOfWords;
 import static dev.weir.core.reference.JsonSchemaShapes.ref;
@@ -98,6 +99,10 @@ final class ContractKeys {
             "columns", "The columns by name, each with a type or a map.", mapOf(ref("column"))),
         new ContractKey(
             "checks", "Checks of the table, which name their columns.", ref("tableChecks")),
+        new ContractKey(
+            "tests",
+            "[Tests](tests.md) on given rows, which only `weir test` runs.",
+            listOf(closed(ofTest(), List.of("name")))),
         new ContractKey("define", "Checks of your own, by name.", mapOf(ref("definition"))),
         new ContractKey("suite", "The path of a Great Expectations suite to apply as well.", TEXT));
   }
@@ -189,6 +194,28 @@ final class ContractKeys {
                 + " given. `wait`, for `references`, sets them aside until their parents come.",
             oneOfWords(Names.all(OnFail.class))),
         new ContractKey("enabled", "`false` turns the check off.", FLAG));
+  }
+
+  static List<ContractKey> ofTest() {
+    Map<String, Object> rows = listOf(type("object"));
+    return ContractKey.select(
+        ContractReader.TEST_KEYS,
+        new ContractKey("name", "What reports call the test.", TEXT),
+        new ContractKey("description", "What the test shows.", TEXT),
+        new ContractKey(
+            "given",
+            "Rows by table. A column that is left out is null, and a table that is left out is"
+                + " empty.",
+            mapOf(rows)),
+        new ContractKey("now", "The date or time at which the clock stands.", TEXT),
+        new ContractKey(
+            "expect",
+            "The rows that the table must have, in any order and only in the columns named.",
+            rows),
+        new ContractKey(
+            "fails",
+            "Exactly the checks that must fail. Without it, checks may fail.",
+            anyOf(List.of(TEXT, listOf(TEXT)))));
   }
 
   static List<ContractKey> ofDefinition() {

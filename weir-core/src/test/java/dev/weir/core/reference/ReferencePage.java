@@ -81,6 +81,7 @@ public final class ReferencePage {
       keys("### `from: " + origin.key() + "`", ContractKeys.ofOrigin(origin));
     }
     keys("### A check under `define`", ContractKeys.ofDefinition());
+    keys("### A test", ContractKeys.ofTest());
     return page.toString().stripTrailing() + "\n";
   }
 
