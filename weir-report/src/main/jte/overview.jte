@@ -19,6 +19,12 @@
     @template.trouble(table, view.blockingRun(table))
   </article>
 @endfor
+@for(var table : view.in(Condition.LATE).stream().limit(5).toList())
+  <article class="card alert late" data-item="late">
+    <div class="title"><h2>@template.link(site, table.table())</h2>@template.badge(Badge.of(table.condition()))@if(table.owner() != null)<span class="aside">Owner: ${DisplayText.prose(table.owner())}</span>@endif</div>
+    @template.trouble(table, null)
+  </article>
+@endfor
 <div class="glance">
 <dl class="tiles">
   <div class="card"><dt>Tables up to date</dt><dd>${Plural.number(view.in(Condition.PUBLISHED).size())} <small>of ${Plural.number(view.tables.size())}</small></dd></div>

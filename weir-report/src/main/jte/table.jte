@@ -16,6 +16,7 @@
   <div class="card"><dt>Published rows</dt><dd>${Plural.number(table.rows())}</dd></div>
   <div class="card"><dt>In quarantine</dt><dd>${Plural.number(table.quarantined())}@if(table.waiting() > 0) <small>${Plural.number(table.waiting())} waiting</small>@endif</dd></div>
   <div class="card"><dt>Last new data</dt><dd class="words">@if(view.updated == null)never@else@template.age(view.updated) <small>release ${table.release()}</small>@endif</dd></div>
+  @if(table.due() != null)<div class="card"><dt>${table.isLate() ? "Was due" : "Next due"}</dt><dd class="words">@template.time(table.due().at())</dd></div>@endif
   @if(table.watermark() != null)<div class="card"><dt>Watermark</dt><dd class="words">${DisplayText.time(table.watermark())}</dd></div>@endif
 </dl>
 <nav class="filters" aria-label="This page">@if(!view.entries.isEmpty())<a href="#deliveries">${table.product() ? "Builds" : "Deliveries"}</a>@endif@if(!view.rules.isEmpty())<a href="#rules">Business rules</a>@endif@if(entities != null)<a href="#entities">Entities</a>@endif@if(table.quarantined() > 0)<a href="#quarantine">Quarantine</a>@endif<a href="#columns">Columns</a><a href="#contract">Contract</a></nav>

@@ -13,7 +13,8 @@ import picocli.CommandLine.Parameters;
 
 /** Runs {@code weir status}, which shows the state of each table. */
 @Command(
-    description = "Show what is published, waiting, blocked or stale, why, and what to do next.",
+    description =
+        "Show what is published, waiting, late, blocked or stale, why, and what to do next.",
     footer = {
       "",
       "Examples:",
@@ -31,7 +32,7 @@ final class StatusCommand implements Subcommand {
 
   @Option(
       names = "--ready",
-      description = "Exit with 1 also while a table waits or is stale, as a sensor.")
+      description = "Exit with 1 also while a table waits, is late or is stale, as a sensor.")
   boolean ready;
 
   @Override

@@ -7,6 +7,7 @@ import dev.weir.core.journal.AlertOutbox;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.catalog.BaselineStore;
 import dev.weir.lake.catalog.CatalogOutbox;
+import dev.weir.lake.catalog.DeadlineStore;
 import dev.weir.lake.catalog.DecisionStore;
 import dev.weir.lake.catalog.DeliveryIdentityStore;
 import dev.weir.lake.catalog.DeliveryStore;
@@ -254,6 +255,10 @@ public final class Lake implements AutoCloseable {
 
   public ManifestStore manifests() {
     return new ManifestStore(database);
+  }
+
+  public DeadlineStore deadlines() {
+    return new DeadlineStore(database);
   }
 
   public DecisionStore decisions() {

@@ -6,6 +6,7 @@ import dev.weir.core.Plural;
 import dev.weir.core.Printable;
 import dev.weir.core.result.Advice;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Deadline;
 import dev.weir.core.result.RowCounts;
 import dev.weir.core.result.Status;
 import java.util.List;
@@ -35,6 +36,7 @@ public record Alert(
   /** The kind of event that an alert reports. */
   public enum Event {
     BLOCK("blocked"),
+    LATE("late"),
     WARNING("published with warnings"),
     QUARANTINE("published with records in quarantine"),
     RECOVERY("no longer blocked"),
@@ -51,6 +53,7 @@ public record Alert(
    * The delivery, build or table that an alert is about.
    *
    * @param delivered null if no records were counted
+   * @param due the deadline that was missed, in an alert about lateness
    */
   public record Item(
       String table,
@@ -59,6 +62,7 @@ public record Alert(
       @Nullable String path,
       @Nullable Long delivered,
       List<Failure> checks,
+      @Nullable Deadline due,
       Advice advice)
       implements Json.Derived {
     public Item {
@@ -81,6 +85,9 @@ public record Alert(
                   + (path == null ? "" : " (" + path + ")")
                   + (owner == null ? "" : ". Owner: " + owner)));
       checks.forEach(check -> lines.add("- " + Printable.of(check.text())));
+      if (due != null) {
+        lines.add(Printable.of(due.sentence()));
+      }
       if (!advice.isEmpty()) {
         lines.add("Next step: " + String.join("\n", Lists.map(advice.lines(), Printable::of)));
       }

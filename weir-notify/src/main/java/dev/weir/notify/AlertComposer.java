@@ -1,6 +1,7 @@
 package dev.weir.notify;
 
 import dev.weir.core.Json;
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.config.Node;
@@ -25,9 +26,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one alert for each kind of event in a run, for the tables that a channel asks for. */
@@ -68,12 +71,13 @@ record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String doc
   public List<String> compose(UnreportedEvents news, Journal journal) {
     Project project = journal.project();
     List<String> messages = new ArrayList<>();
-    for (Event event : List.of(Event.RECOVERY, Event.QUARANTINE, Event.WARNING, Event.BLOCK)) {
+    for (Event event :
+        List.of(Event.RECOVERY, Event.QUARANTINE, Event.WARNING, Event.LATE, Event.BLOCK)) {
       List<Alert.Item> items = events.contains(event) ? items(event, news, project) : List.of();
       if (!items.isEmpty()) {
         ProjectStatus status = journal.status();
         long release = status.releases().isEmpty() ? 0 : status.releases().get(0).release();
-        messages.add(alert(event, status.project(), summary(event, items), release, items));
+        messages.add(alert(event, status.project(), summary(event, items, news), release, items));
       }
     }
     return messages;
@@ -94,8 +98,24 @@ record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String doc
       case WARNING -> items(news.published(), Status::isWarning, project);
       case QUARANTINE -> items(news.published(), status -> status == Status.QUARANTINED, project);
       case FAILURE -> List.of();
+      case LATE ->
+          news.late().stream()
+              .filter(table -> tables.contains(table.table()))
+              .map(
+                  table ->
+                      new Alert.Item(
+                          table.table(),
+                          table.owner(),
+                          null,
+                          null,
+                          null,
+                          List.of(),
+                          table.due(),
+                          Advice.of(table.nextStep())))
+              .toList();
       case RECOVERY ->
-          news.recovered().stream()
+          Stream.concat(news.recovered().stream(), caughtUp(news).stream())
+              .distinct()
               .filter(tables::contains)
               .map(
                   table ->
@@ -106,6 +126,7 @@ record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String doc
                           null,
                           null,
                           List.of(),
+                          null,
                           Advice.NONE))
               .toList();
     };
@@ -128,16 +149,40 @@ record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String doc
                 outcome.path(),
                 verdict != null && verdict.isCounted() ? verdict.delivered() : null,
                 checks,
+                null,
                 BlockAdvice.of(outcome, project)));
       }
     }
     return items;
   }
 
-  private static String summary(Event event, List<Alert.Item> items) {
+  /** An entry that hears of blocks and not of lateness does not hear of its end either. */
+  private List<String> caughtUp(UnreportedEvents news) {
+    return events.contains(Event.BLOCK) && !events.contains(Event.LATE)
+        ? List.of()
+        : news.caughtUp();
+  }
+
+  private String summary(Event event, List<Alert.Item> items, UnreportedEvents news) {
     List<String> names = items.stream().map(Alert.Item::table).distinct().toList();
+    if (event != Event.RECOVERY) {
+      return sentence(names, event.words);
+    }
+    StringJoiner both = new StringJoiner("; ");
+    List<String> unblocked = Lists.filter(names, news.recovered()::contains);
+    List<String> caughtUp = Lists.filter(names, caughtUp(news)::contains);
+    if (!unblocked.isEmpty()) {
+      both.add(sentence(unblocked, event.words));
+    }
+    if (!caughtUp.isEmpty()) {
+      both.add(sentence(caughtUp, "no longer late"));
+    }
+    return both.toString();
+  }
+
+  private static String sentence(List<String> names, String words) {
     return (names.size() > MOST_NAMED ? Plural.of(names.size(), "table") : Names.list(names))
         + (names.size() == 1 ? " is " : " are ")
-        + event.words;
+        + words;
   }
 }

@@ -1,5 +1,8 @@
 package dev.weir.notify;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.journal.TableCounter;
@@ -7,6 +10,7 @@ import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.Release;
 import dev.weir.core.result.TableStatus;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -41,6 +45,9 @@ final class PrometheusMetrics {
         "gauge",
         "1 while the table is blocked.",
         table -> table.condition() == TableStatus.Condition.BLOCKED ? 1L : 0L);
+    metrics.perTable(
+        "table_late", "gauge", "1 while a delivery is overdue.", table -> table.isLate() ? 1L : 0L);
+    metrics.deadlines();
     metrics.perTable("table_rows", "gauge", "Published rows.", TableStatus::rows);
     metrics.perTable(
         "table_quarantined_records",
@@ -57,6 +64,20 @@ final class PrometheusMetrics {
         "When a run last came to its end.",
         clock.instant().getEpochSecond());
     return metrics.out.toString();
+  }
+
+  private void deadlines() {
+    String name = "table_due_timestamp_seconds";
+    List<TableStatus> due = Lists.filter(status.tables(), table -> table.due() != null);
+    if (!due.isEmpty()) {
+      declare(name, "gauge", "When the next delivery is due, or was.");
+    }
+    for (TableStatus table : due) {
+      sample(
+          name,
+          ",table=" + quoted(table.table()),
+          Instant.parse(requireNonNull(table.due()).at()).getEpochSecond());
+    }
   }
 
   private void perTable(String name, String type, String help, Function<TableStatus, Long> value) {

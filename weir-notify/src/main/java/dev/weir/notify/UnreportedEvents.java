@@ -21,10 +21,17 @@ import java.util.stream.LongStream;
  * @param published the deliveries and builds, in order
  * @param blocked one outcome for each table whose block is new, or has a new cause
  * @param recovered the tables that were blocked and are no longer
+ * @param late the tables that have become late
+ * @param caughtUp the tables that were late and are no longer
  * @param memory what the channel knows once it has been told this
  */
 record UnreportedEvents(
-    List<Outcome> published, List<Outcome> blocked, List<String> recovered, Memory memory) {
+    List<Outcome> published,
+    List<Outcome> blocked,
+    List<String> recovered,
+    List<TableStatus> late,
+    List<String> caughtUp,
+    Memory memory) {
   /** A channel that was out of {@code weir.yml} for long must not be flooded on its return. */
   private static final int MOST_RUNS = 20;
 
@@ -32,19 +39,28 @@ record UnreportedEvents(
    * Records what a channel has been sent. The outbox stores it.
    *
    * @param blocks the cause of each table's block
+   * @param late for each late table, the number of its last delivery, or 0
    */
-  public record Memory(long run, Map<String, String> blocks) {
+  public record Memory(long run, Map<String, String> blocks, Map<String, Long> late) {
+    public Memory {
+      // A lake of format 1 has no record of lateness.
+      late = late == null ? Map.of() : late;
+    }
+
     /** A new channel hears of this run, and of the blocks that stand. */
     static Memory initial(RunResult run, Journal journal) {
-      return new Memory(journal.latestRun() - (run.release() == null ? 0 : 1), Map.of());
+      return new Memory(journal.latestRun() - (run.release() == null ? 0 : 1), Map.of(), Map.of());
     }
   }
 
   /** Reads the events from the catalog, so that the next run reports what a killed one did not. */
   static UnreportedEvents since(Memory known, RunResult run, Journal journal) {
     long latest = journal.latestRun();
-    if (known.run() == latest && known.blocks().isEmpty() && !run.hasNews()) {
-      return new UnreportedEvents(List.of(), List.of(), List.of(), known);
+    if (known.run() == latest
+        && known.blocks().isEmpty()
+        && known.late().isEmpty()
+        && !run.hasNews()) {
+      return new UnreportedEvents(List.of(), List.of(), List.of(), List.of(), List.of(), known);
     }
     List<Outcome> published =
         LongStream.rangeClosed(Math.max(known.run(), latest - MOST_RUNS) + 1, latest)
@@ -73,7 +89,10 @@ record UnreportedEvents(
         recovered.add(table.table());
       }
     }
-    return new UnreportedEvents(published, blocked, recovered, new Memory(latest, blocks));
+    LatenessChanges lateness = LatenessChanges.since(known.late(), journal.status().tables());
+    Memory memory = new Memory(latest, blocks, lateness.memory());
+    return new UnreportedEvents(
+        published, blocked, recovered, lateness.late(), lateness.caughtUp(), memory);
   }
 
   /** Identifies a block. Each run reads a blocked feed again, so its delivery's id is left out. */

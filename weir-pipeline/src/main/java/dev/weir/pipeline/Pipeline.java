@@ -36,6 +36,7 @@ import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeSnapshotReader;
 import dev.weir.pipeline.read.LakeView;
 import dev.weir.pipeline.read.ReplayedTables;
+import dev.weir.pipeline.status.DeadlineReader;
 import dev.weir.pipeline.status.StatusReader;
 import java.util.ArrayList;
 import java.util.List;
@@ -131,6 +132,9 @@ public final class Pipeline {
                     new Evaluator(frozen, reader, memory.blocked(), plan).evaluate();
                 return publisher.publish(candidate, frozen.project(), memory.repeats()::isNew);
               });
+      if (project.hasDeadlines()) {
+        result = result.withNotices(DeadlineReader.afterRun(view, lease));
+      }
     } catch (WeirException e) {
       listener.stopped(disclosure.sensitivity().fingerprint());
       throw lease.explain(e);

@@ -3,7 +3,6 @@ package dev.weir.core.due;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
 
@@ -75,7 +74,6 @@ record CronSchedule(CronTimes times) implements Schedule {
 
   @Override
   public String describe() {
-    return "by each time of the cron expression '%s' in %s"
-        .formatted(times.expression(), zone().equals(ZoneOffset.UTC) ? "UTC" : zone());
+    return "by each time of the cron expression '%s' in %s".formatted(times.expression(), zone());
   }
 }

@@ -4,7 +4,6 @@ import dev.weir.core.Plural;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
 
 /** Expects each delivery within a length of time after a run took the one before it. */
@@ -28,7 +27,7 @@ record IntervalSchedule(Duration every) implements Schedule {
 
   @Override
   public ZoneId zone() {
-    return ZoneOffset.UTC;
+    return ZoneId.of("UTC");
   }
 
   @Override

@@ -5,7 +5,6 @@ import dev.weir.core.typing.ValueAdjustment;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
 
 /** Says when a table's next delivery is due. It is read from the contract's {@code due}. */
@@ -29,7 +28,7 @@ public sealed interface Schedule permits IntervalSchedule, CronSchedule {
       throw due.error("'due' needs exactly one of 'every' and 'cron', such as {every: 1d}.");
     }
     if (due.get("cron").isPresent()) {
-      ZoneId zone = due.get("zone").map(ValueAdjustment::zone).orElse(ZoneOffset.UTC);
+      ZoneId zone = due.get("zone").map(ValueAdjustment::zone).orElse(ZoneId.of("UTC"));
       return new CronSchedule(CronTimes.read(due.require("cron"), zone));
     }
     if (due.get("zone").isPresent()) {

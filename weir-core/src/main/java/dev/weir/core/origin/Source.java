@@ -86,6 +86,13 @@ public non-sealed interface Source extends Origin {
       return version().equals(noted);
     }
 
+    /**
+     * Tells whether it has the bytes that it had at a noted version, if versions alone show that.
+     */
+    default Optional<Boolean> hasBytesOf(String noted) {
+      return Optional.empty();
+    }
+
     boolean exists();
 
     /** Returns when it was last written, by its source's clock, or nothing if that is not known. */

@@ -111,6 +111,16 @@ public record Project(
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
+  /** Tells whether any table says when its deliveries are due. */
+  public boolean hasDeadlines() {
+    for (Contract contract : contracts.values()) {
+      if (contract.due() != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public Contract contract(String table) {
     return requireNonNull(contracts.get(table), table);
   }

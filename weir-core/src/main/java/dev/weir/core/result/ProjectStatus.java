@@ -41,7 +41,7 @@ public record ProjectStatus(String project, List<TableStatus> tables, List<Relea
         project, Lists.filter(tables, table -> chosen.contains(table.table())), releases);
   }
 
-  /** Works as {@link #exitCode}, but a table that waits or is stale fails too. */
+  /** Works as {@link #exitCode}, but a table that waits, is late or is stale fails too. */
   public ExitCode readiness() {
     boolean isReady =
         tables.stream().allMatch(table -> table.condition() == TableStatus.Condition.PUBLISHED);

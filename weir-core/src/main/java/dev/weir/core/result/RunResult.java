@@ -2,6 +2,7 @@ package dev.weir.core.result;
 
 import dev.weir.core.ExitCode;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,11 @@ public record RunResult(
 
   public ExitCode exitCode() {
     return ExitCode.worstOf(outcomes.stream().map(Outcome::exitCode));
+  }
+
+  public RunResult withNotices(List<String> more) {
+    return new RunResult(
+        release, latestRelease, outcomes, Stream.concat(notices.stream(), more.stream()).toList());
   }
 
   public boolean hasNews() {

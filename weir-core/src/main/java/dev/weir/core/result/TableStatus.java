@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param waiting those of them that wait for their parents
  * @param watermark how far its data reaches, as a time in ISO 8601 and UTC or as a number
  * @param release the last release that changed it
+ * @param due when its next delivery is due, if its contract says so
  * @param outcomes all that are open and the most recent others, the newest first
  */
 public record TableStatus(
@@ -32,6 +33,7 @@ public record TableStatus(
     long waiting,
     @Nullable String watermark,
     @Nullable Long release,
+    @Nullable Deadline due,
     List<Outcome> outcomes) {
   /** Returns the oldest blocked outcome, if the table is blocked. */
   public Optional<Outcome> block() {
@@ -41,6 +43,11 @@ public record TableStatus(
         .reduce((newer, older) -> older);
   }
 
+  /** Tells whether a delivery is overdue, which a blocked table's may be too. */
+  public boolean isLate() {
+    return due != null && due.late();
+  }
+
   /** The conditions go from the best to the worst. */
   public enum Condition {
     PUBLISHED,
@@ -48,6 +55,8 @@ public record TableStatus(
     WAITING,
     /** The table is a product that is older than its inputs or its definition. */
     STALE,
+    /** A delivery was due, and has not come. */
+    LATE,
     BLOCKED;
 
     @Override

@@ -200,6 +200,16 @@ public record DeliveryStore(CatalogDatabase database) {
         .toList();
   }
 
+  /** Returns the latest deliveries that were loaded, the newest first. */
+  public List<Delivery> lastLoaded(String table, int most) {
+    // The concatenation keeps SQLite off the index of states, which cannot stop early.
+    return where(
+        "table_name = ? AND state || '' IN ('published', 'replaced') ORDER BY delivery DESC LIMIT"
+            + " ?",
+        table,
+        most);
+  }
+
   public Delivery byId(long id) {
     return where("delivery = ?", id).get(0);
   }

@@ -13,7 +13,6 @@ import dev.weir.pipeline.plan.NotReady;
 import dev.weir.pipeline.read.LakeView;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -40,9 +39,9 @@ record FileCollector(CollectContext context) {
   /** Stops at a file that is still being written, since later files would overtake it. */
   void collect(String table, Source source) {
     DeliveryStore deliveries = context.deliveries();
-    Map<String, DeliveryStore.Seen> seen = deliveries.seen(table);
+    SeenFiles seen = new SeenFiles(context.lake(), table);
     List<Source.Arrival> offered = source.arrivals(context.project().settings());
-    if (offered.isEmpty() && seen.isEmpty()) {
+    if (offered.isEmpty() && seen.paths().isEmpty()) {
       context.notice(table, "nothing has been delivered at " + source.location() + " yet.");
     }
     if (source.deliversFolders()) {
@@ -51,13 +50,16 @@ record FileCollector(CollectContext context) {
       return;
     }
     for (Source.Arrival file : offered) {
-      DeliveryStore.Seen before = seen.get(file.path());
-      if (before != null && file.hasVersion(before.version())) {
+      if (!seen.isTouched(file)) {
+        continue;
+      }
+      boolean mayTake = context.request().waitsForSources() || file.seemsComplete();
+      if (!mayTake && !seen.hasOtherBytes(file)) {
+        // A file that was only touched holds nothing up while it settles.
         continue;
       }
       RawCopy copy =
-          (context.request().waitsForSources() || file.seemsComplete())
-                  && file.awaitComplete(context.session().progress())
+          mayTake && file.awaitComplete(context.session().progress())
               ? context.lake().raw().keep(table, file, context.session()).orElse(null)
               : null;
       if (copy == null) {
@@ -66,7 +68,7 @@ record FileCollector(CollectContext context) {
         return;
       }
       Runnable entry =
-          before != null && before.sha256().equals(copy.sha256())
+          seen.hashOf(file).equals(copy.sha256())
               ? () -> {}
               : new DeliveryEntry(context, table, file, copy)::write;
       DeliveryStore.Seen now = new DeliveryStore.Seen(file.version(), copy.sha256());

@@ -23,17 +23,16 @@ import java.util.Set;
  * bytes, so that none overtakes it.
  */
 final class FolderCollector {
-  /** In place of a hash, this has a folder looked at again even if its files have not changed. */
-  private static final String UNSETTLED = "";
+  private static final String UNSETTLED = SeenFiles.UNSETTLED;
 
   private static final String SETTLED = "-";
 
   private final CollectContext context;
   private final DeliveryStore deliveries;
   private final String table;
-  private final Map<String, DeliveryStore.Seen> seen;
+  private final SeenFiles seen;
 
-  FolderCollector(CollectContext context, String table, Map<String, DeliveryStore.Seen> seen) {
+  FolderCollector(CollectContext context, String table, SeenFiles seen) {
     this.context = context;
     this.deliveries = context.deliveries();
     this.table = table;
@@ -46,14 +45,16 @@ final class FolderCollector {
         Lists.filter(
             offered,
             folder ->
-                isNew(folder) || hashOf(folder).equals(UNSETTLED) || open.contains(folder.path()));
+                seen.isTouched(folder)
+                    || seen.hashOf(folder).equals(UNSETTLED)
+                    || open.contains(folder.path()));
     boolean expectsMarker =
-        seen.keySet().stream().anyMatch(FolderCollector::isMarker)
+        seen.paths().stream().anyMatch(FolderCollector::isMarker)
             || changed.stream().anyMatch(folder -> folder.marker().isPresent());
     for (Source.Folder folder : changed) {
-      if (hasNews(folder)) {
+      if (seen.hasChanged(folder)) {
         take(folder, expectsMarker);
-      } else if (isNew(folder)) {
+      } else if (seen.isTouched(folder)) {
         passOver(folder);
       }
     }
@@ -63,54 +64,10 @@ final class FolderCollector {
     return DataFile.baseName(path).equals(Source.Folder.MARKER);
   }
 
-  private boolean isNew(Source.Arrival arrival) {
-    DeliveryStore.Seen before = seen.get(arrival.path());
-    return before == null || !arrival.hasVersion(before.version());
-  }
-
-  private String hashOf(Source.Arrival arrival) {
-    DeliveryStore.Seen before = seen.get(arrival.path());
-    return before == null ? UNSETTLED : before.sha256();
-  }
-
-  private Optional<Delivery> latest(String path) {
-    return context
-        .standingAt(table, path)
-        .filter(delivery -> !delivery.isAbsent())
-        .reduce((older, newer) -> newer);
-  }
-
-  /** Files that go from a loaded folder are only being cleared away, unless it is marked anew. */
-  private boolean hasNews(Source.Folder folder) {
-    Delivery last = latest(folder.path()).orElse(null);
-    if (folder.files().stream().anyMatch(this::isNew)) {
-      return true;
-    }
-    if (last == null) {
-      // Its files may have come while each was still a delivery of its own.
-      return folder.files().stream()
-          .flatMap(file -> latest(file.path()).stream())
-          .anyMatch(Delivery::awaitsFirstLoad);
-    }
-    boolean isMarkedAnew =
-        folder
-            .marker()
-            .filter(its -> its.path().startsWith(folder.path()) && isNew(its))
-            .isPresent();
-    return (isMarkedAnew && last.awaitsFirstLoad())
-        || ((isMarkedAnew || last.awaitsFirstLoad()) && hasLostFiles(folder, last));
-  }
-
-  private boolean hasLostFiles(Source.Folder folder, Delivery last) {
-    Set<String> paths = Set.copyOf(Lists.map(folder.files(), Source.Arrival::path));
-    return FolderListing.read(context.lake(), last).files().stream()
-        .anyMatch(file -> !paths.contains(file.path()));
-  }
-
   private void passOver(Source.Folder folder) {
     boolean hasLostFiles =
-        latest(folder.path())
-            .filter(last -> last.isLoaded() && hasLostFiles(folder, last))
+        seen.latest(folder.path())
+            .filter(last -> last.isLoaded() && seen.hasLostFiles(folder, last))
             .isPresent();
     if (hasLostFiles) {
       context.notice(
@@ -122,6 +79,14 @@ final class FolderCollector {
     context.write(
         () -> {
           see(folder, hasLostFiles ? UNSETTLED : SETTLED);
+          // Their bytes are the same, and need not be read again.
+          folder.files().stream()
+              .filter(seen::isTouched)
+              .forEach(file -> see(file, seen.hashOf(file)));
+          folder
+              .marker()
+              .filter(its -> its.path().startsWith(folder.path()))
+              .ifPresent(marker -> see(marker, SETTLED));
           endWait(folder);
         });
   }
@@ -149,8 +114,9 @@ final class FolderCollector {
   /** Finds or makes the entry of each file, and tells whether all could be copied. */
   private boolean keep(Source.Folder folder, Map<Source.Arrival, Delivery> files) {
     for (Source.Arrival file : folder.files()) {
-      Optional<Delivery> known = latest(file.path());
-      if (!isNew(file) && known.filter(its -> its.sha256().equals(hashOf(file))).isPresent()) {
+      Optional<Delivery> known = seen.latest(file.path());
+      if (!seen.isTouched(file)
+          && known.filter(its -> its.sha256().equals(seen.hashOf(file))).isPresent()) {
         files.put(file, known.get());
         continue;
       }
@@ -163,7 +129,7 @@ final class FolderCollector {
             () ->
                 join(
                     deliveries.byId(deliveries.add(table, file, context.arrival(), copy)), folder));
-        known = latest(file.path());
+        known = seen.latest(file.path());
       }
       files.put(file, known.orElseThrow());
     }
@@ -182,7 +148,7 @@ final class FolderCollector {
             .keep(context.lake(), table, folder.path(), context.session());
     boolean isKnown =
         members.isEmpty()
-            || latest(folder.path())
+            || seen.latest(folder.path())
                 .filter(last -> last.sha256().equals(listing.sha256()))
                 .isPresent();
     Runnable entry = isKnown ? () -> {} : new DeliveryEntry(context, table, folder, listing)::write;
@@ -219,7 +185,7 @@ final class FolderCollector {
 
   /** A folder that was skipped while it waited is left alone until it changes or is whole. */
   private void await(Source.Folder folder, String what) {
-    if (isNew(folder) || !hashOf(folder).equals(UNSETTLED)) {
+    if (seen.isTouched(folder) || !seen.hashOf(folder).equals(UNSETTLED)) {
       context.write(
           () -> {
             if (announced(folder).isEmpty()) {

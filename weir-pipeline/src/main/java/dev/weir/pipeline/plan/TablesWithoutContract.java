@@ -45,6 +45,7 @@ public final class TablesWithoutContract {
         table.waiting(),
         null,
         table.release(),
+        null,
         List.of());
   }
 }

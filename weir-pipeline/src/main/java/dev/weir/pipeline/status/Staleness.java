@@ -34,7 +34,7 @@ import java.util.Optional;
  * @param followsClock whether to do so; the reports of a run need not, because it just has
  */
 record Staleness(LakeView view, boolean followsClock) {
-  static final String RUN = "Run: weir run";
+  private static final String RUN = Standing.RUN;
   static final String UNBUILT = "It has not been built yet.";
 
   /** Says why a table is stale and what to do, each in a sentence. */

@@ -15,6 +15,8 @@ record Badge(String label, Tone tone) {
     QUIET,
     WAIT,
     WARN,
+    /** It looks like a warning, and has a class of its own for the filter of the overview. */
+    LATE,
     UNKNOWN,
     BAD;
 
@@ -28,6 +30,7 @@ record Badge(String label, Tone tone) {
       case PUBLISHED -> of(DeliveryState.PUBLISHED);
       case WAITING -> of(DeliveryState.WAITING);
       case STALE -> new Badge("Stale", Tone.WARN);
+      case LATE -> new Badge("Late", Tone.LATE);
       case BLOCKED -> of(DeliveryState.BLOCKED);
     };
   }

@@ -26,6 +26,9 @@ final class ContractWording {
     Load load = contract.load();
     if (!contract.isProduct()) {
       terms.add(contract.origin().describe());
+      if (contract.due() != null) {
+        terms.add("A delivery is due " + contract.due().describe() + ".");
+      }
       terms.add(loading(contract));
       terms.add(
           contract.maxInvalid().amount().signum() == 0

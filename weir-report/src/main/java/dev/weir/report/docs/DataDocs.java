@@ -99,6 +99,10 @@ public final class DataDocs {
         List.of(
             journal.latestRun(),
             journal.openDeliveries(),
+            // A table becomes late without any change to the lake.
+            journal.project().hasDeadlines()
+                ? Lists.map(journal.status().tables(), table -> String.valueOf(table.due()))
+                : List.of(),
             Lists.map(journal.project().contracts().values(), Contract::definition)));
   }
 
@@ -223,6 +227,7 @@ public final class DataDocs {
             table.condition(),
             table.reason(),
             table.release(),
+            table.due(),
             Lists.map(table.outcomes(), outcome -> outcome.delivery() + " " + outcome.state()),
             TableView.readers(table, journal),
             journal.decisions(table.table(), 1)));

@@ -3,9 +3,11 @@ package dev.weir.report.docs;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
+import dev.weir.core.result.TableStatus;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 
 /** Decides when a follower writes the Data Docs: at once after an event, and else once a minute. */
 public final class FollowerDocsSchedule {
@@ -14,6 +16,7 @@ public final class FollowerDocsSchedule {
   private final Clock clock;
   private Instant due = Instant.MIN;
   private boolean isStale;
+  private List<String> late = List.of();
 
   public FollowerDocsSchedule(Clock clock) {
     this.clock = clock;
@@ -24,14 +27,26 @@ public final class FollowerDocsSchedule {
     due = Instant.MIN;
   }
 
-  /** An event is a new exit code, a delivery that is blocked or waits, or one that is a file. */
+  /**
+   * An event is a new exit code, a change of lateness, a delivery that is blocked or waits, or one
+   * that is a file.
+   */
   public void afterBatch(
       DataDocsUpdater docs,
       RunResult run,
       RunResult news,
       Journal journal,
       boolean exitCodeChanged) {
+    List<String> lateBefore = late;
+    late =
+        journal.project().hasDeadlines()
+            ? journal.status().tables().stream()
+                .filter(TableStatus::isLate)
+                .map(TableStatus::table)
+                .toList()
+            : List.of();
     if (exitCodeChanged
+        || !late.equals(lateBefore)
         || news.outcomes().stream().anyMatch(outcome -> isEvent(outcome, journal))
         || clock.instant().isAfter(due)) {
       docs.update(news, journal);

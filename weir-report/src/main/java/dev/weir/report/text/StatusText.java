@@ -2,6 +2,7 @@ package dev.weir.report.text;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.Printable;
 import dev.weir.core.project.Project;
@@ -11,11 +12,13 @@ import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.TableStatus;
 import dev.weir.core.result.Verdict;
 import dev.weir.report.ShellCommands;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Words the result of {@code weir status}. */
 public final class StatusText {
@@ -38,26 +41,8 @@ public final class StatusText {
                     + status.releases().get(0).publishedAt()
                     + ".")
         .append("\n\n");
-    int columns = tables.stream().anyMatch(table -> table.watermark() != null) ? 6 : 5;
-    List<List<String>> rows =
-        tables.stream()
-            .map(
-                table ->
-                    List.of(
-                            table.table(),
-                            table.condition().toString(),
-                            Plural.number(table.rows()),
-                            Plural.number(table.quarantined()),
-                            table.release() == null ? "" : table.release().toString(),
-                            Objects.requireNonNullElse(table.watermark(), ""))
-                        .subList(0, columns))
-            .toList();
-    new TextTable(
-            List.of("table", "state", "rows", "quarantined", "release", "watermark")
-                .subList(0, columns),
-            List.of(false, false, true, true, true, false).subList(0, columns),
-            rows)
-        .write(out, style);
+
+    overview(tables).write(out, style);
     for (TableStatus table : tables) {
       if (!table.reason().isEmpty()) {
         boolean isBlocked = table.condition() == TableStatus.Condition.BLOCKED;
@@ -83,5 +68,29 @@ public final class StatusText {
       }
     }
     return out.toString();
+  }
+
+  private record Column(String title, boolean isNumber, Function<TableStatus, Object> cell) {}
+
+  private static TextTable overview(List<TableStatus> tables) {
+    List<Column> columns =
+        new ArrayList<>(
+            List.of(
+                new Column("table", false, TableStatus::table),
+                new Column("state", false, TableStatus::condition),
+                new Column("rows", true, table -> Plural.number(table.rows())),
+                new Column("quarantined", true, table -> Plural.number(table.quarantined())),
+                new Column("release", true, table -> Objects.toString(table.release(), ""))));
+    if (tables.stream().anyMatch(table -> table.watermark() != null)) {
+      columns.add(new Column("watermark", false, table -> Objects.toString(table.watermark(), "")));
+    }
+    if (tables.stream().anyMatch(table -> table.due() != null)) {
+      columns.add(new Column("due", false, table -> table.due() == null ? "" : table.due().at()));
+    }
+    return new TextTable(
+        Lists.map(columns, Column::title),
+        Lists.map(columns, Column::isNumber),
+        Lists.map(
+            tables, table -> Lists.map(columns, column -> column.cell().apply(table).toString())));
   }
 }

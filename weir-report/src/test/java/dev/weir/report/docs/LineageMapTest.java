@@ -53,6 +53,7 @@ class LineageMapTest {
               0,
               null,
               null,
+              null,
               List.of()));
     }
     LineageMap map = new LineageMap(tables, reads::get);

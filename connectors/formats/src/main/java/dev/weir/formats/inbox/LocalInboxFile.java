@@ -51,6 +51,13 @@ final class LocalInboxFile extends InboxFile {
     }
   }
 
+  /** The size comes last in a version, because its attributes are sorted by name. */
+  @Override
+  public Optional<Boolean> hasBytesOf(String noted) {
+    String size = version().substring(version().lastIndexOf(' ') + 1);
+    return noted.endsWith(" " + size) ? Optional.empty() : Optional.of(false);
+  }
+
   @Override
   Optional<Instant> changed() {
     try {

@@ -51,6 +51,17 @@ final class S3InboxFile extends InboxFile {
         || (time != null && noted.equals(content + time.plusSeconds(1)));
   }
 
+  /** Equal tags mean equal bytes. An upload in other parts gives the same bytes another tag. */
+  @Override
+  public Optional<Boolean> hasBytesOf(String noted) {
+    if (last == null || !noted.contains(" " + last.bytes() + " ")) {
+      return Optional.of(false);
+    }
+    return !last.tag().isEmpty() && noted.startsWith(last.tag() + " ")
+        ? Optional.of(true)
+        : Optional.empty();
+  }
+
   /** Looks again afterwards, because a store that is backed by files may mix two versions. */
   @Override
   public boolean copyTo(OutputStream out, Progress progress) {

@@ -39,6 +39,7 @@ final class CatalogMigration {
       CREATE TABLE weir_damage (
         table_name TEXT PRIMARY KEY, path TEXT NOT NULL, finding TEXT NOT NULL,
         repair TEXT NOT NULL);
+      CREATE TABLE weir_deadlines (table_name TEXT PRIMARY KEY, deadline TEXT NOT NULL);
       CREATE TABLE weir_decisions (
         id BIGINT PRIMARY KEY, kind TEXT NOT NULL, table_name TEXT, delivery BIGINT,
         decided_by TEXT NOT NULL, decided_at TEXT NOT NULL, reason TEXT NOT NULL, release BIGINT,
