@@ -92,8 +92,8 @@ final class PlanCommand implements Subcommand {
   private void show(WeirCommand weir, Project project, PlanResult plan) {
     if (sql == null) {
       weir.print(
-          () -> PlanJson.of(plan, weir.command()),
-          style -> PlanText.of(project, plan, weir.command(), style));
+          () -> PlanJson.of(plan, project.settings().invocation()),
+          style -> PlanText.of(project, plan, style));
     }
     weir.save(markdown, () -> PlanMarkdown.of(project, plan));
     isShown = true;

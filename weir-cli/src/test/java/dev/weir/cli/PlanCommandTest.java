@@ -1,23 +1,23 @@
 package dev.weir.cli;
 
-import dev.weir.report.text.PlanMarkdown;
-import dev.weir.core.change.RowChanges;
-import java.util.List;
-import dev.weir.core.ExitCode;
-import dev.weir.core.project.Project;
-import dev.weir.core.change.PlanResult;
-import java.util.Collections;
-import java.util.stream.IntStream;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.weir.core.change.TableChange;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.core.ExitCode;
+import dev.weir.core.change.PlanResult;
+import dev.weir.core.change.RowChanges;
 import dev.weir.core.change.RowChanges.Line;
 import dev.weir.core.change.RowChanges.Mark;
+import dev.weir.core.change.TableChange;
 import dev.weir.core.change.TableChange.Count;
+import dev.weir.core.project.Project;
+import dev.weir.report.text.PlanMarkdown;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
 import org.jsoup.Jsoup;
@@ -28,7 +28,11 @@ import org.junit.jupiter.api.Test;
 /** Tests the options, the output and the exit codes of {@code weir plan}. */
 class PlanCommandTest extends CommandLineFixture {
   private static final String MARKUP =
-      "MARK @team #12 [a](https://example.org) ![b](c) <img src=d> <!-- \\| | ` **e** \n```\n````\n# f\r~~~";
+      "MARK @team #12 [a](https://example.org) ![b](c) <img src=d> <!-- \\| | ` **e** \n"
+          + "```\n"
+          + "````\n"
+          + "# f\r"
+          + "~~~";
 
   @Test
   void planPrintsJsonAndWritesMarkdownWithTheExitCodeOfARun() {
@@ -38,7 +42,8 @@ class PlanCommandTest extends CommandLineFixture {
 
     JsonNode plan = project.weir("plan", "--json", "--markdown", file.toString()).exits(1).json();
 
-    assertThat(plan.at("/tables/0").toString()).contains("\"table\":\"orders\"", "\"added\":2,\"removed\":0,\"changed\":0");
+    assertThat(plan.at("/tables/0").toString())
+        .contains("\"table\":\"orders\"", "\"added\":2,\"removed\":0,\"changed\":0");
     assertThat(file).content().contains("| `orders` | blocked | 0 to 2 | 2 | 0 | 0 | 0 |");
     assertThat(project.root().resolve("lake")).doesNotExist();
   }
@@ -48,13 +53,18 @@ class PlanCommandTest extends CommandLineFixture {
     project.orders(1, "1,10");
     project.weir("run", "--no-docs").exits(0);
     project.orders(2, "2,20");
-    project.contract("orders", CommandLineProject.ORDERS.replace("amount: {", "amount: {compute: amount * 2, "));
+    project.contract(
+        "orders", CommandLineProject.ORDERS.replace("amount: {", "amount: {compute: amount * 2, "));
 
     CommandLineProject.Result rows =
-        project.weir("plan", "--sql", "select amount from orders order by id", "--format", "csv").exits(0);
+        project
+            .weir("plan", "--sql", "select amount from orders order by id", "--format", "csv")
+            .exits(0);
 
     assertThat(rows.out().lines()).containsExactly("amount", "20", "40");
-    assertThat(rows.err()).contains("A replay of orders is needed. The query sees the tables as they would be after it.");
+    assertThat(rows.err())
+        .contains(
+            "A replay of orders is needed. The query sees the tables as they would be after it.");
     assertThat(project.rows("select amount from orders")).containsExactly("10");
   }
 
@@ -72,7 +82,9 @@ class PlanCommandTest extends CommandLineFixture {
 
   private String markdown(int tables, int lines, String text) {
     List<Line> listed =
-        IntStream.range(0, lines).mapToObj(i -> new Line(Mark.values()[i % 4], i % 8 < 4 ? text : "`".repeat(i % 400))).toList();
+        IntStream.range(0, lines)
+            .mapToObj(i -> new Line(Mark.values()[i % 4], i % 8 < 4 ? text : "`".repeat(i % 400)))
+            .toList();
     RowChanges rows = new RowChanges(false, 1, 2, 3, listed, Map.of());
     List<TableChange> changes =
         IntStream.range(0, tables)
@@ -88,16 +100,22 @@ class PlanCommandTest extends CommandLineFixture {
                         List.of(new TableChange.CheckChange(text, null, null)),
                         List.of()))
             .toList();
-    PlanResult.Step step = new PlanResult.Step(2L, ExitCode.PASSED, changes, Collections.nCopies(lines, text));
-    return PlanMarkdown.of(Project.read(project.settings()), new PlanResult(1, step, Map.of(text, text), step));
+    PlanResult.Step step =
+        new PlanResult.Step(2L, ExitCode.PASSED, changes, Collections.nCopies(lines, text));
+    return PlanMarkdown.of(
+        Project.read(project.settings()), new PlanResult(1, step, Map.of(text, text), step));
   }
 
   /** GitHub finds mentions, issues and bare addresses in all text that is not code. */
   private static void assertIsOnlyInCode(String markdown) {
-    Document page = Jsoup.parse(HtmlRenderer.builder().build().render(Parser.builder().build().parse(markdown)));
+    Document page =
+        Jsoup.parse(
+            HtmlRenderer.builder().build().render(Parser.builder().build().parse(markdown)));
 
     assertThat(page.select("code").text()).contains("MARK @team #12");
-    assertThat(page.body().getAllElements()).extracting(Element::tagName).isSubsetOf("body", "h2", "h3", "p", "strong", "pre", "code");
+    assertThat(page.body().getAllElements())
+        .extracting(Element::tagName)
+        .isSubsetOf("body", "h2", "h3", "p", "strong", "pre", "code");
     page.select("code").remove();
     assertThat(page.text()).doesNotContain("MARK", "@", "#", "example", "<", "`", "~");
     assertThat(markdown.lines().filter(line -> line.startsWith("|")))
@@ -116,7 +134,9 @@ class PlanCommandTest extends CommandLineFixture {
     String markdown = markdown(100, 100, MARKUP + "😀".repeat(20));
 
     assertThat(markdown.getBytes(UTF_8).length).isBetween(30_000, 65_536);
-    assertThat(markdown).contains("| `99MARK", "This leaves out 60 more tables.", "more lines, which weir plan shows");
+    assertThat(markdown)
+        .contains(
+            "| `99MARK", "This leaves out 60 more tables.", "more lines, which weir plan shows");
     assertIsOnlyInCode(markdown);
   }
 }

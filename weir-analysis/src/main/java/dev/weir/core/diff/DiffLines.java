@@ -119,7 +119,7 @@ public final class DiffLines {
         + (example.copies() == 1 ? "" : " (" + Plural.of(example.copies(), "time") + ")");
   }
 
-  private static String values(Map<String, @Nullable Object> values) {
+  static String values(Map<String, @Nullable Object> values) {
     return values.entrySet().stream()
         .map(entry -> entry.getKey() + "=" + cut(value(entry.getValue()), 0))
         .collect(Collectors.joining(", "));

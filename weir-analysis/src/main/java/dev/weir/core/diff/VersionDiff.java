@@ -7,12 +7,15 @@ import dev.weir.core.check.Dataset;
 import dev.weir.core.diff.AlignedSides.Slot;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Select;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compares two versions of a table with {@link Diff}, and chooses how to match their rows. */
 public final class VersionDiff {
@@ -43,7 +46,12 @@ public final class VersionDiff {
   public static RowChanges compare(Engine engine, VersionComparer.Versions versions) {
     VersionDiff diff = new VersionDiff(engine, versions);
     boolean isNew = versions.before().schema().fields().isEmpty();
-    return Diff.guarded(diff.sides, diff::match).report(versions.shared(), isNew);
+    return Diff.guarded(
+        diff.sides,
+        () -> {
+          VersionMatch match = diff.match();
+          return match.report(versions.shared(), isNew, diff.valuesOfNewColumns(match.key()));
+        });
   }
 
   private VersionMatch match() {
@@ -67,13 +75,11 @@ public final class VersionDiff {
   /** No row can have a partner, so only the examples are read. */
   private VersionMatch oneSided(long old, long fresh) {
     Dataset rows = (old == 0 ? after : before).data();
-    DiffSide some = DiffSide.of("some", rows.with(Select.from(rows.visible()).first(EXAMPLES)));
-    DiffSide none = DiffSide.of("none", rows.with(new Relation.Empty(rows.schema())));
+
     List<Difference.Example> examples = List.of();
     Map<String, String> hidden = Map.of();
     if (old + fresh > 0) {
-      Difference listed =
-          Diff.of(engine, old == 0 ? none : some, old == 0 ? some : none, WHOLE_ROWS);
+      Difference listed = firstRows(rows, old == 0);
       examples = listed.examples();
       hidden = listed.hidden();
     }
@@ -92,6 +98,35 @@ public final class VersionDiff {
             examples,
             hidden);
     return VersionMatch.withoutKey(new Diff.Found(all, 0));
+  }
+
+  /** Lists some rows as added or as removed, so that the diff alone decides what they show. */
+  private Difference firstRows(Dataset rows, boolean areAdded) {
+    DiffSide some = DiffSide.of("some", rows.with(Select.from(rows.visible()).first(EXAMPLES)));
+    DiffSide none = DiffSide.of("none", rows.with(new Relation.Empty(rows.schema())));
+    return Diff.of(engine, areAdded ? none : some, areAdded ? some : none, WHOLE_ROWS);
+  }
+
+  /** Rows are compared without the new columns, so no example of a difference shows those. */
+  private List<Map<String, @Nullable Object>> valuesOfNewColumns(List<String> key) {
+    Dataset rows = after.data();
+    List<String> added =
+        sides.changes().stream()
+            .filter(change -> change.first() == null)
+            .flatMap(change -> Stream.ofNullable(change.second()))
+            .map(Difference.Column::name)
+            .toList();
+    if (added.isEmpty() || count(before) == 0 || count(after) == 0) {
+      return List.of();
+    }
+    List<String> label = key.isEmpty() ? rows.schema().names().subList(0, 1) : key;
+    Schema shown =
+        new Schema(
+            Lists.filter(
+                rows.schema().fields(),
+                field -> label.contains(field.name()) || added.contains(field.name())));
+    Difference listed = firstRows(new Dataset(rows.rows(), shown, rows.hidden()), true);
+    return Lists.map(listed.examples(), Difference.Example::second);
   }
 
   private Optional<VersionMatch> byKey(List<String> key, boolean isInferred) {

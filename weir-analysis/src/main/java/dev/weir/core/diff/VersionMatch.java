@@ -39,7 +39,7 @@ record VersionMatch(
   }
 
   /** Reports the whole table, of which so many further rows were not compared. */
-  RowChanges report(long shared, boolean isNew) {
+  RowChanges report(long shared, boolean isNew, List<Map<String, @Nullable Object>> newValues) {
     Difference found = difference;
     Difference whole =
         new Difference(
@@ -60,8 +60,8 @@ record VersionMatch(
         whole.added(),
         whole.removed(),
         whole.changed(),
-        lines(whole, isNew),
-        details(whole));
+        lines(whole, isNew, newValues),
+        details(whole, newValues));
   }
 
   /** Where each version has one row, the diff pairs them by a number that tells nothing. */
@@ -83,11 +83,13 @@ record VersionMatch(
     return hidden;
   }
 
-  private Map<String, @Nullable Object> details(Difference whole) {
+  private Map<String, @Nullable Object> details(
+      Difference whole, List<Map<String, @Nullable Object>> newValues) {
     Map<String, @Nullable Object> details = new LinkedHashMap<>();
     details.put("unchanged", whole.unchanged());
     details.put("rounded", rounded);
     details.put("columns", whole.schema());
+    details.put("new_column_examples", newValues);
     details.put("key", key);
     details.put("key_inferred", isKeyInferred);
     details.put("repeated_keys", whole.repeatedKeys());
@@ -98,7 +100,8 @@ record VersionMatch(
     return details;
   }
 
-  private List<RowChanges.Line> lines(Difference whole, boolean isNew) {
+  private List<RowChanges.Line> lines(
+      Difference whole, boolean isNew, List<Map<String, @Nullable Object>> newValues) {
     List<DiffLines.Line> lines = new ArrayList<>();
     if (isNew && !whole.schema().isEmpty()) {
       List<Difference.Column> columns =
@@ -107,6 +110,10 @@ record VersionMatch(
           DiffLines.plain("Columns: " + Names.list(columns, its -> its.name() + " " + its.type())));
     } else {
       lines.addAll(DiffLines.columns(whole));
+    }
+    if (!newValues.isEmpty()) {
+      lines.add(DiffLines.plain("Some values of the new columns"));
+      newValues.forEach(row -> lines.add(DiffLines.plain("    " + DiffLines.values(row))));
     }
     if (!whole.same()) {
       lines.addAll(DiffLines.rows(whole));

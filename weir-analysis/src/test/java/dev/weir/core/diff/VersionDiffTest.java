@@ -151,7 +151,8 @@ class VersionDiffTest {
             "SELECT range AS n FROM range(3)", "SELECT range AS n, 1 AS id FROM range(4)", "id");
 
     assertThat(counts(changes)).containsExactly(1L, 0L, 0L);
-    assertThat(text(changes)).contains("+ id int", "the columns that both versions have");
+    assertThat(text(changes))
+        .contains("+ id int", "n=0, id=1", "the columns that both versions have");
   }
 
   @Test

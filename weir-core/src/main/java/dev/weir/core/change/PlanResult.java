@@ -1,6 +1,8 @@
 package dev.weir.core.change;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.settings.Invocation;
+import dev.weir.core.sql.Sql;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record PlanResult(
     long latestRelease, Step run, Map<String, String> replayReasons, @Nullable Step replay) {
+
+  public String replayCommand(Invocation weir) {
+    return weir.line(Sql.concat(List.of("replay"), replayReasons.keySet()).toArray());
+  }
 
   /**
    * Describes the run or the replay.

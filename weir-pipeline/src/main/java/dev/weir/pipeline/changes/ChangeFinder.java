@@ -32,6 +32,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -176,12 +177,12 @@ public final class ChangeFinder {
     }
     Contract contract = view.contract(table);
     view.session().progress().step("Comparing " + table);
-    TableContents fresh = read(table, planned.after());
-    if (!before.containsKey(table)) {
+    TableContents fresh = read(table, planned.after()).orElseThrow();
+    TableContents old = read(table, planned.before()).orElse(null);
+    if (old == null) {
       return new VersionComparer.Versions(
           none, dataset(contract, fresh), 0, List.of(), contract.isProduct());
     }
-    TableContents old = read(table, planned.before());
     TableContents gone = old.notIn(fresh);
     return new VersionComparer.Versions(
         dataset(contract, gone),
@@ -191,8 +192,8 @@ public final class ChangeFinder {
         contract.isProduct());
   }
 
-  private TableContents read(String table, long release) {
-    return view.lake().iceberg().read(TableName.of(table), release).orElseThrow();
+  private Optional<TableContents> read(String table, long release) {
+    return view.lake().iceberg().read(TableName.of(table), release);
   }
 
   private Dataset dataset(Contract contract, TableContents contents) {

@@ -1,34 +1,35 @@
 package dev.weir.pipeline.changes;
 
-import dev.weir.core.Json;
-import dev.weir.core.change.VersionComparer;
-import dev.weir.report.text.TerminalStyle;
-import dev.weir.core.project.Project;
-import dev.weir.report.json.PlanJson;
-import java.nio.file.Path;
-import dev.weir.core.diff.VersionDiff;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.ArrayList;
-import dev.weir.report.text.PlanText;
-import dev.weir.core.change.PlanResult;
-import dev.weir.core.project.TableSelection;
-import java.io.IOException;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import dev.weir.report.text.PlanMarkdown;
-import dev.weir.pipeline.Pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.core.Json;
+import dev.weir.core.change.PlanResult;
+import dev.weir.core.change.VersionComparer;
+import dev.weir.core.diff.VersionDiff;
+import dev.weir.core.project.Project;
+import dev.weir.core.project.TableSelection;
+import dev.weir.core.settings.Invocation;
+import dev.weir.pipeline.Pipeline;
 import dev.weir.pipeline.fixture.CallResult;
 import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.report.json.PlanJson;
+import dev.weir.report.text.PlanMarkdown;
+import dev.weir.report.text.PlanText;
+import dev.weir.report.text.TerminalStyle;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.io.TempDir;
 
 class ChangeFinderTest {
   private static final TerminalStyle PLAIN = new TerminalStyle(false);
@@ -58,9 +59,13 @@ class ChangeFinderTest {
     Project read = Project.read(project.settings());
     TableSelection selection = TableSelection.parse(List.of(tables), read);
     PlanResult plan =
-        Pipeline.plan(read, selection, planned -> ChangeFinder.describe(planned, selection, VersionDiff::compare));
-    String text = PlanText.of(read, plan, "weir", PLAIN) + PlanMarkdown.of(read, plan);
-    return CallResult.of(plan, plan.run().exitCode(), text).withJson(() -> Json.pretty(PlanJson.of(plan, "weir")));
+        Pipeline.plan(
+            read,
+            selection,
+            planned -> ChangeFinder.describe(planned, selection, VersionDiff::compare));
+    String text = PlanText.of(read, plan, PLAIN) + PlanMarkdown.of(read, plan);
+    return CallResult.of(plan, plan.run().exitCode(), text)
+        .withJson(() -> Json.pretty(PlanJson.of(plan, Invocation.PLAIN)));
   }
 
   private static List<String> summary(JsonNode step) {
@@ -85,7 +90,8 @@ class ChangeFinderTest {
 
     CallResult<PlanResult> plan = plan().exits(0);
 
-    assertThat(summary(plan.json())).containsExactly("revenue changed 0 0 2", "grand changed 0 0 1", "kinds equal 0 0 0");
+    assertThat(summary(plan.json()))
+        .containsExactly("revenue changed 0 0 2", "grand changed 0 0 1", "kinds equal 0 0 0");
     plan.says(
         "A run would publish release 2, which changes 2 tables.",
         "Its definition has changed.",
@@ -98,7 +104,8 @@ class ChangeFinderTest {
 
   @Test
   void appendReadsNoFileThatTheTableAlreadyHas() {
-    project.contract("orders", "from: {files: 'inbox/*/orders.csv'}\ncolumns: {id: int, amount: int}");
+    project.contract(
+        "orders", "from: {files: 'inbox/*/orders.csv'}\ncolumns: {id: int, amount: int}");
     project.orders(1, "1,10", "2,20");
     project.run(0);
     project.orders(2, "3,30");
@@ -106,12 +113,19 @@ class ChangeFinderTest {
     List<Long> sizes = new ArrayList<>();
     VersionComparer counting =
         (engine, versions) -> {
-          sizes.addAll(List.of(engine.count(versions.before().rows()), engine.count(versions.after().rows()), versions.shared()));
+          sizes.addAll(
+              List.of(
+                  engine.count(versions.before().rows()),
+                  engine.count(versions.after().rows()),
+                  versions.shared()));
           return VersionDiff.compare(engine, versions);
         };
 
     PlanResult plan =
-        Pipeline.plan(read, TableSelection.ALL, planned -> ChangeFinder.describe(planned, TableSelection.ALL, counting));
+        Pipeline.plan(
+            read,
+            TableSelection.ALL,
+            planned -> ChangeFinder.describe(planned, TableSelection.ALL, counting));
 
     assertThat(sizes).containsExactly(0L, 1L, 2L);
     assertThat(plan.run().tables().get(0).difference().details()).containsEntry("unchanged", 2L);
@@ -133,8 +147,16 @@ class ChangeFinderTest {
     CallResult<PlanResult> plan = plan().exits(1);
 
     assertThat(summary(plan.json()))
-        .containsExactlyInAnyOrder("orders blocked 1 0 0", "rates new 1 0 0", "revenue held 0 0 0", "old no_contract 0 0 0");
-    plan.says("1 table would be blocked.", "BLOCKED inbox/3/orders.csv", "id_unique goes from passed to failed", "It waits for orders");
+        .containsExactlyInAnyOrder(
+            "orders blocked 1 0 0",
+            "rates new 1 0 0",
+            "revenue held 0 0 0",
+            "old no_contract 0 0 0");
+    plan.says(
+        "1 table would be blocked.",
+        "BLOCKED inbox/3/orders.csv",
+        "id_unique goes from passed to failed",
+        "It waits for orders");
     assertThat(summary(plan("rates").exits(0).json())).containsExactly("rates new 1 0 0");
   }
 
@@ -145,7 +167,9 @@ class ChangeFinderTest {
     project.run(0);
     project.contract(
         "orders",
-        ORDERS.formatted("{type: int, compute: amount * 2, checks: [{between: {min: 0}, on_fail: quarantine, max_failures: 1}]}"));
+        ORDERS.formatted(
+            "{type: int, compute: amount * 2, checks: [{between: {min: 0}, on_fail: quarantine,"
+                + " max_failures: 1}]}"));
 
     CallResult<PlanResult> plan = plan().exits(0);
 
@@ -160,7 +184,10 @@ class ChangeFinderTest {
   @Test
   @Tag("slow")
   void checksThatComeAndGoAreNamed() {
-    String sums = "from: {sql: select sum(amount) as total from orders}\nkey: total\nchecks: [{name: %s, holds: total > 0}]";
+    String sums =
+        "from: {sql: select sum(amount) as total from orders}\n"
+            + "key: total\n"
+            + "checks: [{name: %s, holds: total > 0}]";
     project.contract("sums", sums.formatted("first"));
     project.orders(1, "1,10");
     project.run(0);
@@ -169,7 +196,8 @@ class ChangeFinderTest {
     assertThat(plan().value().run().tables().get(0).checks())
         .extracting(Object::toString)
         .containsExactly(
-            "CheckChange[check=second, before=null, after=passed]", "CheckChange[check=first, before=passed, after=null]");
+            "CheckChange[check=second, before=null, after=passed]",
+            "CheckChange[check=first, before=passed, after=null]");
   }
 
   @ParameterizedTest

@@ -3,7 +3,7 @@ package dev.weir.report.json;
 import dev.weir.core.Lists;
 import dev.weir.core.change.PlanResult;
 import dev.weir.core.change.TableChange;
-import dev.weir.report.text.PlanText;
+import dev.weir.core.settings.Invocation;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,28 +12,27 @@ import org.jspecify.annotations.Nullable;
 public final class PlanJson {
   private PlanJson() {}
 
-  /** The {@code command} is how the user calls Weir. */
-  public static Map<String, @Nullable Object> of(PlanResult plan, String command) {
+  public static Map<String, @Nullable Object> of(PlanResult plan, Invocation weir) {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("latest_release", plan.latestRelease());
-    json.putAll(step(plan.run()));
+    json.putAll(step(plan.run(), weir));
     Map<String, @Nullable Object> replay = null;
     if (plan.replay() != null) {
       replay = new LinkedHashMap<>();
-      replay.put("command", PlanText.replayCommand(plan, command));
+      replay.put("command", plan.replayCommand(weir));
       replay.put("reasons", plan.replayReasons());
-      replay.putAll(step(plan.replay()));
+      replay.putAll(step(plan.replay(), weir));
     }
     json.put("replay", replay);
     return json;
   }
 
-  private static Map<String, @Nullable Object> step(PlanResult.Step step) {
+  private static Map<String, @Nullable Object> step(PlanResult.Step step, Invocation weir) {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("release", step.release());
     json.put("exit_code", step.exitCode().number());
     json.put("tables", Lists.map(step.tables(), PlanJson::table));
-    json.put("notices", step.notices());
+    json.put("notices", Lists.map(step.notices(), weir::address));
     return json;
   }
 

@@ -10,6 +10,7 @@ import dev.weir.core.change.PlanResult;
 import dev.weir.core.change.RowChanges;
 import dev.weir.core.change.TableChange;
 import dev.weir.core.project.Project;
+import dev.weir.core.settings.Invocation;
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -54,7 +55,7 @@ public final class PlanMarkdown {
     page.step(project, plan.run(), toReplay);
     if (replay != null) {
       List<String> lines = new ArrayList<>();
-      lines.add("After the run: " + PlanText.replayCommand(plan, "weir"));
+      lines.add("To replay: " + plan.replayCommand(Invocation.PLAIN));
       plan.replayReasons().forEach((table, why) -> lines.add(table + ": " + why));
       page.add("## Replay");
       page.add("**" + PlanWording.ofReplay(replay) + "**", lines);
@@ -93,7 +94,7 @@ public final class PlanMarkdown {
       add("This leaves out " + Plural.of(leftOut, "more table") + ". `weir plan` shows them all.");
     }
     for (TableChange table : tables) {
-      List<RowChanges.Line> lines = TableChangeText.of(project, table, PLAIN);
+      List<RowChanges.Line> lines = TableChangeText.of(project, table, Invocation.PLAIN, PLAIN);
       if (!lines.isEmpty()) {
         parts.add(new Part("### " + code(table.table()), Lists.map(lines, PlanMarkdown::marked)));
       }

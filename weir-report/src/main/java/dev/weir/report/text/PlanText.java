@@ -1,14 +1,13 @@
 package dev.weir.report.text;
 
 import dev.weir.core.ExitCode;
-import dev.weir.core.Lists;
 import dev.weir.core.Printable;
 import dev.weir.core.change.PlanResult;
 import dev.weir.core.change.RowChanges;
 import dev.weir.core.change.TableChange;
 import dev.weir.core.project.Project;
+import dev.weir.core.settings.Invocation;
 import dev.weir.core.sql.Sql;
-import dev.weir.report.ShellCommands;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -19,16 +18,17 @@ public final class PlanText {
       List.of(false, false, true, true, true, true, true);
 
   private final Project project;
+  private final Invocation weir;
   private final TerminalStyle style;
   private final StringBuilder out = new StringBuilder();
 
   private PlanText(Project project, TerminalStyle style) {
     this.project = project;
+    this.weir = project.settings().invocation();
     this.style = style;
   }
 
-  /** The {@code command} is how the user calls Weir, such as {@code weir -C shop}. */
-  public static String of(Project project, PlanResult plan, String command, TerminalStyle style) {
+  public static String of(Project project, PlanResult plan, TerminalStyle style) {
     PlanText text = new PlanText(project, style);
     Set<String> toReplay = plan.replayReasons().keySet();
     String label =
@@ -44,17 +44,10 @@ public final class PlanText {
       text.line(style.warning("REPLAY NEEDED.") + " " + PlanWording.ofReplay(replay));
       plan.replayReasons()
           .forEach((table, why) -> text.line("  " + Printable.of(table + ": " + why)));
-      text.line("  After the run: " + Printable.of(replayCommand(plan, command)));
+      text.line("  To replay: " + Printable.of(plan.replayCommand(text.weir)));
       text.step(replay, Set.of());
     }
     return text.out.toString();
-  }
-
-  /** Returns the command line that makes the plan's replay. */
-  public static String replayCommand(PlanResult plan, String command) {
-    return command
-        + " replay "
-        + String.join(" ", Lists.map(plan.replayReasons().keySet(), ShellCommands::word));
   }
 
   private void step(PlanResult.Step step, Set<String> toReplay) {
@@ -68,7 +61,7 @@ public final class PlanText {
       new TextTable(PlanWording.HEADER, RIGHT_ALIGNED, summary).write(out, style);
     }
     for (TableChange table : step.tables()) {
-      List<RowChanges.Line> lines = TableChangeText.of(project, table, style);
+      List<RowChanges.Line> lines = TableChangeText.of(project, table, weir, style);
       if (!lines.isEmpty()) {
         line("");
         line(style.bold(Printable.of(table.table())));
@@ -78,7 +71,7 @@ public final class PlanText {
     if (!step.notices().isEmpty()) {
       line("");
     }
-    step.notices().forEach(notice -> line(RunText.note(notice, style)));
+    step.notices().forEach(notice -> line(RunText.note(weir.address(notice), style)));
   }
 
   private String painted(RowChanges.Line line) {

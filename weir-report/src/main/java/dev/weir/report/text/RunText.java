@@ -217,21 +217,8 @@ public final class RunText {
 
   /** Sums many deliveries up, and shows the last result of each check that did not pass. */
   private void backlog(List<Outcome> ofTable) {
-    long delivered = sum(ofTable, Verdict::delivered);
-    long rejected = sum(ofTable, Verdict::rejected);
-    long waiting = sum(ofTable, Verdict::waiting);
-    long lost = sum(ofTable, Verdict::superseded);
-    Verdict sum =
-        new Verdict(
-            delivered,
-            delivered - rejected,
-            rejected,
-            waiting,
-            lost,
-            sum(ofTable, Verdict::deleted),
-            List.of(),
-            List.of());
-    String counts = VerdictText.accounting(sum, "loaded", "quarantined");
+    String counts =
+        VerdictText.accounting(Lists.map(ofTable, outcome -> requireNonNull(outcome.verdict())));
     line(publishedLabel() + " " + subject(ofTable) + "  " + counts);
     long replacing = ofTable.stream().filter(outcome -> !outcome.reason().isEmpty()).count();
     if (replacing > 0) {

@@ -13,10 +13,10 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.settings.Invocation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.ToLongFunction;
 
 /**
  * Words what a plan has found for one table. It offers no commands for a block, because they would
@@ -27,18 +27,21 @@ final class TableChangeText {
 
   private final Project project;
   private final TableChange table;
+  private final Invocation weir;
   private final TerminalStyle style;
   private final List<Line> lines = new ArrayList<>();
 
-  private TableChangeText(Project project, TableChange table, TerminalStyle style) {
+  private TableChangeText(
+      Project project, TableChange table, Invocation weir, TerminalStyle style) {
+    this.weir = weir;
     this.project = project;
     this.table = table;
     this.style = style;
   }
 
   /** Returns printable lines: why it is affected, its verdicts, and its columns and rows. */
-  static List<Line> of(Project project, TableChange table, TerminalStyle style) {
-    TableChangeText text = new TableChangeText(project, table, style);
+  static List<Line> of(Project project, TableChange table, Invocation weir, TerminalStyle style) {
+    TableChangeText text = new TableChangeText(project, table, weir, style);
     table.reasons().forEach(text::line);
     text.verdicts();
     table.checks().forEach(text::check);
@@ -90,9 +93,7 @@ final class TableChangeText {
   private void passed(List<Outcome> outcomes) {
     List<Verdict> verdicts = Lists.map(outcomes, outcome -> requireNonNull(outcome.verdict()));
     if (outcomes.stream().anyMatch(outcome -> outcome.delivery() != null)) {
-      styled(
-          style.good("passed"),
-          ": " + VerdictText.accounting(sum(verdicts), "loaded", "quarantined"));
+      styled(style.good("passed"), ": " + VerdictText.accounting(verdicts));
     } else if (!table.reasons().isEmpty()) {
       Verdict build = verdicts.get(verdicts.size() - 1);
       String aside =
@@ -118,19 +119,6 @@ final class TableChangeText {
     }
   }
 
-  private static Verdict sum(List<Verdict> verdicts) {
-    ToLongFunction<ToLongFunction<Verdict>> sum = count -> verdicts.stream().mapToLong(count).sum();
-    return new Verdict(
-        sum.applyAsLong(Verdict::delivered),
-        sum.applyAsLong(Verdict::accepted),
-        sum.applyAsLong(Verdict::rejected),
-        sum.applyAsLong(Verdict::waiting),
-        sum.applyAsLong(Verdict::superseded),
-        sum.applyAsLong(Verdict::deleted),
-        List.of(),
-        List.of());
-  }
-
   private void check(TableChange.CheckChange check) {
     String change =
         check.before() == null
@@ -147,7 +135,7 @@ final class TableChangeText {
 
   private void details(Consumer<VerdictText> writer) {
     StringBuilder out = new StringBuilder();
-    writer.accept(new VerdictText(style, out, "  "));
+    writer.accept(new VerdictText(style, out, "  ", weir, null));
     out.toString().lines().forEach(text -> lines.add(new Line(Mark.NONE, text)));
   }
 

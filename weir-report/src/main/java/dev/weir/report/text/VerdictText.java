@@ -16,6 +16,7 @@ import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Invocation;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,25 @@ record VerdictText(
   /** Adds the commands that show an outcome's rows. {@code command} is how the user calls Weir. */
   VerdictText of(Outcome judged, String command) {
     return new VerdictText(style, out, indent, new Invocation(command), judged);
+  }
+
+  /** Words the sum that accounts for every record of several deliveries. */
+  static String accounting(List<Verdict> all) {
+    Verdict sum =
+        new Verdict(
+            sum(all, Verdict::delivered),
+            sum(all, Verdict::accepted),
+            sum(all, Verdict::rejected),
+            sum(all, Verdict::waiting),
+            sum(all, Verdict::superseded),
+            sum(all, Verdict::deleted),
+            List.of(),
+            List.of());
+    return accounting(sum, "loaded", "quarantined");
+  }
+
+  private static long sum(List<Verdict> all, ToLongFunction<Verdict> count) {
+    return all.stream().mapToLong(count).sum();
   }
 
   /** Words the sum that accounts for every record. */
