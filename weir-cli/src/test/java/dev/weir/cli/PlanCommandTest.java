@@ -83,7 +83,10 @@ class PlanCommandTest extends CommandLineFixture {
   private String markdown(int tables, int lines, String text) {
     List<Line> listed =
         IntStream.range(0, lines)
-            .mapToObj(i -> new Line(Mark.values()[i % 4], i % 8 < 4 ? text : "`".repeat(i % 400)))
+            .mapToObj(
+                i ->
+                    new Line(
+                        List.of(Mark.values()).get(i % 4), i % 8 < 4 ? text : "`".repeat(i % 400)))
             .toList();
     RowChanges rows = new RowChanges(false, 1, 2, 3, listed, Map.of());
     List<TableChange> changes =

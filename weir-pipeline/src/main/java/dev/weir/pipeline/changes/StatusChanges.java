@@ -11,10 +11,13 @@ import dev.weir.lake.catalog.ReleaseHistory;
 import dev.weir.pipeline.overlay.PlannedRelease;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
@@ -31,40 +34,55 @@ final class StatusChanges {
    */
   static List<CheckChange> of(PlannedRelease planned, Contract contract, List<Outcome> outcomes) {
     ReleaseHistory history = planned.view().lake().history();
+    String table = contract.table();
     Map<String, Status> after = worst(outcomes);
     List<Outcome> recent =
-        after.isEmpty()
-            ? List.of()
-            : history.lastOutcomes(contract.table(), planned.lastRun(), MOST_VERDICTS);
+        after.isEmpty() ? List.of() : history.lastOutcomes(table, planned.lastRun(), MOST_VERDICTS);
     if (recent.isEmpty()) {
       return List.of();
     }
-    Map<String, Status> before =
+    List<Long> deliveries =
+        outcomes.stream().map(Outcome::delivery).filter(Objects::nonNull).toList();
+    Map<String, Status> onSameRows =
         worst(
-            outcomes.stream()
-                .map(Outcome::delivery)
-                .filter(Objects::nonNull)
-                .flatMap(
-                    id -> history.lastOutcome(contract.table(), id, planned.lastRun()).stream())
-                .toList());
+            contract.isProduct()
+                ? recent.subList(0, 1)
+                : deliveries.stream()
+                    .flatMap(id -> history.lastOutcome(table, id, planned.lastRun()).stream())
+                    .toList());
+    Map<String, Status> before = new HashMap<>(onSameRows);
     recent.forEach(outcome -> worst(List.of(outcome)).forEach(before::putIfAbsent));
+
+    // A test that every batch gets is listed only when it finds something.
     List<String> names = Lists.map(contract.checks(), Check::name);
+    Set<String> removed = new LinkedHashSet<>();
+    results(recent.get(0))
+        .filter(old -> old.version() != null)
+        .forEach(old -> removed.add(old.name()));
+    removed.removeIf(check -> names.contains(check) || after.containsKey(check));
+    after.keySet().stream()
+        .filter(check -> !names.contains(check))
+        .forEach(check -> before.putIfAbsent(check, Status.PASSED));
+    if (after.values().stream().noneMatch(Status::blocks)) {
+      onSameRows.keySet().stream()
+          .filter(check -> !names.contains(check) && !removed.contains(check))
+          .forEach(check -> after.putIfAbsent(check, Status.PASSED));
+    }
+
     List<CheckChange> changes = new ArrayList<>();
     after.forEach(
         (check, status) -> {
-          // A test that every batch gets is often listed only when it finds something.
-          Status old = before.getOrDefault(check, names.contains(check) ? null : Status.PASSED);
-          if (old != status) {
-            changes.add(new CheckChange(check, old, status));
+          // That a new file passes says nothing of the rows in which an earlier one failed.
+          boolean isNoNews =
+              status == Status.PASSED
+                  && !deliveries.isEmpty()
+                  && before.containsKey(check)
+                  && !onSameRows.containsKey(check);
+          if (before.get(check) != status && !isNoNews) {
+            changes.add(new CheckChange(check, before.get(check), status));
           }
         });
-    results(recent.get(0))
-        .filter(
-            old ->
-                old.version() != null
-                    && !names.contains(old.name())
-                    && !after.containsKey(old.name()))
-        .forEach(old -> changes.add(new CheckChange(old.name(), old.status(), null)));
+    removed.forEach(check -> changes.add(new CheckChange(check, before.get(check), null)));
     return changes;
   }
 

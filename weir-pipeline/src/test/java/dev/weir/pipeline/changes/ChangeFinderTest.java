@@ -185,9 +185,11 @@ class ChangeFinderTest {
   @Tag("slow")
   void checksThatComeAndGoAreNamed() {
     String sums =
-        "from: {sql: select sum(amount) as total from orders}\n"
-            + "key: total\n"
-            + "checks: [{name: %s, holds: total > 0}]";
+        """
+        from: {sql: select sum(amount) as total from orders}
+        key: total
+        checks: [{name: %s, holds: total > 0}]
+        """;
     project.contract("sums", sums.formatted("first"));
     project.orders(1, "1,10");
     project.run(0);
@@ -198,6 +200,24 @@ class ChangeFinderTest {
         .containsExactly(
             "CheckChange[check=second, before=null, after=passed]",
             "CheckChange[check=first, before=passed, after=null]");
+  }
+
+  @Test
+  @Tag("slow")
+  void onlyTheSameDeliveryShowsThatACheckHasComeToPass() {
+    String lenient = "max_invalid: 1\n" + ORDERS;
+    project.contract("orders", lenient.formatted("int"));
+    project.orders(1, "1,10", "2,2.5");
+    project.run(0);
+    project.orders(2, "3,30");
+
+    assertThat(plan().value().run().tables().get(0).checks()).isEmpty();
+    project.contract("orders", lenient.formatted("double"));
+    plan()
+        .says(
+            "The check records goes from quarantined to passed.",
+            "~ amount int -> amount double",
+            "1 to 0");
   }
 
   @ParameterizedTest
