@@ -133,4 +133,23 @@ class EntitiesProductTest {
     project.run(1).says("repeats an earlier id");
     assertThat(groups()).hasSize(3);
   }
+
+  @Test
+  void aTestResolvesGivenRows() {
+    project.contract(
+        "sizes",
+        """
+        from: {sql: 'select count(*) as records from people group by entity_id'}
+        tests:
+          - name: one_person_in_two_sources
+            given:
+              crm: [{id: 1, name: Ann Lee, born: 1990-01-31, email: ann@example.com}, {id: 2, name: Bo Ek}]
+              shop: [{customer_id: 5, name: Ann Lee, born: 1990-01-31, email: ann@example.com}]
+            expect: [{records: 2}, {records: 1}]
+          - name: entities_given
+            given: {people: [{entity_id: 1}, {entity_id: 1}]}
+            expect: [{records: 2}]
+        """);
+    project.test().exits(0);
+  }
 }

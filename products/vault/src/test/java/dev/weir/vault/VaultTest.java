@@ -284,4 +284,27 @@ class VaultTest {
 
     assertThat(history()).containsExactly("a|Rome", "a|Bern", "b|Oslo");
   }
+
+  @Test
+  void aTestBuildsVaultTablesFromGivenRows() throws NoSuchAlgorithmException {
+    project.contract("customers", CUSTOMERS.formatted("append"));
+    String test =
+        "tests: [{name: t, now: 2026-03-04, given: {customers: [{id: a, city: Oslo}, {id: b}]},"
+            + " expect: %s}]";
+    project.contract(
+        "hub",
+        "from: {vault: {hub: customer, of: customers, key: id}}\n"
+            + test.formatted(
+                "[{id: a, customer_hk: '%s'}, {id: b, customer_hk: '%s'}]"
+                    .formatted(hash("MD5", "A"), hash("MD5", "B"))));
+    project.contract(
+        "sat",
+        "from: {vault: {satellite: customer, of: customers, key: id}}\n"
+            + test.formatted("[{city: Oslo, load_time: 2026-03-04}, {load_time: 2026-03-04}]"));
+    project.contract(
+        "cities",
+        "from: {sql: 'select id, city from hub join sat using (customer_hk)'}\n"
+            + test.formatted("[{id: a, city: Oslo}, {id: b}]"));
+    project.test().exits(0).says("3 passed");
+  }
 }

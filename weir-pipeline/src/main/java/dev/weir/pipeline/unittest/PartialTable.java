@@ -6,6 +6,7 @@ import dev.weir.core.Lists;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.config.Node;
 import dev.weir.core.contract.DeliveredColumns;
+import dev.weir.core.engine.Engine;
 import dev.weir.core.lineage.ColumnDemand;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.sql.Expr;
@@ -37,7 +38,7 @@ record PartialTable(Relation rows, Schema schema, Set<String> guessed, boolean i
   /** The type of a column that is null throughout, and of which nothing else is known. */
   static final Type UNTYPED = DeliveredColumns.OPEN;
 
-  /** Returns a table without rows. A guessed type could only mislead where there is no value. */
+  /** Returns a table without rows. */
   static PartialTable empty(Schema schema, boolean isOpen) {
     List<Field> typed = Lists.filter(schema.fields(), field -> !field.type().equals(UNTYPED));
     Relation rows = new Relation.Empty(new Schema(typed).with(Position.FIELD));
@@ -95,6 +96,16 @@ record PartialTable(Relation rows, Schema schema, Set<String> guessed, boolean i
   boolean isUnsure(ColumnName column) {
     List<String> unsure = Sql.concat(guessed, untyped());
     return column.isAny() ? !unsure.isEmpty() : unsure.contains(column.column());
+  }
+
+  /** Returns the guessed columns that have the type which the engine gives to a bare NULL. */
+  List<String> typedAsNull(Engine engine) {
+    if (guessed.isEmpty()) {
+      return List.of();
+    }
+    Relation bare = new Relation.Empty(Schema.of(Position.FIELD)).select(Sql.NULL.as("bare"));
+    Type type = engine.describe(bare).fields().get(0).type();
+    return Lists.filter(guessed, name -> schema.fields().contains(new Field(name, type)));
   }
 
   /** Drops the types of columns that are null throughout. */

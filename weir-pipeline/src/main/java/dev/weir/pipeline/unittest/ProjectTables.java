@@ -105,7 +105,8 @@ final class ProjectTables {
     try {
       Map<String, PartialTable> inputs = new LinkedHashMap<>();
       inputs(contract.table()).forEach(input -> inputs.put(input, columnsOf(input).emptied()));
-      return Optional.of(new PartialBuild(session, project, product, inputs).rows());
+      PartialTable built = new PartialBuild(session, project, product, inputs).rows();
+      return Optional.of(built.untyping(built.typedAsNull(session.engine())));
     } catch (WeirException reportedByItsOwnTests) {
       return Optional.empty();
     }

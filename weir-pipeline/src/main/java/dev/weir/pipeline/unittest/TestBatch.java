@@ -10,7 +10,6 @@ import dev.weir.core.engine.Row;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.BatchReader;
 import dev.weir.core.input.ExpectedColumns;
-import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
@@ -67,16 +66,7 @@ record TestBatch(Batch batch, List<String> untyped, boolean isOpen) {
 
   /** Returns the columns that only pass on an untyped null, to which an engine gave some type. */
   private static List<String> blank(EngineSession session, PartialTable query) {
-    List<String> doubtful =
-        query.schema().fields().stream()
-            .filter(field -> query.guessed().contains(field.name()))
-            .filter(
-                field ->
-                    field.type().equals(Type.INT)
-                        || field.type().isText()
-                        || field.type().stored().isEmpty())
-            .map(Field::name)
-            .toList();
+    List<String> doubtful = query.typedAsNull(session.engine());
     if (doubtful.isEmpty()) {
       return doubtful;
     }

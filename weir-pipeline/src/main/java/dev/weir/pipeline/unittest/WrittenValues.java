@@ -86,6 +86,8 @@ final class WrittenValues {
       return Optional.of(Double.NaN);
     } else if (type.isNumber() && text.matches("[+-]?0[0-9].*")) {
       return Optional.empty();
+    } else if (type.isFloating() && value.asNumber().isPresent()) {
+      return value.asDouble().filter(Double::isFinite);
     } else if (type.isExact()) {
       return value.asNumber().filter(number -> holds(type, number));
     } else if (type.equals(Type.BOOLEAN) && text.matches("(?i)yes|no")) {
