@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import java.util.function.UnaryOperator;
 import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.builtin.KeyChecks;
@@ -145,8 +146,8 @@ public final class ScreenedBatch {
     if (waiting.count() > 0) {
       dropOverwritten();
     }
-    if (!isBlocked()) {
-      placer.loss(this).ifPresent(findings::add);
+    // An operator who may accept the other failures must see this one too.
+    if (all().noneMatch(ScreenedBatch::leavesRowsUnknown)) { placer.loss(this).ifPresent(findings::add);
     }
   }
 
@@ -301,8 +302,22 @@ public final class ScreenedBatch {
   }
 
   public boolean isBlocked() {
-    return Stream.concat(findings.stream(), results.values().stream())
-        .anyMatch(result -> result.status().blocks());
+    return all().anyMatch(result -> result.status().blocks());
+  }
+
+  private Stream<CheckResult> all() {
+    return Stream.concat(findings.stream(), results.values().stream());
+  }
+
+  private static boolean leavesRowsUnknown(CheckResult result) {
+    return result.status().blocks()
+        && (result.stopped() || (result.version() == null && !result.isOfTest(FailedRows.RECORDS)));
+  }
+
+  /** Changes the results so far. Rows are set aside whether or not they are too many. */
+  public void overrule(UnaryOperator<CheckResult> change) {
+    findings.replaceAll(change);
+    results.replaceAll((name, result) -> change.apply(result));
   }
 
   /**

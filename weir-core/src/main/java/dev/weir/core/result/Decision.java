@@ -40,4 +40,8 @@ public record Decision(
   public Decision withTerms(String newTerms) {
     return new Decision(kind, table, delivery, who, at, reason, release, details, newTerms);
   }
+
+public Decision describing(String newDetails) {
+    return new Decision(kind, table, delivery, who, at, reason, release, newDetails, terms);
+  }
 }

@@ -9,13 +9,22 @@ import java.util.List;
  * What a run will load, build and judge, and in which order.
  *
  * @param blocks what is blocked before any step is taken, such as a source that is down
+ * @param acceptances those that this run is to record, if their deliveries publish
  */
 public record RunPlan(
-    List<Step> steps, RunScope scope, List<Outcome> blocks, List<String> notices) {
-  public RunPlan {
+    List<Step> steps, RunScope scope, List<Outcome> blocks, List<String> notices, List<Acceptance> acceptances) {
+ public RunPlan(List<Step> steps, RunScope scope, List<Outcome> blocks, List<String> notices) {
+   this(steps, scope, blocks, notices, List.of());
+ }
+
+ public RunPlan { acceptances = List.copyOf(acceptances);
     steps = List.copyOf(steps);
     blocks = List.copyOf(blocks);
     notices = List.copyOf(notices);
+  }
+
+  public RunPlan accepting(List<Acceptance> wanted) {
+    return new RunPlan(steps, scope, blocks, notices, wanted);
   }
 
   /** One piece of work for the evaluate step. */

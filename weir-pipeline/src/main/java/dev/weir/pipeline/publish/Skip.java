@@ -39,7 +39,7 @@ public final class Skip {
               .sorted(Comparator.comparingLong(Delivery::id))
               .toList();
       List<Delivery> named =
-          names.stream().map(which -> find(which, open, settings.root())).distinct().toList();
+          names.stream().map(which -> DeliveryNames.find(which, open, settings.root())).distinct().toList();
       List<Outcome> skipped = new ArrayList<>();
       lease.write(() -> named.forEach(delivery -> skipped.add(skip(delivery, lake, operator))));
 
@@ -62,29 +62,5 @@ public final class Skip {
     Outcome skipped = delivery.outcome(DeliveryState.SKIPPED, reason, null, lake.clock());
     lake.deliveries().update(skipped);
     return skipped;
-  }
-
-  private static Delivery find(String which, List<Delivery> open, Path project) {
-    List<Delivery> named =
-        Lists.filter(
-            open, each -> which.equals(String.valueOf(each.id())) || isPath(which, project, each));
-    if (named.isEmpty()) {
-      String others = open.isEmpty() ? "There are none." : "These are: " + Names.list(open) + ".";
-      throw WeirException.invalid(
-          "'" + which + "' is not a delivery that is blocked or waiting. " + others);
-    }
-    if (named.size() > 1) {
-      throw WeirException.invalid(
-          "Several deliveries have that path. Give the number of one: " + Names.list(named) + ".");
-    }
-    return named.get(0);
-  }
-
-  /** Tells whether a path names a delivery, from the project's folder or from the current one. */
-  private static boolean isPath(String which, Path project, Delivery delivery) {
-    Path file = project.resolve(delivery.path()).normalize();
-    return Stream.of(project.resolve(which), Path.of(which).toAbsolutePath())
-        .map(Path::normalize)
-        .anyMatch(file::equals);
   }
 }

@@ -1,5 +1,11 @@
 package dev.weir.pipeline.evaluate.checks;
 
+import java.util.HashSet;
+import dev.weir.core.check.Waiver;
+
+import dev.weir.core.check.Waiver;
+import java.util.HashSet;
+import java.util.Set;
 import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
@@ -37,7 +43,9 @@ final class CarriedResults {
   /** For each check, its last result on the rows that this run has loaded. */
   private final Map<String, Judged> latest = new HashMap<>();
 
-  private record Judged(@Nullable Long delivery, CheckResult result) {}
+  private final Set<String> wasWaived = new HashSet<>();
+
+ private record Judged(@Nullable Long delivery, CheckResult result) {}
 
   CarriedResults(LakeView view, PendingChanges changes, Contract contract, boolean isRebuilt) {
     this.view = view;
@@ -50,9 +58,12 @@ final class CarriedResults {
       Verdict verdict = outcome.verdict();
       boolean isOwn = outcome.table().equals(contract.table());
       if (isOwn && outcome.state() == DeliveryState.PUBLISHED && verdict != null) {
-        verdict
-            .checks()
-            .forEach(each -> latest.put(each.name(), new Judged(outcome.delivery(), each)));
+        for (CheckResult each : verdict.checks()) {
+          latest.put(each.name(), new Judged(outcome.delivery(), each));
+          if (each.waiver() != null && !each.waiver().ended()) {
+            wasWaived.add(each.name());
+          }
+        }
       }
     }
   }
@@ -65,8 +76,11 @@ final class CarriedResults {
    * Returns what a check's standing result depends on, or null if it has never judged the table.
    */
   @Nullable InputFingerprint of(Check check) {
-    InputFingerprint present = view.fingerprints().ofCheck(contract, check, changes.versions(view));
-    CheckExtent extent = CheckExtent.of(check, engine);
+    if (wasWaived.contains(check.name()) && check.hasWaiver(Waiver.State.ENDED)) {
+      // A replay has judged old deliveries under the waiver, which proves nothing of today's check.
+      return null;
+    }
+    InputFingerprint present = view.fingerprints().ofCheck(contract, check, changes.versions(view)); CheckExtent extent = CheckExtent.of(check, engine);
     Judged judged = latest.get(check.name());
     InputFingerprint known = recorded.get(check.name());
     if (judged != null && extent != CheckExtent.ROWS) {

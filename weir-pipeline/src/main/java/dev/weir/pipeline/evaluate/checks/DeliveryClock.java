@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate.checks;
 
+import dev.weir.core.contract.Contract;
 import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
 import dev.weir.core.engine.EngineSession;
@@ -34,6 +35,15 @@ public record DeliveryClock(LakeView view) {
    */
   public EngineSession sessionFor(Delivery delivery) {
     return view.session().at(momentOf(delivery));
+  }
+
+  /**
+   * Returns the contract that judges a delivery. A waiver covers what is published before it ends,
+   * so a block does not prolong it, and a replay repeats what it let through.
+   */
+  public Contract contractFor(Delivery delivery) {
+    Contract today = view.contract(delivery.table());
+    return delivery.release() == null ? today : today.asOf(arrival(delivery));
   }
 
   private Instant momentOf(Delivery delivery) {

@@ -1,5 +1,7 @@
 package dev.weir.pipeline.evaluate.checks;
 
+import dev.weir.core.Lists;
+import java.util.function.BiFunction;
 import dev.weir.core.Json;
 import dev.weir.core.builtin.HistoryChecks;
 import dev.weir.core.check.Check;
@@ -48,7 +50,7 @@ public final class HistoryCheckJudge {
   /** The most earlier verdicts to read for a check that has no measurements yet. */
   private static final int MOST_RECALLED = 100;
 
-  private final LakeView view;
+  private final LakeView view; private final BiFunction<String, Check, Map<Long, Long>> accepted;
   private final List<BaselineStore.Entry> measured = new ArrayList<>();
   // The measurements by table and metric, and then by delivery or release.
   private final Map<List<String>, Map<Long, RecordedMetric>> known = new HashMap<>();
@@ -63,7 +65,13 @@ public final class HistoryCheckJudge {
       Tables tables) {}
 
   public HistoryCheckJudge(LakeView view) {
+    this(view, (table, check) -> Map.of());
+  }
+
+  /** The keys that {@code accepted} gives are the deliveries whose failure of a check is accepted. */
+  public HistoryCheckJudge(LakeView view, BiFunction<String, Check, Map<Long, Long>> accepted) {
     this.view = view;
+    this.accepted = accepted;
   }
 
   /** Returns what it has measured so far. */
@@ -81,7 +89,7 @@ public final class HistoryCheckJudge {
       ScreenedBatch screened,
       Tables tables,
       Verdict verdict) {
-    Contract contract = view.contract(delivery.table());
+    Contract contract = new DeliveryClock(view).contractFor(delivery);
     if (!LoadStrategy.of(contract).isSnapshot()) {
       replaces.forEach(old -> replaced.add(old.id()));
     }
@@ -148,12 +156,10 @@ public final class HistoryCheckJudge {
                 entry -> entry.getValue().day())
             .thenComparing(Map.Entry::getKey);
     RecordedMetric now = new RecordedMetric(day.toString(), judge.values().orElse(Map.of()));
-    List<RecordedMetric> earlier =
-        all.entrySet().stream()
+    List<Map.Entry<Long, RecordedMetric>> earlier = all.entrySet().stream()
             .filter(entry -> entry.getKey() != own && !replaced.contains(entry.getKey()))
             .filter(entry -> inOrder.compare(entry, Map.entry(own, now)) < 0)
             .sorted(inOrder)
-            .map(Map.Entry::getValue)
             .toList();
     if (judge.values().isPresent()) {
       all.put(own, now);
@@ -163,7 +169,16 @@ public final class HistoryCheckJudge {
     boolean onlyWarns =
         metric.check().onFail() == OnFail.WARN
             || (delivery != null && delivery.state() == DeliveryState.PUBLISHED);
-    return judge.judge(day, earlier, onlyWarns ? Status.WARNED : Status.FAILED);
+    Status failure = onlyWarns ? Status.WARNED : Status.FAILED;
+    CheckResult first = judge.judge(day, Lists.map(earlier, Map.Entry::getValue), failure);
+    Set<Long> unusual = first.status() == failure ? accepted.apply(table, rule).keySet() : Set.of();
+    if (unusual.isEmpty()) {
+      return first;
+    }
+    // An accepted value may be the new normal or a single outlier, and the next delivery may follow either.
+    List<RecordedMetric> usual = earlier.stream().filter(entry -> !unusual.contains(entry.getKey())).map(Map.Entry::getValue).toList();
+    CheckResult second = judge.judge(day, usual, failure);
+    return second.status() == Status.PASSED ? second : first;
   }
 
   private CheckResult unhidden(Subject subject, Check check) {

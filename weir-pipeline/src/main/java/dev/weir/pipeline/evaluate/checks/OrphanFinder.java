@@ -1,5 +1,8 @@
 package dev.weir.pipeline.evaluate.checks;
 
+import java.util.Set;
+import java.util.HashSet;
+import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
@@ -116,8 +119,12 @@ public record OrphanFinder(LakeView view, Tables after, Map<String, DraftTable> 
             .isPresent();
   }
 
-  /** Finds the new rows of a table whose parents a later delivery has removed. */
-  public List<Finding> amongNewRows(DraftTable child, long lastPublishedRank) {
+  /**
+   * Finds the new rows of a table whose parents a later delivery has removed.
+   *
+   * @param allowed for a reference, how many such rows each of some deliveries may have
+   */
+  public List<Finding> amongNewRows(DraftTable child, long lastPublishedRank, Function<Check, Map<Long, Long>> allowed) {
     Contract contract = child.contract();
     Expr isNew = Rank.VALUE.gt(Sql.literal(lastPublishedRank));
     List<Finding> findings = new ArrayList<>();
@@ -125,7 +132,14 @@ public record OrphanFinder(LakeView view, Tables after, Map<String, DraftTable> 
       if (holdsInTheEnd(check, contract)) {
         Dataset rows = child.ranked().orElseThrow();
         Relation orphans = rows.rows().where(isNew).where(fails(check, rows, after));
-        finding(new Link(contract, check), orphans).ifPresent(findings::add);
+        Set<Long> excused = new HashSet<>();
+        allowed.apply(check).forEach((delivery, most) -> {
+          if (view.engine().count(orphans.where(child.loads().isOf(Set.of(delivery)))) <= most) {
+            excused.add(delivery);
+          }
+        });
+        Relation rest = excused.isEmpty() ? orphans : orphans.where(Sql.not(child.loads().isOf(excused)));
+        finding(new Link(contract, check), rest).ifPresent(findings::add);
       }
     }
     return findings;

@@ -1,5 +1,7 @@
 package dev.weir.pipeline.evaluate.checks;
 
+import dev.weir.core.result.Status;
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
@@ -72,7 +74,46 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
     }
     // A check may name a column, or need a type, that comes only with the next delivery.
     results.removeIf(result -> result.stopped() && !hasColumns(table));
-    return Verdict.of(results);
+    Verdict verdict = Verdict.of(results);
+    return verdict.blocked() ? withAccepted(verdict, checks, table, tables) : verdict;
+  }
+
+  /** Marks the failures that lie only in what an operator has accepted. */
+  private Verdict withAccepted(Verdict verdict, List<Check> checks, Dataset table, Tables tables) {
+    AcceptanceJudge acceptances = new AcceptanceJudge(view, changes);
+    Verdict marked =
+        acceptances.ofTable(contract.table(), loads(), null, verdict,
+            (check, listener) -> {
+              var unused = judge(view.session(), List.of(check), scope(table, Sql.TRUE, Sql.FALSE, tables), listener);
+            });
+    return marked.map(
+        result -> {
+          Check check = Lists.find(checks, own -> own.name().equals(result.name())).orElseThrow();
+          return result.status() == Status.FAILED
+                  && isConfinedTo(acceptances.deliveries(contract.table(), check).keySet(), check, table, tables)
+              ? result.as(Status.ACCEPTED)
+              : result;
+        });
+  }
+
+  /** Tells whether a check's failure is that of some deliveries alone. */
+  private boolean isConfinedTo(Set<Long> accepted, Check check, Dataset table, Tables tables) {
+    CheckExtent extent = CheckExtent.of(check, view.engine());
+    if (accepted.isEmpty() || extent == CheckExtent.TABLE) {
+      return false;
+    }
+    if (extent == CheckExtent.LATEST_DELIVERY) {
+      return latest().filter(load -> accepted.contains(load.delivery())).isPresent();
+    }
+    // The other rows may need the accepted ones as their parents, or be their duplicates.
+    Expr isAccepted = loads().isOf(accepted);
+    return Stream.of(isAccepted, Sql.FALSE)
+        .map(isBeside -> scope(table, Sql.not(isAccepted), isBeside, tables))
+        .anyMatch(rest -> !Verdict.of(judge(view.session(), List.of(check), rest, FailureListener.NONE)).blocked());
+  }
+
+  private Optional<LoadRecord> latest() {
+    return deliveries().stream().max(Comparator.comparingLong(LoadRecord::rank));
   }
 
   /**
@@ -133,8 +174,7 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
 
   /** Judges the rows of the latest delivery, but only if the table still has exactly those. */
   private List<CheckResult> ofLatestDelivery(List<Check> checks, Dataset table, Tables tables) {
-    LoadRecord latest =
-        deliveries().stream().max(Comparator.comparingLong(LoadRecord::rank)).orElse(null);
+    LoadRecord latest = latest().orElse(null);
     if (latest == null || latest.waiting() > 0) {
       return List.of();
     }
@@ -148,6 +188,11 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
   }
 
   private CheckScope scope(Dataset table, Expr isJudged, Tables tables) {
+    return scope(table, isJudged, isJudged.equals(Sql.TRUE) ? Sql.FALSE : Sql.not(isJudged), tables);
+  }
+
+  /** The rows that meet {@code isBeside} are in the table without being judged. */
+  private CheckScope scope(Dataset table, Expr isJudged, Expr isBeside, Tables tables) {
     DraftTable draft = changes.drafts().get(contract.table());
     Dataset ranked = draft != null ? draft.ranked().orElseThrow() : published().ranked();
     Schema schema = table.schema();
@@ -157,9 +202,8 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
             ? new Relation.Empty(schema.with(Position.FIELD))
             : ranked.rows().where(isJudged).columns(schema.with(Position.FIELD).names());
     Relation others =
-        isEmpty || isJudged.equals(Sql.TRUE)
-            ? new Relation.Empty(schema)
-            : ranked.rows().where(Sql.not(isJudged)).columns(schema.names());
+        isEmpty || isBeside.equals(Sql.FALSE) ? new Relation.Empty(schema)
+            : ranked.rows().where(isBeside).columns(schema.names());
     long size = requireNonNull(changes.state(contract.table(), view)).rows();
     return new CheckScope(
         contract.table(), table.with(judged), size, others, tables, List.of(), Set.of());
@@ -171,11 +215,12 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
   }
 
   private Collection<LoadRecord> deliveries() {
+    return loads().loaded();
+  }
+
+  private DraftLoads loads() {
     DraftTable draft = changes.drafts().get(contract.table());
-    return (draft != null
-            ? draft.loads()
-            : new DraftLoads(view.lake().loads(), contract.table(), Long.MAX_VALUE))
-        .loaded();
+    return draft != null ? draft.loads() : new DraftLoads(view.lake().loads(), contract.table(), Long.MAX_VALUE);
   }
 
   private boolean isSnapshot() {

@@ -1,5 +1,8 @@
 package dev.weir.pipeline.evaluate.delivery;
 
+import dev.weir.core.gate.FailedRows;
+import dev.weir.pipeline.read.RecordFaults;
+import dev.weir.pipeline.evaluate.checks.AcceptanceJudge;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
@@ -43,7 +46,7 @@ import java.util.function.Supplier;
  * @param parsed the batches that attempts share, so that no file is read twice
  */
 record DeliveryStager(
-    LakeView view, DeliveryReader reader, LoadGroup group, Map<Delivery, Batch> parsed) {
+    LakeView view, DeliveryReader reader, LoadGroup group, Map<Delivery, Batch> parsed, AcceptanceJudge acceptances) {
 
   /**
    * A delivery that has been read.
@@ -88,7 +91,10 @@ record DeliveryStager(
     }
     empty.retype(known, batch.data().schema());
     List<CheckResult> doubts = plan.doubts(delivery);
-    if (doubts.isEmpty() && !batch.unchecked().blocked()) {
+    if (doubts.isEmpty() && batch.unchecked().failed(FailedRows.RECORDS)) {
+      batch = batch.with(new RecordFaults(view, reader, contract).findings(plan.files(delivery), batch));
+    }
+    if (doubts.isEmpty() && !acceptances.ofDelivery(delivery, batch.unchecked()).blocked()) {
       doubts =
           contract.origin().asFeed().isPresent()
               ? new ChangedRowsCheck(view, contract).findings(delivery, batch.data(), table)
@@ -118,12 +124,14 @@ record DeliveryStager(
     Expr rankOfRow = ranksEach ? Sql.literal(first - 1).plus(Position.VALUE) : Sql.literal(rank);
     Precedence precedence = precedence(read, draft, rank).remembering(draft.deletes());
     ScreenedBatch screened = gate.screen(read.batch(), earlier, rankOfRow, precedence, tables);
-    if (!screened.isBlocked()) {
+    screened.overrule(result -> acceptances.ofDelivery(read.delivery(), screened.delivered(), result)); if (!screened.isBlocked()) {
       draft.spellings().add(read.delivery(), read.batch().spellings());
       draft.add(read.delivery(), rank, view.statedWatermark(read.delivery()), screened);
     }
     return screened;
   }
+
+  
 
   private Precedence precedence(Read read, DraftTable draft, long rank) {
     Contract contract = draft.contract();

@@ -1,5 +1,7 @@
 package dev.weir.pipeline.evaluate.delivery;
 
+import dev.weir.core.check.Waiver;
+import dev.weir.pipeline.evaluate.checks.AcceptanceJudge;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
@@ -57,7 +59,7 @@ final class LoadAttempt {
   private final Map<Delivery, Outcome> passed = new HashMap<>();
   private final List<Loaded> loaded = new ArrayList<>();
   private final List<Outcome> ofWaitingRows = new ArrayList<>();
-  private final HistoryCheckJudge historyChecks;
+  private final AcceptanceJudge acceptances; private final HistoryCheckJudge historyChecks;
   private final ParentHistory parents;
   private final TrialBuilds trials;
 
@@ -87,10 +89,10 @@ final class LoadAttempt {
   LoadAttempt(EvaluationContext evaluation, Task task, Map<Delivery, Batch> parsed) {
     this.view = evaluation.view();
     this.task = task;
-    this.historyChecks = new HistoryCheckJudge(view);
+    this.acceptances = new AcceptanceJudge(view, task.soFar()); this.historyChecks = new HistoryCheckJudge(view, acceptances::deliveries);
     this.parents = new ParentHistory(view, task.emptied(), this::orphans);
     this.trials = new TrialBuilds(evaluation, task.soFar());
-    this.stager = new DeliveryStager(view, evaluation.reader(), task.group(), parsed);
+    this.stager = new DeliveryStager(view, evaluation.reader(), task.group(), parsed, acceptances);
   }
 
   /** Returns what to publish, if {@link #load} found no block. */
@@ -108,7 +110,7 @@ final class LoadAttempt {
     return PendingChanges.NONE
         .withDrafts(changed)
         .withOutcomes(outcomes)
-        .withBaselines(historyChecks.measured());
+        .withBaselines(historyChecks.measured()).withAcceptances(acceptances.proposed());
   }
 
   Optional<LoadFailure> load() {
@@ -163,12 +165,11 @@ final class LoadAttempt {
   }
 
   private Optional<LoadFailure> catching(Delivery delivery, Supplier<Optional<LoadFailure>> step) {
-    return LoadFailure.catching(view, delivery.table(), delivery, step);
+    return LoadFailure.catching(view, delivery.table(), delivery, step).map(block -> block.with(acceptances.withdrawn(delivery, block.verdict())));
   }
 
   private Optional<LoadFailure> stage(Delivery delivery) {
-    Contract contract = view.contract(delivery.table());
-    DraftTable draft = draft(contract.table());
+    Contract contract = new DeliveryClock(view).contractFor(delivery); DraftTable draft = draft(contract.table());
     boolean restarts = task.emptied().contains(contract.table()) && !draft.isChanged();
     DeliveryStager.Read read = stager.read(delivery, draft, restarts);
     if (read.isHopeless(contract)) {
@@ -189,8 +190,7 @@ final class LoadAttempt {
       Verdict verdict =
           new Gate(session, contract)
               .conclude(screened, others, each -> !spansTables(each, contract));
-      verdict = historyChecks.judge(delivery, read.replaced(), screened, tables(), verdict);
-      return Optional.of(new LoadFailure(delivery, verdict));
+      verdict = historyChecks.judge(delivery, read.replaced(), screened, tables(), verdict); return Optional.of(new LoadFailure(delivery, acceptances.ofDelivery(delivery, verdict)));
     }
     if (draft.holdsRowsOf(read.replaced())
         || (!task.emptied().contains(contract.table()) && screened.uncoversLostVersions())) {
@@ -232,8 +232,13 @@ final class LoadAttempt {
             .allowingForDelay(delivery, verdict, then -> judge.apply(new Gate(then, contract)));
     verdict =
         historyChecks.judge(delivery, staged.replaced(), staged.screened(), tables(), verdict);
-    List<OrphanFinder.Finding> orphans =
-        isLast(delivery) ? orphansAfter(delivery, verdict) : List.of();
+    verdict =
+        acceptances.ofTable(table, draft(table).loads(), delivery, acceptances.ofDelivery(delivery, verdict),
+            (check, listener) -> {
+              var unused = new Gate(staged.gate().session(), contract, listener)
+                  .conclude(staged.screened(), trials.tables(table, drafts), listener::wants);
+            });
+    List<OrphanFinder.Finding> orphans = isLast(delivery) ? orphansAfter(delivery, verdict) : List.of();
     verdict = OrphanFinder.addTo(verdict, orphans);
     if (verdict.blocked()) {
       List<String> failed = Lists.map(verdict.blockers(), CheckResult::name);
@@ -246,7 +251,7 @@ final class LoadAttempt {
     }
     String reason =
         staged.replaced().isEmpty() ? "" : "It replaces " + Names.list(staged.replaced()) + ".";
-    Verdict kept = draft(table).violations().keep(verdict, staged.seen());
+    Verdict kept = draft(table).violations().keep(acceptances.completed(delivery, verdict), staged.seen());
     passed.put(delivery, delivery.outcome(DeliveryState.PUBLISHED, reason, kept, view.clock()));
     return Optional.empty();
   }
@@ -267,7 +272,20 @@ final class LoadAttempt {
       return left;
     }
     TableState before = task.emptied().contains(table) ? null : view.states().get(table);
-    return orphans().amongNewRows(draft(table), before == null ? 0 : before.rank());
+    return orphans().amongNewRows(draft(table), before == null ? 0 : before.rank(), reference -> allowedOrphans(table, reference));
+  }
+
+  /** Returns how many rows without a parent each delivery may have, if it is accepted or waived. */
+  private Map<Long, Long> allowedOrphans(String table, Check reference) {
+    Map<Long, Long> allowed = new HashMap<>(reference.onFail().setsAside() ? Map.of() : acceptances.deliveries(table, reference));
+    for (Loaded staged : loaded) {
+      if (staged.delivery().table().equals(table)
+          && staged.gate().contract().checks().stream()
+              .anyMatch(own -> own.name().equals(reference.name()) && own.hasWaiver(Waiver.State.ACTIVE))) {
+        allowed.put(staged.delivery().id(), Long.MAX_VALUE);
+      }
+    }
+    return allowed;
   }
 
   private boolean hasWaiting(String table) {

@@ -57,6 +57,10 @@ record LoadFailure(
     return items.stream().map(step).filter(Optional::isPresent).findFirst().flatMap(block -> block);
   }
 
+  LoadFailure with(Verdict other) {
+    return new LoadFailure(table, delivery, other, together, orphans);
+  }
+
   private LoadFailure withDamagedFileNamed(LakeView view) {
     if (delivery == null || verdict.exitCode() != ExitCode.COULD_NOT_RUN) {
       return this;
@@ -64,6 +68,6 @@ record LoadFailure(
     List<DataFile> files =
         Lists.map(FolderListing.filesOf(view.lake(), delivery), view.lake().raw()::file);
     Verdict named = DamagedPages.judge(view.session(), view.contract(table), files, verdict);
-    return new LoadFailure(table, delivery, named, together, orphans);
+    return with(named);
   }
 }

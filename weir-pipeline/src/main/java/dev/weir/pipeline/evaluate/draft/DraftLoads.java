@@ -1,5 +1,9 @@
 package dev.weir.pipeline.evaluate.draft;
 
+import java.util.ArrayList;
+import dev.weir.core.sql.Sql;
+import dev.weir.core.gate.Rank;
+import dev.weir.core.sql.Expr;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.lake.catalog.LoadHistory;
 import dev.weir.lake.catalog.LoadRecord;
@@ -90,5 +94,19 @@ public final class DraftLoads {
       known = loads.of(table, release);
     }
     return known;
+  }
+
+/** Returns the test of whether a row of the table is of one of these deliveries. */
+  public Expr isOf(Collection<Long> deliveries) {
+    List<Expr> ranges = new ArrayList<>();
+    long before = 0;
+    // In a merge of messages each row has a rank of its own, up to that of its delivery.
+    for (LoadRecord load : loaded()) {
+      if (deliveries.contains(load.delivery())) {
+        ranges.add(Sql.and(Rank.VALUE.gt(Sql.literal(before)), Sql.not(Rank.VALUE.gt(Sql.literal(load.rank())))));
+      }
+      before = load.rank();
+    }
+    return Sql.or(ranges.stream());
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate.draft;
 
+import dev.weir.pipeline.plan.Acceptance;
 import static java.util.stream.Collectors.toMap;
 
 import dev.weir.core.result.Outcome;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param fingerprints by table, what its rows were built or judged on; see {@link
  *     FingerprintTracker}
  * @param visited the products that have had their turn, whether or not they were built
+ * @param acceptances those that are not recorded yet
  */
 public record PendingChanges(
     Map<String, DraftTable> drafts,
@@ -37,10 +39,10 @@ public record PendingChanges(
     List<BaselineStore.Entry> baselines,
     List<DeliveryIdentityStore.Findings> identities,
     Map<String, Map<String, InputFingerprint>> fingerprints,
-    Set<String> visited) {
+    Set<String> visited, List<Acceptance> acceptances) {
 
   public static final PendingChanges NONE =
-      new PendingChanges(Map.of(), List.of(), List.of(), List.of(), List.of(), Map.of(), Set.of());
+      new PendingChanges(Map.of(), List.of(), List.of(), List.of(), List.of(), Map.of(), Set.of(), List.of());
 
   public static PendingChanges of(Outcome outcome) {
     return NONE.withOutcomes(List.of(outcome));
@@ -54,7 +56,7 @@ public record PendingChanges(
         Sql.concat(baselines, more.baselines),
         Sql.concat(identities, more.identities),
         merged(fingerprints, more.fingerprints),
-        visiting(more.visited).visited);
+        visiting(more.visited).visited, withAcceptances(more.acceptances).acceptances);
   }
 
   public PendingChanges withDrafts(Collection<DraftTable> more) {
@@ -62,32 +64,42 @@ public record PendingChanges(
         merged(
             drafts,
             more.stream().collect(toMap(draft -> draft.contract().table(), draft -> draft)));
-    return new PendingChanges(all, outcomes, notices, baselines, identities, fingerprints, visited);
+    return new PendingChanges(all, outcomes, notices, baselines, identities, fingerprints, visited, acceptances);
   }
 
   public PendingChanges withOutcomes(List<Outcome> more) {
     List<Outcome> all = Sql.concat(outcomes, more);
-    return new PendingChanges(drafts, all, notices, baselines, identities, fingerprints, visited);
+    return new PendingChanges(drafts, all, notices, baselines, identities, fingerprints, visited, acceptances);
   }
 
   public PendingChanges withNotices(List<String> more) {
     List<String> all = Sql.concat(notices, more);
-    return new PendingChanges(drafts, outcomes, all, baselines, identities, fingerprints, visited);
+    return new PendingChanges(drafts, outcomes, all, baselines, identities, fingerprints, visited, acceptances);
   }
 
   public PendingChanges withBaselines(List<BaselineStore.Entry> more) {
     List<BaselineStore.Entry> all = Sql.concat(baselines, more);
-    return new PendingChanges(drafts, outcomes, notices, all, identities, fingerprints, visited);
+    return new PendingChanges(drafts, outcomes, notices, all, identities, fingerprints, visited, acceptances);
   }
 
   public PendingChanges withIdentities(DeliveryIdentityStore.Findings found) {
     List<DeliveryIdentityStore.Findings> all = Sql.concat(identities, List.of(found));
-    return new PendingChanges(drafts, outcomes, notices, baselines, all, fingerprints, visited);
+    return new PendingChanges(drafts, outcomes, notices, baselines, all, fingerprints, visited, acceptances);
   }
 
   public PendingChanges withFingerprints(String table, Map<String, InputFingerprint> own) {
     var all = merged(fingerprints, Map.of(table, Collections.unmodifiableMap(new TreeMap<>(own))));
-    return new PendingChanges(drafts, outcomes, notices, baselines, identities, all, visited);
+    return new PendingChanges(drafts, outcomes, notices, baselines, identities, all, visited, acceptances);
+  }
+
+  /** Each takes the place of an earlier one of its delivery. */
+  public PendingChanges withAcceptances(List<Acceptance> more) {
+    if (more.isEmpty()) {
+      return this;
+    }
+    Map<Long, Acceptance> all = new TreeMap<>();
+    Sql.concat(acceptances, more).forEach(each -> all.put(each.delivery(), each));
+    return new PendingChanges(drafts, outcomes, notices, baselines, identities, fingerprints, visited, List.copyOf(all.values()));
   }
 
   public PendingChanges withBuild(String product, InputFingerprint built) {
@@ -99,7 +111,7 @@ public record PendingChanges(
         products.isEmpty()
             ? visited
             : Set.copyOf(Sql.concat(List.copyOf(visited), List.copyOf(products)));
-    return new PendingChanges(drafts, outcomes, notices, baselines, identities, fingerprints, all);
+    return new PendingChanges(drafts, outcomes, notices, baselines, identities, fingerprints, all, acceptances);
   }
 
   /** Returns a table as the new release would leave it, or null if it has never been published. */
