@@ -1,6 +1,5 @@
 package dev.weir.core.gate;
 
-import java.util.function.UnaryOperator;
 import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.builtin.KeyChecks;
@@ -31,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -147,7 +147,8 @@ public final class ScreenedBatch {
       dropOverwritten();
     }
     // An operator who may accept the other failures must see this one too.
-    if (all().noneMatch(ScreenedBatch::leavesRowsUnknown)) { placer.loss(this).ifPresent(findings::add);
+    if (all().noneMatch(ScreenedBatch::leavesRowsUnknown)) {
+      placer.loss(this).ifPresent(findings::add);
     }
   }
 

@@ -41,7 +41,7 @@ public record Decision(
     return new Decision(kind, table, delivery, who, at, reason, release, details, newTerms);
   }
 
-public Decision describing(String newDetails) {
+  public Decision describing(String newDetails) {
     return new Decision(kind, table, delivery, who, at, reason, release, newDetails, terms);
   }
 }

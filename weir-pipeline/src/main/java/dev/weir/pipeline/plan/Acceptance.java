@@ -1,21 +1,23 @@
 package dev.weir.pipeline.plan;
 
-import dev.weir.core.Names;
-import dev.weir.core.result.DeliveryState;
-import dev.weir.core.result.Status;
 import static java.util.Objects.requireNonNull;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import dev.weir.core.Lists;
+
 import dev.weir.core.Json;
-import java.util.Map;
-import dev.weir.lake.catalog.DecisionStore;
-import java.util.Optional;
-import dev.weir.core.result.Decision;
-import java.util.List;
+import dev.weir.core.Lists;
+import dev.weir.core.Names;
 import dev.weir.core.result.CheckResult;
-import java.math.BigDecimal;
+import dev.weir.core.result.Decision;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
+import dev.weir.core.result.Status;
+import dev.weir.lake.catalog.DecisionStore;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An operator's decision to publish a delivery in spite of the failures that they saw.
  *
@@ -32,8 +34,8 @@ public record Acceptance(Decision decision, Terms terms, List<CheckResult> seen)
   /**
    * One failure that is accepted.
    *
-   * @param check the check's fingerprint, so that a changed check is not covered, or the name of one
-   *     of Weir's own tests
+   * @param check the check's fingerprint, so that a changed check is not covered, or the name of
+   *     one of Weir's own tests
    * @param rows how many rows failed
    * @param violations for a check of the whole table, how much was wrong, under a digest of each
    *     place where it was; null if that is not known
@@ -61,18 +63,25 @@ public record Acceptance(Decision decision, Terms terms, List<CheckResult> seen)
 
   /** Returns this acceptance with more exact knowledge of one failure. */
   public Acceptance with(Failure exact) {
-    List<Failure> all = Lists.map(terms.failures(), old -> old.check().equals(exact.check()) ? exact : old);
+    List<Failure> all =
+        Lists.map(terms.failures(), old -> old.check().equals(exact.check()) ? exact : old);
     return new Acceptance(decision, new Terms(terms.delivered(), all), seen);
   }
 
   /** Returns the decision to record, if these outcomes publish the delivery because of it. */
   public Optional<Decision> toRecord(List<Outcome> outcomes) {
     for (Outcome outcome : outcomes) {
-      if (outcome.state() == DeliveryState.PUBLISHED && Objects.equals(outcome.delivery(), delivery())) {
+      if (outcome.state() == DeliveryState.PUBLISHED
+          && Objects.equals(outcome.delivery(), delivery())) {
         List<CheckResult> accepted =
-            Lists.filter(requireNonNull(outcome.verdict()).checks(), result -> result.status() == Status.ACCEPTED);
-        String details = "Published %s although it failed %s.".formatted(outcome.path(), Names.list(accepted, CheckResult::name));
-        return Optional.of(decision.describing(details).withTerms(Json.compact(terms))).filter(unused -> !accepted.isEmpty());
+            Lists.filter(
+                requireNonNull(outcome.verdict()).checks(),
+                result -> result.status() == Status.ACCEPTED);
+        String details =
+            "Published %s although it failed %s."
+                .formatted(outcome.path(), Names.list(accepted, CheckResult::name));
+        return Optional.of(decision.describing(details).withTerms(Json.compact(terms)))
+            .filter(unused -> !accepted.isEmpty());
       }
     }
     return Optional.empty();

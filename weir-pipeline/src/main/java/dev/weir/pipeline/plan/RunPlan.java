@@ -12,12 +12,17 @@ import java.util.List;
  * @param acceptances those that this run is to record, if their deliveries publish
  */
 public record RunPlan(
-    List<Step> steps, RunScope scope, List<Outcome> blocks, List<String> notices, List<Acceptance> acceptances) {
- public RunPlan(List<Step> steps, RunScope scope, List<Outcome> blocks, List<String> notices) {
-   this(steps, scope, blocks, notices, List.of());
- }
+    List<Step> steps,
+    RunScope scope,
+    List<Outcome> blocks,
+    List<String> notices,
+    List<Acceptance> acceptances) {
+  public RunPlan(List<Step> steps, RunScope scope, List<Outcome> blocks, List<String> notices) {
+    this(steps, scope, blocks, notices, List.of());
+  }
 
- public RunPlan { acceptances = List.copyOf(acceptances);
+  public RunPlan {
+    acceptances = List.copyOf(acceptances);
     steps = List.copyOf(steps);
     blocks = List.copyOf(blocks);
     notices = List.copyOf(notices);

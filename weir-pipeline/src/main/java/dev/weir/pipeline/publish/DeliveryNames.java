@@ -1,12 +1,13 @@
 package dev.weir.pipeline.publish;
 
-import dev.weir.core.Names;
-import java.util.stream.Stream;
 import dev.weir.core.Lists;
+import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import java.nio.file.Path;
 import dev.weir.lake.catalog.Delivery;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+
 /** Finds the delivery that an operator names by its number or its path. */
 final class DeliveryNames {
   private DeliveryNames() {}

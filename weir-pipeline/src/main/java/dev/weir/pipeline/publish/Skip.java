@@ -1,8 +1,5 @@
 package dev.weir.pipeline.publish;
 
-import dev.weir.core.Lists;
-import dev.weir.core.Names;
-import dev.weir.core.WeirException;
 import dev.weir.core.result.Decision;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
@@ -11,7 +8,6 @@ import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.database.Lease;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -39,7 +35,10 @@ public final class Skip {
               .sorted(Comparator.comparingLong(Delivery::id))
               .toList();
       List<Delivery> named =
-          names.stream().map(which -> DeliveryNames.find(which, open, settings.root())).distinct().toList();
+          names.stream()
+              .map(which -> DeliveryNames.find(which, open, settings.root()))
+              .distinct()
+              .toList();
       List<Outcome> skipped = new ArrayList<>();
       lease.write(() -> named.forEach(delivery -> skipped.add(skip(delivery, lake, operator))));
 

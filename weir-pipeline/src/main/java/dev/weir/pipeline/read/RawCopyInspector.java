@@ -199,9 +199,14 @@ public final class RawCopyInspector implements DeliveryInspector {
   }
 
   private static Ending ending(DataFile file) {
-    if (!List.of("csv", "tsv", "txt").contains(file.extension())) { return Ending.UNKNOWN; } return lastByte(file); }
+    if (!List.of("csv", "tsv", "txt").contains(file.extension())) {
+      return Ending.UNKNOWN;
+    }
+    return lastByte(file);
+  }
 
- static Ending lastByte(DataFile file) { try (RandomAccessFile in = new RandomAccessFile(file.path().toFile(), "r")) {
+  static Ending lastByte(DataFile file) {
+    try (RandomAccessFile in = new RandomAccessFile(file.path().toFile(), "r")) {
       if (in.length() < 2) {
         return Ending.UNKNOWN;
       }

@@ -199,7 +199,7 @@ class WaitingRecordsTest extends OrdersFixture {
     project.run(0);
     project.alterCatalog("UPDATE weir_loads SET since = '2020-01-01T00:00:00Z'");
     orders(2, "2,1,1");
-    project.run(1).says("must come within 7 days", "weir skip 2");
+    project.run(1).says("must come within 7 days", "project skip 2");
     project.run(1);
     project.status().exits(1);
     assertThat(project.states("orders")).containsExactly("published", "held");
@@ -261,7 +261,7 @@ class WaitingRecordsTest extends OrdersFixture {
 
     project.contract("orders", contract + "max_wait: 1s\n");
     orders(isSnapshot ? 3 : 1, "1,2,1", "2,3,1", "3,1,1");
-    timed.stopped().run(1).says("weir skip 3");
+    timed.stopped().run(1).says("project skip 3");
     project.contract("orders", contract);
     customers(4, "2");
     assertThat(since(timed.stopped().run(0))).isGreaterThan(first);

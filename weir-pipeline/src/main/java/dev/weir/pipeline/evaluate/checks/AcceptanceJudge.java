@@ -1,32 +1,33 @@
 package dev.weir.pipeline.evaluate.checks;
 
-import dev.weir.lake.catalog.InputFingerprint;
-import java.util.HashSet;
-import dev.weir.lake.catalog.LoadRecord;
-import java.util.ArrayList;
-import java.util.Set;
-import java.util.Optional;
-import java.util.function.BiConsumer;
+import dev.weir.core.Lists;
 import dev.weir.core.builtin.KeyChecks;
-import dev.weir.pipeline.plan.Acceptance;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
+import dev.weir.core.check.Check;
+import dev.weir.core.check.CheckType;
+import dev.weir.core.gate.FailureListener;
+import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.InputFingerprint;
+import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.pipeline.evaluate.draft.DraftLoads;
 import dev.weir.pipeline.evaluate.draft.PendingChanges;
-import dev.weir.core.Lists;
-import dev.weir.core.result.CheckResult;
-import java.math.BigDecimal;
-import dev.weir.core.result.Verdict;
-import dev.weir.core.gate.FailureListener;
-import java.util.Map;
-import java.util.TreeMap;
-import dev.weir.core.check.CheckType;
-import dev.weir.core.sql.Sql;
-import dev.weir.core.result.Status;
-import dev.weir.core.check.Check;
-import dev.weir.lake.catalog.Delivery;
+import dev.weir.pipeline.plan.Acceptance;
 import dev.weir.pipeline.read.LakeView;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Decides which failures an operator has accepted, and marks them so. It asks the catalog only once
  * something has failed.
@@ -53,12 +54,16 @@ public final class AcceptanceJudge {
   }
 
   private Optional<Check> checkOf(String table, CheckResult result) {
-    return Lists.find(view.contract(table).checks(), check -> result.version() != null && check.name().equals(result.name()));
+    return Lists.find(
+        view.contract(table).checks(),
+        check -> result.version() != null && check.name().equals(result.name()));
   }
 
   /** Returns the acceptances of a table that cover a failure of one check. */
   private List<Acceptance> of(String table, String check) {
-    List<Acceptance> known = recorded.computeIfAbsent(table, unused -> Acceptance.recorded(view.lake().decisions(), table));
+    List<Acceptance> known =
+        recorded.computeIfAbsent(
+            table, unused -> Acceptance.recorded(view.lake().decisions(), table));
     return Lists.filter(
         Sql.concat(known, proposed()),
         each -> table.equals(each.decision().table()) && each.failure(check).isPresent());
@@ -87,14 +92,20 @@ public final class AcceptanceJudge {
     }
     Optional<Check> check = checkOf(delivery.table(), result);
     // In a replay, a history check only warns of a published delivery.
-    boolean isFailure = hasFailed(result) || check.filter(its -> its.type().needsHistory()).isPresent();
+    boolean isFailure =
+        hasFailed(result) || check.filter(its -> its.type().needsHistory()).isPresent();
     if (!isFailure || check.filter(its -> its.judgesWholeTable(view.engine())).isPresent()) {
       return result;
     }
     // A replay may put a late delivery first, and then its duplicates are found in the other one.
     boolean mayBeTwin =
         delivery.release() != null
-            && check.filter(its -> its.type().judges() == CheckType.Judges.RELATED_ROWS && its.type() != KeyChecks.REFERENCES).isPresent();
+            && check
+                .filter(
+                    its ->
+                        its.type().judges() == CheckType.Judges.RELATED_ROWS
+                            && its.type() != KeyChecks.REFERENCES)
+                .isPresent();
     String id = idOf(delivery.table(), result);
     for (Acceptance each : of(delivery.table(), id)) {
       boolean isOwn = each.delivery() == delivery.id() && each.terms().delivered() == delivered;
@@ -113,7 +124,11 @@ public final class AcceptanceJudge {
    * @param judgeAgain runs one check again for a listener
    */
   public Verdict ofTable(
-      String table, DraftLoads loads, @Nullable Delivery delivery, Verdict verdict, BiConsumer<Check, FailureListener> judgeAgain) {
+      String table,
+      DraftLoads loads,
+      @Nullable Delivery delivery,
+      Verdict verdict,
+      BiConsumer<Check, FailureListener> judgeAgain) {
     return verdict.map(
         result -> {
           Check check = hasFailed(result) ? checkOf(table, result).orElse(null) : null;
@@ -127,13 +142,17 @@ public final class AcceptanceJudge {
           Optional<Map<String, BigDecimal>> found =
               check.type().judges().isOneValue()
                   ? TableViolations.ofValue(check, result)
-                  : TableViolations.ofQuery(check, result, view.engine(), listener -> judgeAgain.accept(check, listener));
-          return covers(standing, check, result, found.orElse(null), delivery) ? result.as(Status.ACCEPTED) : result;
+                  : TableViolations.ofQuery(
+                      check, result, view.engine(), listener -> judgeAgain.accept(check, listener));
+          return covers(standing, check, result, found.orElse(null), delivery)
+              ? result.as(Status.ACCEPTED)
+              : result;
         });
   }
 
   /** An acceptance stands while its delivery is in the table, and until the check has passed. */
-  private List<Acceptance> standing(String table, Check check, DraftLoads loads, @Nullable Delivery judged) {
+  private List<Acceptance> standing(
+      String table, Check check, DraftLoads loads, @Nullable Delivery judged) {
     List<Acceptance> all = of(table, check.fingerprint());
     if (all.isEmpty()) {
       return all;
@@ -151,7 +170,11 @@ public final class AcceptanceJudge {
   }
 
   private boolean covers(
-      List<Acceptance> standing, Check check, CheckResult result, @Nullable Map<String, BigDecimal> found, @Nullable Delivery judged) {
+      List<Acceptance> standing,
+      Check check,
+      CheckResult result,
+      @Nullable Map<String, BigDecimal> found,
+      @Nullable Delivery judged) {
     String id = check.fingerprint();
     List<Map<String, BigDecimal>> known = new ArrayList<>();
     for (Acceptance each : standing) {
@@ -165,7 +188,8 @@ public final class AcceptanceJudge {
           // A replay may give the same rows other columns.
           && (isUnknown || (judged != null && judged.release() != null))) {
         if (!each.isRecorded()) {
-          proposed.put(each.delivery(), each.with(new Acceptance.Failure(id, result.failedRows(), found)));
+          proposed.put(
+              each.delivery(), each.with(new Acceptance.Failure(id, result.failedRows(), found)));
         }
         return true;
       }
@@ -184,7 +208,8 @@ public final class AcceptanceJudge {
         ? verdict
         : verdict.with(
             own.seen().stream()
-                .filter(result -> result.version() != null && verdict.result(result.name()).isEmpty())
+                .filter(
+                    result -> result.version() != null && verdict.result(result.name()).isEmpty())
                 .map(result -> result.as(Status.ACCEPTED))
                 .toList());
   }
@@ -193,6 +218,7 @@ public final class AcceptanceJudge {
   public Verdict withdrawn(Delivery delivery, Verdict verdict) {
     return !proposed.containsKey(delivery.id())
         ? verdict
-        : verdict.map(result -> result.status() == Status.ACCEPTED ? result.as(Status.FAILED) : result);
+        : verdict.map(
+            result -> result.status() == Status.ACCEPTED ? result.as(Status.FAILED) : result);
   }
 }

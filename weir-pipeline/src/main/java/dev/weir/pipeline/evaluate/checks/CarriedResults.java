@@ -1,15 +1,10 @@
 package dev.weir.pipeline.evaluate.checks;
 
-import java.util.HashSet;
-import dev.weir.core.check.Waiver;
-
-import dev.weir.core.check.Waiver;
-import java.util.HashSet;
-import java.util.Set;
 import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.OnFail;
+import dev.weir.core.check.Waiver;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.result.CheckResult;
@@ -24,7 +19,9 @@ import dev.weir.pipeline.fingerprint.CheckExtent;
 import dev.weir.pipeline.read.LakeView;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +42,7 @@ final class CarriedResults {
 
   private final Set<String> wasWaived = new HashSet<>();
 
- private record Judged(@Nullable Long delivery, CheckResult result) {}
+  private record Judged(@Nullable Long delivery, CheckResult result) {}
 
   CarriedResults(LakeView view, PendingChanges changes, Contract contract, boolean isRebuilt) {
     this.view = view;
@@ -80,7 +77,8 @@ final class CarriedResults {
       // A replay has judged old deliveries under the waiver, which proves nothing of today's check.
       return null;
     }
-    InputFingerprint present = view.fingerprints().ofCheck(contract, check, changes.versions(view)); CheckExtent extent = CheckExtent.of(check, engine);
+    InputFingerprint present = view.fingerprints().ofCheck(contract, check, changes.versions(view));
+    CheckExtent extent = CheckExtent.of(check, engine);
     Judged judged = latest.get(check.name());
     InputFingerprint known = recorded.get(check.name());
     if (judged != null && extent != CheckExtent.ROWS) {

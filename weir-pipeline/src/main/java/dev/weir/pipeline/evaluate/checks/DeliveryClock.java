@@ -1,8 +1,8 @@
 package dev.weir.pipeline.evaluate.checks;
 
-import dev.weir.core.contract.Contract;
 import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
+import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Outcome;

@@ -1,8 +1,7 @@
 package dev.weir.pipeline.evaluate.checks;
 
-import dev.weir.core.Lists;
-import java.util.function.BiFunction;
 import dev.weir.core.Json;
+import dev.weir.core.Lists;
 import dev.weir.core.builtin.HistoryChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckScope;
@@ -38,6 +37,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +50,8 @@ public final class HistoryCheckJudge {
   /** The most earlier verdicts to read for a check that has no measurements yet. */
   private static final int MOST_RECALLED = 100;
 
-  private final LakeView view; private final BiFunction<String, Check, Map<Long, Long>> accepted;
+  private final LakeView view;
+  private final BiFunction<String, Check, Map<Long, Long>> accepted;
   private final List<BaselineStore.Entry> measured = new ArrayList<>();
   // The measurements by table and metric, and then by delivery or release.
   private final Map<List<String>, Map<Long, RecordedMetric>> known = new HashMap<>();
@@ -68,7 +69,9 @@ public final class HistoryCheckJudge {
     this(view, (table, check) -> Map.of());
   }
 
-  /** The keys that {@code accepted} gives are the deliveries whose failure of a check is accepted. */
+  /**
+   * The keys that {@code accepted} gives are the deliveries whose failure of a check is accepted.
+   */
   public HistoryCheckJudge(LakeView view, BiFunction<String, Check, Map<Long, Long>> accepted) {
     this.view = view;
     this.accepted = accepted;
@@ -156,7 +159,8 @@ public final class HistoryCheckJudge {
                 entry -> entry.getValue().day())
             .thenComparing(Map.Entry::getKey);
     RecordedMetric now = new RecordedMetric(day.toString(), judge.values().orElse(Map.of()));
-    List<Map.Entry<Long, RecordedMetric>> earlier = all.entrySet().stream()
+    List<Map.Entry<Long, RecordedMetric>> earlier =
+        all.entrySet().stream()
             .filter(entry -> entry.getKey() != own && !replaced.contains(entry.getKey()))
             .filter(entry -> inOrder.compare(entry, Map.entry(own, now)) < 0)
             .sorted(inOrder)
@@ -175,8 +179,13 @@ public final class HistoryCheckJudge {
     if (unusual.isEmpty()) {
       return first;
     }
-    // An accepted value may be the new normal or a single outlier, and the next delivery may follow either.
-    List<RecordedMetric> usual = earlier.stream().filter(entry -> !unusual.contains(entry.getKey())).map(Map.Entry::getValue).toList();
+    // An accepted value may be the new normal or a single outlier, and the next delivery may follow
+    // either.
+    List<RecordedMetric> usual =
+        earlier.stream()
+            .filter(entry -> !unusual.contains(entry.getKey()))
+            .map(Map.Entry::getValue)
+            .toList();
     CheckResult second = judge.judge(day, usual, failure);
     return second.status() == Status.PASSED ? second : first;
   }

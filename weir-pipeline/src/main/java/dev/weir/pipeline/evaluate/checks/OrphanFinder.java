@@ -1,8 +1,5 @@
 package dev.weir.pipeline.evaluate.checks;
 
-import java.util.Set;
-import java.util.HashSet;
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
@@ -31,9 +28,12 @@ import dev.weir.lake.iceberg.TableNamespace;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
 import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -124,7 +124,8 @@ public record OrphanFinder(LakeView view, Tables after, Map<String, DraftTable> 
    *
    * @param allowed for a reference, how many such rows each of some deliveries may have
    */
-  public List<Finding> amongNewRows(DraftTable child, long lastPublishedRank, Function<Check, Map<Long, Long>> allowed) {
+  public List<Finding> amongNewRows(
+      DraftTable child, long lastPublishedRank, Function<Check, Map<Long, Long>> allowed) {
     Contract contract = child.contract();
     Expr isNew = Rank.VALUE.gt(Sql.literal(lastPublishedRank));
     List<Finding> findings = new ArrayList<>();
@@ -133,12 +134,17 @@ public record OrphanFinder(LakeView view, Tables after, Map<String, DraftTable> 
         Dataset rows = child.ranked().orElseThrow();
         Relation orphans = rows.rows().where(isNew).where(fails(check, rows, after));
         Set<Long> excused = new HashSet<>();
-        allowed.apply(check).forEach((delivery, most) -> {
-          if (view.engine().count(orphans.where(child.loads().isOf(Set.of(delivery)))) <= most) {
-            excused.add(delivery);
-          }
-        });
-        Relation rest = excused.isEmpty() ? orphans : orphans.where(Sql.not(child.loads().isOf(excused)));
+        allowed
+            .apply(check)
+            .forEach(
+                (delivery, most) -> {
+                  if (view.engine().count(orphans.where(child.loads().isOf(Set.of(delivery))))
+                      <= most) {
+                    excused.add(delivery);
+                  }
+                });
+        Relation rest =
+            excused.isEmpty() ? orphans : orphans.where(Sql.not(child.loads().isOf(excused)));
         finding(new Link(contract, check), rest).ifPresent(findings::add);
       }
     }

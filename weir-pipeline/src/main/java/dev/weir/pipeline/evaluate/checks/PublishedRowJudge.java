@@ -1,7 +1,5 @@
 package dev.weir.pipeline.evaluate.checks;
 
-import dev.weir.core.result.Status;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
@@ -21,6 +19,7 @@ import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Rank;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
@@ -45,6 +44,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Judges checks on the rows that a delivered table already has.
@@ -82,15 +82,28 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
   private Verdict withAccepted(Verdict verdict, List<Check> checks, Dataset table, Tables tables) {
     AcceptanceJudge acceptances = new AcceptanceJudge(view, changes);
     Verdict marked =
-        acceptances.ofTable(contract.table(), loads(), null, verdict,
+        acceptances.ofTable(
+            contract.table(),
+            loads(),
+            null,
+            verdict,
             (check, listener) -> {
-              var unused = judge(view.session(), List.of(check), scope(table, Sql.TRUE, Sql.FALSE, tables), listener);
+              var unused =
+                  judge(
+                      view.session(),
+                      List.of(check),
+                      scope(table, Sql.TRUE, Sql.FALSE, tables),
+                      listener);
             });
     return marked.map(
         result -> {
           Check check = Lists.find(checks, own -> own.name().equals(result.name())).orElseThrow();
           return result.status() == Status.FAILED
-                  && isConfinedTo(acceptances.deliveries(contract.table(), check).keySet(), check, table, tables)
+                  && isConfinedTo(
+                      acceptances.deliveries(contract.table(), check).keySet(),
+                      check,
+                      table,
+                      tables)
               ? result.as(Status.ACCEPTED)
               : result;
         });
@@ -109,7 +122,10 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
     Expr isAccepted = loads().isOf(accepted);
     return Stream.of(isAccepted, Sql.FALSE)
         .map(isBeside -> scope(table, Sql.not(isAccepted), isBeside, tables))
-        .anyMatch(rest -> !Verdict.of(judge(view.session(), List.of(check), rest, FailureListener.NONE)).blocked());
+        .anyMatch(
+            rest ->
+                !Verdict.of(judge(view.session(), List.of(check), rest, FailureListener.NONE))
+                    .blocked());
   }
 
   private Optional<LoadRecord> latest() {
@@ -188,7 +204,8 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
   }
 
   private CheckScope scope(Dataset table, Expr isJudged, Tables tables) {
-    return scope(table, isJudged, isJudged.equals(Sql.TRUE) ? Sql.FALSE : Sql.not(isJudged), tables);
+    return scope(
+        table, isJudged, isJudged.equals(Sql.TRUE) ? Sql.FALSE : Sql.not(isJudged), tables);
   }
 
   /** The rows that meet {@code isBeside} are in the table without being judged. */
@@ -202,7 +219,8 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
             ? new Relation.Empty(schema.with(Position.FIELD))
             : ranked.rows().where(isJudged).columns(schema.with(Position.FIELD).names());
     Relation others =
-        isEmpty || isBeside.equals(Sql.FALSE) ? new Relation.Empty(schema)
+        isEmpty || isBeside.equals(Sql.FALSE)
+            ? new Relation.Empty(schema)
             : ranked.rows().where(isBeside).columns(schema.names());
     long size = requireNonNull(changes.state(contract.table(), view)).rows();
     return new CheckScope(
@@ -220,7 +238,9 @@ public record PublishedRowJudge(LakeView view, PendingChanges changes, Contract 
 
   private DraftLoads loads() {
     DraftTable draft = changes.drafts().get(contract.table());
-    return draft != null ? draft.loads() : new DraftLoads(view.lake().loads(), contract.table(), Long.MAX_VALUE);
+    return draft != null
+        ? draft.loads()
+        : new DraftLoads(view.lake().loads(), contract.table(), Long.MAX_VALUE);
   }
 
   private boolean isSnapshot() {

@@ -1,8 +1,5 @@
 package dev.weir.pipeline.evaluate.delivery;
 
-import dev.weir.core.gate.FailedRows;
-import dev.weir.pipeline.read.RecordFaults;
-import dev.weir.pipeline.evaluate.checks.AcceptanceJudge;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
@@ -12,6 +9,7 @@ import dev.weir.core.check.Ref;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.FailedRows;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Precedence;
@@ -25,6 +23,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.pipeline.collect.ManifestComparison;
+import dev.weir.pipeline.evaluate.checks.AcceptanceJudge;
 import dev.weir.pipeline.evaluate.checks.StoredSchemaCheck;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
 import dev.weir.pipeline.plan.DeliveryOrder;
@@ -34,6 +33,7 @@ import dev.weir.pipeline.plan.TablePlan;
 import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeView;
 import dev.weir.pipeline.read.RecordComparison;
+import dev.weir.pipeline.read.RecordFaults;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,11 @@ import java.util.function.Supplier;
  * @param parsed the batches that attempts share, so that no file is read twice
  */
 record DeliveryStager(
-    LakeView view, DeliveryReader reader, LoadGroup group, Map<Delivery, Batch> parsed, AcceptanceJudge acceptances) {
+    LakeView view,
+    DeliveryReader reader,
+    LoadGroup group,
+    Map<Delivery, Batch> parsed,
+    AcceptanceJudge acceptances) {
 
   /**
    * A delivery that has been read.
@@ -92,7 +96,9 @@ record DeliveryStager(
     empty.retype(known, batch.data().schema());
     List<CheckResult> doubts = plan.doubts(delivery);
     if (doubts.isEmpty() && batch.unchecked().failed(FailedRows.RECORDS)) {
-      batch = batch.with(new RecordFaults(view, reader, contract).findings(plan.files(delivery), batch));
+      batch =
+          batch.with(
+              new RecordFaults(view, reader, contract).findings(plan.files(delivery), batch));
     }
     if (doubts.isEmpty() && !acceptances.ofDelivery(delivery, batch.unchecked()).blocked()) {
       doubts =
@@ -124,14 +130,14 @@ record DeliveryStager(
     Expr rankOfRow = ranksEach ? Sql.literal(first - 1).plus(Position.VALUE) : Sql.literal(rank);
     Precedence precedence = precedence(read, draft, rank).remembering(draft.deletes());
     ScreenedBatch screened = gate.screen(read.batch(), earlier, rankOfRow, precedence, tables);
-    screened.overrule(result -> acceptances.ofDelivery(read.delivery(), screened.delivered(), result)); if (!screened.isBlocked()) {
+    screened.overrule(
+        result -> acceptances.ofDelivery(read.delivery(), screened.delivered(), result));
+    if (!screened.isBlocked()) {
       draft.spellings().add(read.delivery(), read.batch().spellings());
       draft.add(read.delivery(), rank, view.statedWatermark(read.delivery()), screened);
     }
     return screened;
   }
-
-  
 
   private Precedence precedence(Read read, DraftTable draft, long rank) {
     Contract contract = draft.contract();

@@ -1,7 +1,5 @@
 package dev.weir.pipeline.evaluate.delivery;
 
-import dev.weir.core.check.Waiver;
-import dev.weir.pipeline.evaluate.checks.AcceptanceJudge;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
@@ -9,6 +7,7 @@ import dev.weir.core.Names;
 import dev.weir.core.builtin.MeasureChecks;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Tables;
+import dev.weir.core.check.Waiver;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.Batch;
@@ -21,6 +20,7 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.TableState;
+import dev.weir.pipeline.evaluate.checks.AcceptanceJudge;
 import dev.weir.pipeline.evaluate.checks.DeliveryClock;
 import dev.weir.pipeline.evaluate.checks.HistoryCheckJudge;
 import dev.weir.pipeline.evaluate.checks.OrphanFinder;
@@ -59,7 +59,8 @@ final class LoadAttempt {
   private final Map<Delivery, Outcome> passed = new HashMap<>();
   private final List<Loaded> loaded = new ArrayList<>();
   private final List<Outcome> ofWaitingRows = new ArrayList<>();
-  private final AcceptanceJudge acceptances; private final HistoryCheckJudge historyChecks;
+  private final AcceptanceJudge acceptances;
+  private final HistoryCheckJudge historyChecks;
   private final ParentHistory parents;
   private final TrialBuilds trials;
 
@@ -89,7 +90,8 @@ final class LoadAttempt {
   LoadAttempt(EvaluationContext evaluation, Task task, Map<Delivery, Batch> parsed) {
     this.view = evaluation.view();
     this.task = task;
-    this.acceptances = new AcceptanceJudge(view, task.soFar()); this.historyChecks = new HistoryCheckJudge(view, acceptances::deliveries);
+    this.acceptances = new AcceptanceJudge(view, task.soFar());
+    this.historyChecks = new HistoryCheckJudge(view, acceptances::deliveries);
     this.parents = new ParentHistory(view, task.emptied(), this::orphans);
     this.trials = new TrialBuilds(evaluation, task.soFar());
     this.stager = new DeliveryStager(view, evaluation.reader(), task.group(), parsed, acceptances);
@@ -110,7 +112,8 @@ final class LoadAttempt {
     return PendingChanges.NONE
         .withDrafts(changed)
         .withOutcomes(outcomes)
-        .withBaselines(historyChecks.measured()).withAcceptances(acceptances.proposed());
+        .withBaselines(historyChecks.measured())
+        .withAcceptances(acceptances.proposed());
   }
 
   Optional<LoadFailure> load() {
@@ -165,11 +168,13 @@ final class LoadAttempt {
   }
 
   private Optional<LoadFailure> catching(Delivery delivery, Supplier<Optional<LoadFailure>> step) {
-    return LoadFailure.catching(view, delivery.table(), delivery, step).map(block -> block.with(acceptances.withdrawn(delivery, block.verdict())));
+    return LoadFailure.catching(view, delivery.table(), delivery, step)
+        .map(block -> block.with(acceptances.withdrawn(delivery, block.verdict())));
   }
 
   private Optional<LoadFailure> stage(Delivery delivery) {
-    Contract contract = new DeliveryClock(view).contractFor(delivery); DraftTable draft = draft(contract.table());
+    Contract contract = new DeliveryClock(view).contractFor(delivery);
+    DraftTable draft = draft(contract.table());
     boolean restarts = task.emptied().contains(contract.table()) && !draft.isChanged();
     DeliveryStager.Read read = stager.read(delivery, draft, restarts);
     if (read.isHopeless(contract)) {
@@ -190,7 +195,8 @@ final class LoadAttempt {
       Verdict verdict =
           new Gate(session, contract)
               .conclude(screened, others, each -> !spansTables(each, contract));
-      verdict = historyChecks.judge(delivery, read.replaced(), screened, tables(), verdict); return Optional.of(new LoadFailure(delivery, acceptances.ofDelivery(delivery, verdict)));
+      verdict = historyChecks.judge(delivery, read.replaced(), screened, tables(), verdict);
+      return Optional.of(new LoadFailure(delivery, acceptances.ofDelivery(delivery, verdict)));
     }
     if (draft.holdsRowsOf(read.replaced())
         || (!task.emptied().contains(contract.table()) && screened.uncoversLostVersions())) {
@@ -233,12 +239,18 @@ final class LoadAttempt {
     verdict =
         historyChecks.judge(delivery, staged.replaced(), staged.screened(), tables(), verdict);
     verdict =
-        acceptances.ofTable(table, draft(table).loads(), delivery, acceptances.ofDelivery(delivery, verdict),
+        acceptances.ofTable(
+            table,
+            draft(table).loads(),
+            delivery,
+            acceptances.ofDelivery(delivery, verdict),
             (check, listener) -> {
-              var unused = new Gate(staged.gate().session(), contract, listener)
-                  .conclude(staged.screened(), trials.tables(table, drafts), listener::wants);
+              var unused =
+                  new Gate(staged.gate().session(), contract, listener)
+                      .conclude(staged.screened(), trials.tables(table, drafts), listener::wants);
             });
-    List<OrphanFinder.Finding> orphans = isLast(delivery) ? orphansAfter(delivery, verdict) : List.of();
+    List<OrphanFinder.Finding> orphans =
+        isLast(delivery) ? orphansAfter(delivery, verdict) : List.of();
     verdict = OrphanFinder.addTo(verdict, orphans);
     if (verdict.blocked()) {
       List<String> failed = Lists.map(verdict.blockers(), CheckResult::name);
@@ -251,7 +263,8 @@ final class LoadAttempt {
     }
     String reason =
         staged.replaced().isEmpty() ? "" : "It replaces " + Names.list(staged.replaced()) + ".";
-    Verdict kept = draft(table).violations().keep(acceptances.completed(delivery, verdict), staged.seen());
+    Verdict kept =
+        draft(table).violations().keep(acceptances.completed(delivery, verdict), staged.seen());
     passed.put(delivery, delivery.outcome(DeliveryState.PUBLISHED, reason, kept, view.clock()));
     return Optional.empty();
   }
@@ -272,16 +285,24 @@ final class LoadAttempt {
       return left;
     }
     TableState before = task.emptied().contains(table) ? null : view.states().get(table);
-    return orphans().amongNewRows(draft(table), before == null ? 0 : before.rank(), reference -> allowedOrphans(table, reference));
+    return orphans()
+        .amongNewRows(
+            draft(table),
+            before == null ? 0 : before.rank(),
+            reference -> allowedOrphans(table, reference));
   }
 
   /** Returns how many rows without a parent each delivery may have, if it is accepted or waived. */
   private Map<Long, Long> allowedOrphans(String table, Check reference) {
-    Map<Long, Long> allowed = new HashMap<>(reference.onFail().setsAside() ? Map.of() : acceptances.deliveries(table, reference));
+    Map<Long, Long> allowed =
+        new HashMap<>(
+            reference.onFail().setsAside() ? Map.of() : acceptances.deliveries(table, reference));
     for (Loaded staged : loaded) {
       if (staged.delivery().table().equals(table)
           && staged.gate().contract().checks().stream()
-              .anyMatch(own -> own.name().equals(reference.name()) && own.hasWaiver(Waiver.State.ACTIVE))) {
+              .anyMatch(
+                  own ->
+                      own.name().equals(reference.name()) && own.hasWaiver(Waiver.State.ACTIVE))) {
         allowed.put(staged.delivery().id(), Long.MAX_VALUE);
       }
     }

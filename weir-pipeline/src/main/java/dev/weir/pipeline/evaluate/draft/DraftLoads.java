@@ -1,15 +1,15 @@
 package dev.weir.pipeline.evaluate.draft;
 
-import java.util.ArrayList;
-import dev.weir.core.sql.Sql;
 import dev.weir.core.gate.Rank;
-import dev.weir.core.sql.Expr;
 import dev.weir.core.result.DeliveryState;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.LoadHistory;
 import dev.weir.lake.catalog.LoadRecord;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -96,14 +96,17 @@ public final class DraftLoads {
     return known;
   }
 
-/** Returns the test of whether a row of the table is of one of these deliveries. */
+  /** Returns the test of whether a row of the table is of one of these deliveries. */
   public Expr isOf(Collection<Long> deliveries) {
     List<Expr> ranges = new ArrayList<>();
     long before = 0;
     // In a merge of messages each row has a rank of its own, up to that of its delivery.
     for (LoadRecord load : loaded()) {
       if (deliveries.contains(load.delivery())) {
-        ranges.add(Sql.and(Rank.VALUE.gt(Sql.literal(before)), Sql.not(Rank.VALUE.gt(Sql.literal(load.rank())))));
+        ranges.add(
+            Sql.and(
+                Rank.VALUE.gt(Sql.literal(before)),
+                Sql.not(Rank.VALUE.gt(Sql.literal(load.rank())))));
       }
       before = load.rank();
     }

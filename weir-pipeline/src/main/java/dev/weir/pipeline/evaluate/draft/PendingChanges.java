@@ -1,6 +1,5 @@
 package dev.weir.pipeline.evaluate.draft;
 
-import dev.weir.pipeline.plan.Acceptance;
 import static java.util.stream.Collectors.toMap;
 
 import dev.weir.core.result.Outcome;
@@ -10,6 +9,7 @@ import dev.weir.lake.catalog.DeliveryIdentityStore;
 import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.pipeline.fingerprint.FingerprintTracker;
+import dev.weir.pipeline.plan.Acceptance;
 import dev.weir.pipeline.read.LakeView;
 import java.util.Collection;
 import java.util.Collections;
@@ -39,10 +39,12 @@ public record PendingChanges(
     List<BaselineStore.Entry> baselines,
     List<DeliveryIdentityStore.Findings> identities,
     Map<String, Map<String, InputFingerprint>> fingerprints,
-    Set<String> visited, List<Acceptance> acceptances) {
+    Set<String> visited,
+    List<Acceptance> acceptances) {
 
   public static final PendingChanges NONE =
-      new PendingChanges(Map.of(), List.of(), List.of(), List.of(), List.of(), Map.of(), Set.of(), List.of());
+      new PendingChanges(
+          Map.of(), List.of(), List.of(), List.of(), List.of(), Map.of(), Set.of(), List.of());
 
   public static PendingChanges of(Outcome outcome) {
     return NONE.withOutcomes(List.of(outcome));
@@ -56,7 +58,8 @@ public record PendingChanges(
         Sql.concat(baselines, more.baselines),
         Sql.concat(identities, more.identities),
         merged(fingerprints, more.fingerprints),
-        visiting(more.visited).visited, withAcceptances(more.acceptances).acceptances);
+        visiting(more.visited).visited,
+        withAcceptances(more.acceptances).acceptances);
   }
 
   public PendingChanges withDrafts(Collection<DraftTable> more) {
@@ -64,32 +67,38 @@ public record PendingChanges(
         merged(
             drafts,
             more.stream().collect(toMap(draft -> draft.contract().table(), draft -> draft)));
-    return new PendingChanges(all, outcomes, notices, baselines, identities, fingerprints, visited, acceptances);
+    return new PendingChanges(
+        all, outcomes, notices, baselines, identities, fingerprints, visited, acceptances);
   }
 
   public PendingChanges withOutcomes(List<Outcome> more) {
     List<Outcome> all = Sql.concat(outcomes, more);
-    return new PendingChanges(drafts, all, notices, baselines, identities, fingerprints, visited, acceptances);
+    return new PendingChanges(
+        drafts, all, notices, baselines, identities, fingerprints, visited, acceptances);
   }
 
   public PendingChanges withNotices(List<String> more) {
     List<String> all = Sql.concat(notices, more);
-    return new PendingChanges(drafts, outcomes, all, baselines, identities, fingerprints, visited, acceptances);
+    return new PendingChanges(
+        drafts, outcomes, all, baselines, identities, fingerprints, visited, acceptances);
   }
 
   public PendingChanges withBaselines(List<BaselineStore.Entry> more) {
     List<BaselineStore.Entry> all = Sql.concat(baselines, more);
-    return new PendingChanges(drafts, outcomes, notices, all, identities, fingerprints, visited, acceptances);
+    return new PendingChanges(
+        drafts, outcomes, notices, all, identities, fingerprints, visited, acceptances);
   }
 
   public PendingChanges withIdentities(DeliveryIdentityStore.Findings found) {
     List<DeliveryIdentityStore.Findings> all = Sql.concat(identities, List.of(found));
-    return new PendingChanges(drafts, outcomes, notices, baselines, all, fingerprints, visited, acceptances);
+    return new PendingChanges(
+        drafts, outcomes, notices, baselines, all, fingerprints, visited, acceptances);
   }
 
   public PendingChanges withFingerprints(String table, Map<String, InputFingerprint> own) {
     var all = merged(fingerprints, Map.of(table, Collections.unmodifiableMap(new TreeMap<>(own))));
-    return new PendingChanges(drafts, outcomes, notices, baselines, identities, all, visited, acceptances);
+    return new PendingChanges(
+        drafts, outcomes, notices, baselines, identities, all, visited, acceptances);
   }
 
   /** Each takes the place of an earlier one of its delivery. */
@@ -99,7 +108,15 @@ public record PendingChanges(
     }
     Map<Long, Acceptance> all = new TreeMap<>();
     Sql.concat(acceptances, more).forEach(each -> all.put(each.delivery(), each));
-    return new PendingChanges(drafts, outcomes, notices, baselines, identities, fingerprints, visited, List.copyOf(all.values()));
+    return new PendingChanges(
+        drafts,
+        outcomes,
+        notices,
+        baselines,
+        identities,
+        fingerprints,
+        visited,
+        List.copyOf(all.values()));
   }
 
   public PendingChanges withBuild(String product, InputFingerprint built) {
@@ -111,7 +128,8 @@ public record PendingChanges(
         products.isEmpty()
             ? visited
             : Set.copyOf(Sql.concat(List.copyOf(visited), List.copyOf(products)));
-    return new PendingChanges(drafts, outcomes, notices, baselines, identities, fingerprints, all, acceptances);
+    return new PendingChanges(
+        drafts, outcomes, notices, baselines, identities, fingerprints, all, acceptances);
   }
 
   /** Returns a table as the new release would leave it, or null if it has never been published. */
