@@ -56,6 +56,18 @@
 </tbody>
 </table></div>
 </section>
+@if(!view.withoutContract.isEmpty())
+<section id="without-contract">
+<div class="heading"><h2>Tables without a contract</h2></div>
+@for(var table : view.withoutContract)
+  <article class="card padded">
+    <div class="title"><h3>${table.table()}</h3>@template.badge(Badge.of(table.condition()))</div>
+    <p>${table.reason()}</p>
+    @template.command("To remove it", site.weir().line("drop", table.table()))
+  </article>
+@endfor
+</section>
+@endif
 @if(!view.lineage.boxes.isEmpty())
 <section id="lineage">
 <div class="heading"><h2>How tables feed each other</h2><p class="legend lines"><span>builds</span><span class="checks">is used to check</span></p></div>

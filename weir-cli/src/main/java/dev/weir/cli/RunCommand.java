@@ -146,6 +146,7 @@ final class RunCommand implements Subcommand {
             .file()
             .get("notify")
             .map(notify -> Notifier.read(notify, project, Clock.systemUTC()));
+    StringBuilder report = new StringBuilder();
     RunResult result =
         Pipeline.run(
             project,
@@ -170,9 +171,12 @@ final class RunCommand implements Subcommand {
                 }
                 notifier.ifPresent(each -> each.recover(weir::warn));
                 notifier.ifPresent(each -> each.perform(run, journal, weir::warn));
+                if (junit != null) {
+                  report.append(JunitXml.of(run, journal.status(), Clock.systemUTC()));
+                }
               }
             });
-    weir.save(junit, () -> JunitXml.of(result, Clock.systemUTC()));
+    weir.save(junit, report::toString);
     return result.exitCode();
   }
 }

@@ -41,6 +41,6 @@ final class StatusCommand implements Subcommand {
     ProjectStatus all = StatusReader.of(project);
     ProjectStatus status = tables.isEmpty() ? all : all.of(tables);
     weir.print(() -> status, style -> StatusText.of(project, status, weir.command(), style));
-    return ready ? status.readiness() : status.exitCode();
+    return ready ? status.readiness(tables) : status.exitCode();
   }
 }

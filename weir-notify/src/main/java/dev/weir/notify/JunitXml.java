@@ -3,7 +3,9 @@ package dev.weir.notify;
 import dev.weir.core.Lists;
 import dev.weir.core.Printable;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
+import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.TestReport;
@@ -13,8 +15,10 @@ import java.io.StringWriter;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
@@ -68,9 +72,16 @@ public final class JunitXml {
     return write(List.of(new Suite(data, Outcome.timestamp(clock), cases(verdict))));
   }
 
-  public static String of(RunResult run, Clock clock) {
+  /** Reports a run. A blocked table that the run left out is there as skipped. */
+  public static String of(RunResult run, ProjectStatus status, Clock clock) {
+    Set<String> inRun = Set.copyOf(Lists.map(run.outcomes(), Outcome::table));
+    String reason = "It is blocked, and this run left it out.";
+    Stream<Outcome> leftOut =
+        status.tables().stream()
+            .filter(table -> table.block().isPresent() && !inRun.contains(table.table()))
+            .map(table -> Outcome.ofTable(table.table(), DeliveryState.HELD, reason, null, clock));
     List<Suite> suites =
-        run.outcomes().stream()
+        Stream.concat(run.outcomes().stream(), leftOut)
             .filter(outcome -> outcome.verdict() != null || outcome.state().isOpen())
             .map(JunitXml::suite)
             .toList();

@@ -130,7 +130,7 @@ public final class Notifier {
         Consumer<String> file =
             text -> AtomicFiles.write(settings.root().resolve(target.filled()), text);
         if (kind.equals("junit")) {
-          files.add((run, journal) -> file.accept(JunitXml.of(run, clock)));
+          files.add((run, journal) -> file.accept(JunitXml.of(run, journal.status(), clock)));
           failureFiles.add(message -> file.accept(JunitXml.ofFailure(message, clock)));
         } else {
           files.add((run, journal) -> file.accept(PrometheusMetrics.of(journal, Map.of(), clock)));

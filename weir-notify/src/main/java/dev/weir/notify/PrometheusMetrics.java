@@ -54,6 +54,7 @@ final class PrometheusMetrics {
         "gauge",
         "Records now in quarantine.",
         TableStatus::quarantined);
+    metrics.withoutContract(journal.withoutContract());
     List<Release> releases = journal.status().releases();
     metrics.single(
         "release",
@@ -64,6 +65,14 @@ final class PrometheusMetrics {
         "When a run last came to its end.",
         clock.instant().getEpochSecond());
     return metrics.out.toString();
+  }
+
+  private void withoutContract(List<TableStatus> tables) {
+    String name = "table_without_contract";
+    if (!tables.isEmpty()) {
+      declare(name, "gauge", "1 for a table of the lake whose contract is gone.");
+    }
+    tables.forEach(table -> sample(name, ",table=" + quoted(table.table()), 1));
   }
 
   private void deadlines() {

@@ -2,11 +2,14 @@ package dev.weir.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.core.ExitCode;
+import dev.weir.core.result.ProjectStatus;
 import dev.weir.pipeline.fixture.PipelineProject;
 import dev.weir.pipeline.fixture.ProjectFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,14 +52,16 @@ class ProjectLayoutTest {
   }
 
   @Test
-  void tableWhoseContractIsGoneIsStale() throws IOException {
+  void tableWhoseContractIsGoneIsShownAndKeepsNoOtherFromBeingReady() throws IOException {
     project.contract("total", TOTAL);
     project.run(0);
     Files.move(
         project.root().resolve("tables/total.yml"), project.root().resolve("tables/total.bak"));
-    project.run(0).says("total is stale");
-    project.readiness().exits(1).says("stale total", "contract is gone");
-    project.readiness("total").exits(1);
+    project.run(0).says("total: Its contract is gone");
+    ProjectStatus status =
+        project.readiness().exits(0).says("no_contract total", "drop total").value();
+    assertThat(status.readiness(List.of("total"))).isEqualTo(ExitCode.DATA_FAILED);
+    assertThat(project.docs()).contains("Tables without a contract", "drop total");
     project.readiness("orders").exits(0);
   }
 

@@ -19,6 +19,9 @@ public interface Journal {
   /** Returns the status, with each table's open outcomes and its latest other one. */
   ProjectStatus status();
 
+  /** Returns the lake's tables whose contracts are gone, which {@link #status} leaves out. */
+  List<TableStatus> withoutContract();
+
   /** Returns the other tables that a table is built from or checked against. */
   Set<String> reads(String table);
 

@@ -41,10 +41,22 @@ public record ProjectStatus(String project, List<TableStatus> tables, List<Relea
         project, Lists.filter(tables, table -> chosen.contains(table.table())), releases);
   }
 
-  /** Works as {@link #exitCode}, but a table that waits, is late or is stale fails too. */
   public ExitCode readiness() {
+    return readiness(List.of());
+  }
+
+  /**
+   * Works as {@link #exitCode}, but a table that waits, is late or is stale fails too. One without
+   * a contract fails only if the user has named it.
+   */
+  public ExitCode readiness(List<String> named) {
     boolean isReady =
-        tables.stream().allMatch(table -> table.condition() == TableStatus.Condition.PUBLISHED);
+        tables.stream()
+            .filter(
+                table ->
+                    table.condition() != TableStatus.Condition.NO_CONTRACT
+                        || named.contains(table.table()))
+            .allMatch(table -> table.condition() == TableStatus.Condition.PUBLISHED);
     return ExitCode.worstOf(
         Stream.of(exitCode(), isReady ? ExitCode.PASSED : ExitCode.DATA_FAILED));
   }

@@ -51,6 +51,8 @@ public record TableStatus(
   /** The conditions go from the best to the worst. */
   public enum Condition {
     PUBLISHED,
+    /** The lake has the table, but its contract is gone. */
+    NO_CONTRACT,
     /** Nothing has been delivered, or deliveries wait for a run or for another table. */
     WAITING,
     /** The table is a product that is older than its inputs or its definition. */

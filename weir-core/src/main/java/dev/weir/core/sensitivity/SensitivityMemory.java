@@ -58,7 +58,14 @@ public record SensitivityMemory(
     Map<String, Contract> byTable = new HashMap<>();
     contracts.forEach(contract -> byTable.put(contract.table(), contract));
     List<ColumnName> left = leaving(byTable);
+    List<ColumnName> hidden = List.copyOf(now.keySet());
     for (Contract contract : contracts) {
+      // A dropped table may come back with its name in other letter case.
+      for (ColumnName old : hidden) {
+        if (old.table().equalsIgnoreCase(contract.table())) {
+          now.putIfAbsent(new ColumnName(contract.table(), old.column()), Marking.DROPPED);
+        }
+      }
       for (ColumnSpec spec : contract.columns()) {
         ColumnName column = new ColumnName(contract.table(), spec.name());
         now.put(column, marking(spec.sensitive(), now.containsKey(column)));

@@ -79,7 +79,9 @@ public record DeliveryStore(CatalogDatabase database) {
   public long nextArrival(Predicate<String> isTaken) {
     long last = database.number("SELECT max(arrival) FROM weir_deliveries");
     String unjudged =
-        "SELECT DISTINCT table_name FROM weir_deliveries WHERE arrival = ? AND state = 'pending'";
+        "SELECT DISTINCT table_name FROM weir_deliveries WHERE arrival = ? AND state = 'pending'"
+            + " AND "
+            + GenerationStore.IS_PRESENT;
     return database.query(unjudged, row -> row.getString(1), last).stream().anyMatch(isTaken)
         ? last
         : last + 1;
@@ -178,7 +180,7 @@ public record DeliveryStore(CatalogDatabase database) {
   }
 
   public List<Delivery> open() {
-    return sorted(OPEN);
+    return sorted(OPEN + " AND " + GenerationStore.IS_PRESENT);
   }
 
   public List<Delivery> published(String table) {
@@ -232,9 +234,15 @@ public record DeliveryStore(CatalogDatabase database) {
   }
 
   private static Delivery read(ResultSet row) throws SQLException {
+    String filedAs = row.getString("table_name");
+    String table = GenerationStore.tableOf(filedAs);
+    DeliveryState state = Names.constant(DeliveryState.class, row.getString("state"));
+    // The stored state stays, for a rollback that brings the table back.
+    boolean isDropped =
+        !table.equals(filedAs) && (state.isOpen() || state == DeliveryState.PUBLISHED);
     return new Delivery(
         row.getLong("delivery"),
-        row.getString("table_name"),
+        table,
         row.getString("path"),
         row.getString("batch"),
         row.getLong("arrival"),
@@ -242,8 +250,8 @@ public record DeliveryStore(CatalogDatabase database) {
         row.getLong("bytes"),
         row.getString("raw"),
         row.getString("arrived_at"),
-        Names.constant(DeliveryState.class, row.getString("state")),
-        row.getString("reason"),
+        isDropped ? DeliveryState.SKIPPED : state,
+        isDropped ? "Its table was dropped." : row.getString("reason"),
         row.getString("changed_at"),
         CatalogDatabase.optionalLong(row, "release"),
         CatalogDatabase.optionalLong(row, "delivered"),

@@ -64,4 +64,18 @@ public record MetadataPointers(CatalogDatabase database) {
           "Something else changed a table during this run, so nothing was published. Run again.");
     }
   }
+
+  /** Takes a table out of the catalog, unless it has moved on from this metadata file. */
+  public void remove(TableKey key, String location) {
+    int done =
+        database.updateEach(
+            "DELETE FROM iceberg_tables WHERE catalog_name = ? AND table_namespace = ? AND"
+                + " table_name = ? AND metadata_location = ?",
+            List.of(key),
+            each -> List.of(CATALOG, each.namespace(), each.table(), location));
+    if (done != 1) {
+      throw WeirException.couldNotRun(
+          "Something else changed " + key + " just now, so nothing was deleted. Try again.");
+    }
+  }
 }

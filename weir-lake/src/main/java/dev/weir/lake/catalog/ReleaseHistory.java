@@ -119,6 +119,7 @@ public record ReleaseHistory(CatalogDatabase database) {
     return tables(Long.MAX_VALUE);
   }
 
+  /** Returns the tables of a release. The state that a drop wrote is that of no table. */
   public Map<String, TableState> tables(long release) {
     Map<String, TableState> tables = new TreeMap<>();
     database.forEach(
@@ -130,11 +131,17 @@ public record ReleaseHistory(CatalogDatabase database) {
           SELECT (SELECT min(table_name) FROM weir_tables WHERE table_name > name)
           FROM names WHERE name IS NOT NULL)
         SELECT t.* FROM names CROSS JOIN weir_tables t WHERE t.table_name = name AND t.as_of =
-          (SELECT max(as_of) FROM weir_tables WHERE table_name = name AND as_of <= ?)\
+          (SELECT max(as_of) FROM weir_tables WHERE table_name = name AND as_of <= ?)
+          AND NOT EXISTS
+          (SELECT 1 FROM weir_generations WHERE table_name = name AND generation = t.as_of)\
         """,
         row -> tables.put(row.getString("table_name"), TableState.read(row)),
         release);
     return tables;
+  }
+
+  public GenerationStore generations() {
+    return new GenerationStore(database);
   }
 
   /** Adds a release. For a rollback, {@code restores} is the release whose state it has. */
@@ -194,13 +201,15 @@ public record ReleaseHistory(CatalogDatabase database) {
 
   /** Returns the latest builds of a product, the newest first. */
   public List<Outcome> builds(String table, int most) {
-    return outcomes("table_name = ? AND delivery IS NULL ORDER BY run DESC LIMIT ?", table, most);
+    String condition = "table_name = ? AND delivery IS NULL AND run > ? ORDER BY run DESC LIMIT ?";
+    return outcomes(condition, table, generations().lastRunBefore(table), most);
   }
 
   /** Returns a table's last outcomes up to a run, the newest first. */
   public List<Outcome> lastOutcomes(String table, long run, int most) {
-    String condition = "table_name = ? AND run <= ? ORDER BY run DESC, place DESC LIMIT ?";
-    return outcomes(condition, table, run, most);
+    String condition =
+        "table_name = ? AND run > ? AND run <= ? ORDER BY run DESC, place DESC LIMIT ?";
+    return outcomes(condition, table, generations().lastRunBefore(table), run, most);
   }
 
   /** Returns the last outcome of a delivery up to a run. */

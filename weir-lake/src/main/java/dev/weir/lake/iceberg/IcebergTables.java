@@ -116,8 +116,22 @@ public final class IcebergTables {
           return new TableVerifier(tables)
               .inspectLatest(key, latestRelease, file -> false)
               .map(now -> new StagedTable(tables, key, now.table(), now.dataFiles()))
+              .or(() -> tables.dropped(key).map(base -> StagedTable.afterDrop(tables, key, base)))
               .orElseGet(() -> new StagedTable(tables, key, null, List.of()));
         });
+  }
+
+  /** Stages the drop of a table, with its quarantine and all else that belongs to it. */
+  public Map<TableName, StagedTable> drop(String table, long latestRelease) {
+    Map<TableName, StagedTable> staged = new LinkedHashMap<>();
+    for (TableKey key : repair.partsOf(table)) {
+      StagedTable part = stage(TableNamespace.nameOf(key), latestRelease);
+      if (part.exists()) {
+        part.drop();
+        staged.put(TableNamespace.nameOf(key), part);
+      }
+    }
+    return staged;
   }
 
   /** Takes a table back to a release. See {@link TableRollback}. */

@@ -13,6 +13,7 @@ import dev.weir.lake.damage.TableDamage;
 import dev.weir.lake.iceberg.io.DataFileVerifier;
 import dev.weir.lake.iceberg.io.LakeFiles;
 import dev.weir.lake.store.LakeStorage;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,8 @@ final class PublishedTables {
   private final DataFileVerifier verifier;
   private final Map<String, TableMetadata> parsed = new ConcurrentHashMap<>();
   private final Map<Long, Map<String, TableState>> states = new ConcurrentHashMap<>();
+
+  private final Map<Long, Set<String>> dropped = new ConcurrentHashMap<>();
 
   /** This serves messages about files, which a reader may meet after closing the catalog. */
   private volatile TableOwnership lastOwners = new TableOwnership(Set.of());
@@ -84,8 +87,30 @@ final class PublishedTables {
   }
 
   TableOwnership owners() {
-    lastOwners = new TableOwnership(states(latestRelease()).keySet());
+    Set<String> names = new HashSet<>(states(latestRelease()).keySet());
+    names.addAll(everDropped());
+    lastOwners = new TableOwnership(names);
     return lastOwners;
+  }
+
+  /**
+   * Returns the names of the tables that have been dropped, whether or not others have them now.
+   */
+  Set<String> everDropped() {
+    return dropped.computeIfAbsent(
+        latestRelease(), release -> history.generations().at(release).keySet());
+  }
+
+  /** Returns a table's metadata if the latest release has it only as a dropped one. */
+  Optional<TableMetadata> dropped(TableKey key) {
+    return owners()
+        .of(key)
+        .filter(everDropped()::contains)
+        .flatMap(owner -> location(key))
+        .map(location -> metadata(key, location))
+        .filter(
+            table ->
+                snapshot(key, table, latestRelease()).filter(ReleaseTags::isDropped).isPresent());
   }
 
   /** Returns the metadata file of each table, and leaves out other tools' tables. */
@@ -120,7 +145,7 @@ final class PublishedTables {
 
   /** Another tool's table may have a name that Weir could have used, such as history.orders. */
   private boolean isLookalike(TableKey key, String location) {
-    if (TableNamespace.isAlwaysWritten(key)) {
+    if (TableNamespace.isAlwaysWritten(key) && states(latestRelease()).containsKey(key.table())) {
       return false;
     }
     return files.locations().path(location).isEmpty()
@@ -195,6 +220,9 @@ final class PublishedTables {
       if (isExpected || release > ReleaseTags.last(table)) {
         throw files.damaged(location, "lacks the tag " + ReleaseTags.of(release));
       }
+      return Optional.empty();
+    }
+    if (ReleaseTags.isDropped(snapshot) && !isExpected) {
       return Optional.empty();
     }
     Version version = new Version(table, snapshot, snapshots.dataFiles(table, snapshot));

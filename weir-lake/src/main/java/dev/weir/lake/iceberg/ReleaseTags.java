@@ -20,7 +20,17 @@ final class ReleaseTags {
   /** This table property names the last release that rebuilt the table after damage. */
   static final String REBUILT_IN = "weir.rebuilt-in-release";
 
+  /**
+   * This key of a snapshot's summary marks the empty snapshot of a dropped table. The table stays
+   * in the catalog for the tags of earlier releases.
+   */
+  static final String DROPPED = "weir.dropped";
+
   private ReleaseTags() {}
+
+  static boolean isDropped(Snapshot snapshot) {
+    return snapshot.summary().containsKey(DROPPED);
+  }
 
   static String of(long release) {
     return PREFIX + release;

@@ -32,10 +32,10 @@ record ReleaseWriter(PublishedTables tables, MultiTableCommit commit, long relea
                 "write " + TableNamespace.nameOf(key),
                 () -> {
                   StagedTable table = staged.get(key);
-                  if (table == null) {
-                    addUnchanged(key, requireNonNull(locations.get(key)));
-                  } else if (table.exists()) {
+                  if (table != null && table.exists()) {
                     add(key, table.pointer(), table.base(), table.finish());
+                  } else if (locations.containsKey(key)) {
+                    addUnchanged(key, requireNonNull(locations.get(key)));
                   }
                 }));
     return commit;

@@ -2,6 +2,7 @@ package dev.weir.lake.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.lake.catalog.ChecksumStore;
 import dev.weir.lake.catalog.TableKey;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -54,6 +56,10 @@ public final class SnapshotExpiry {
   private final LakeFiles files;
   private final ChecksumStore checksums;
   private final List<Revision> revisions = new ArrayList<>();
+
+  /** This has the metadata file of each dropped table that no kept release has. */
+  private final Map<TableKey, String> removals = new HashMap<>();
+
   private final List<TableDamage> damage = new ArrayList<>();
 
   /** This has the sizes of the files to delete, by path. */
@@ -72,26 +78,36 @@ public final class SnapshotExpiry {
     this.checksums = new ChecksumStore(tables.pointers().database());
     Map<TableKey, Map<String, Long>> folders = folders();
     Map<TableKey, @Nullable String> own = tables.expected();
+    Set<TableKey> keys = new HashSet<>(folders.keySet());
+    keys.addAll(own.keySet());
+    Map<String, List<TableKey>> spellings = Lists.groupBy(keys, SnapshotExpiry::foldedFolder);
+    Predicate<TableKey> hasTwin =
+        key -> requireNonNull(spellings.get(foldedFolder(key))).size() > 1;
     own.forEach(
         (key, location) -> {
           try {
             var unused = tables.version(key, tables.latestRelease());
-            expire(key, requireNonNull(location), folders.getOrDefault(key, Map.of()), isExpired);
+            Map<String, Long> present =
+                hasTwin.test(key) ? writtenFor(key) : folders.getOrDefault(key, Map.of());
+            expire(key, requireNonNull(location), present, isExpired);
           } catch (DamageException e) {
             damage.add(e.damage());
           }
         });
     Map<TableKey, String> foreign = tables.pointers().all();
     foreign.keySet().removeAll(own.keySet());
-    TableOwnership owners = new TableOwnership(declared);
+    Set<String> names = new HashSet<>(declared);
+    names.addAll(tables.everDropped());
+    TableOwnership owners = new TableOwnership(names);
     folders.forEach(
         (key, present) -> {
           if (owners.of(key).isPresent()
               && !own.containsKey(key)
+              && !hasTwin.test(key)
               && !foreign.containsKey(key)
               && checksums.of(key).isEmpty()
               && present.keySet().stream().allMatch(SnapshotExpiry::isNamedByWeir)) {
-            // The first run of a table failed before its commit.
+            // The first run of a table failed before its commit, or a clean stopped after its own.
             unneeded.putAll(present);
           }
         });
@@ -111,6 +127,20 @@ public final class SnapshotExpiry {
     return folders;
   }
 
+  private static String foldedFolder(TableKey key) {
+    return key.folder().toLowerCase(Locale.ROOT);
+  }
+
+  /**
+   * Returns only the files that were written for one table. On some disks it shares its folder with
+   * a dropped table whose name differs in letter case.
+   */
+  private Map<String, Long> writtenFor(TableKey key) {
+    Map<String, Long> present = new HashMap<>(files.list(key.folder()));
+    present.keySet().retainAll(checksums.of(key).keySet());
+    return present;
+  }
+
   private static boolean isNamedByWeir(String path) {
     return DATA_FILE.matcher(path).matches() || METADATA_FILE.matcher(path).matches();
   }
@@ -120,6 +150,11 @@ public final class SnapshotExpiry {
     TableMetadata table = tables.metadata(key, location);
     Map<Long, Long> missed = tables.missedTags(key, table, tables.latestRelease());
     TableMetadata kept = without(ReleaseTags.with(table, missed), isExpired);
+    if (kept.snapshots().stream().allMatch(ReleaseTags::isDropped)) {
+      removals.put(key, location);
+      keepOnly(key, present, Set.of());
+      return;
+    }
     // Files are matched by name, which is unique and does not depend on how a folder is spelled.
     Set<String> needed = new HashSet<>(Set.of(LakePaths.fileName(location)));
     // A reader may have learnt of one of these a moment ago.
@@ -140,12 +175,17 @@ public final class SnapshotExpiry {
       revisions.add(new Revision(key, location, kept));
     }
     if (isComplete) {
-      Predicate<String> isUnneeded = path -> !needed.contains(LakePaths.fileName(path));
-      present.keySet().stream()
-          .filter(isUnneeded.and(SnapshotExpiry::isNamedByWeir))
-          .forEach(path -> unneeded.put(path, present.get(path)));
-      checksums.of(key).keySet().stream().filter(isUnneeded).forEach(forgotten::add);
+      keepOnly(key, present, needed);
     }
+  }
+
+  /** Gives up all of a table's files but those with the needed names. */
+  private void keepOnly(TableKey key, Map<String, Long> present, Set<String> needed) {
+    Predicate<String> isUnneeded = path -> !needed.contains(LakePaths.fileName(path));
+    present.keySet().stream()
+        .filter(isUnneeded.and(SnapshotExpiry::isNamedByWeir))
+        .forEach(path -> unneeded.put(path, present.get(path)));
+    checksums.of(key).keySet().stream().filter(isUnneeded).forEach(forgotten::add);
   }
 
   /** A tag of another name is somebody else's, and keeps its snapshot. */
@@ -237,6 +277,7 @@ public final class SnapshotExpiry {
               lease,
               () -> {
                 checksums.remove(forgotten);
+                removals.forEach(tables.pointers()::remove);
                 alongside.run();
               });
           files.delete(unneeded.keySet());

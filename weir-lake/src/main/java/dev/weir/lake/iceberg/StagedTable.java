@@ -62,6 +62,7 @@ public final class StagedTable {
   private @Nullable TableMetadata restored;
   private @Nullable Set<String> sensitive;
   private boolean isReshaped;
+  private boolean isDropped;
 
   /** Starts from {@code base}, which is older than the catalog's metadata if that is damaged. */
   StagedTable(
@@ -78,6 +79,13 @@ public final class StagedTable {
       var operations = new ReadOnlyTableOperations(base, tables.files());
       transaction = new BaseTable(operations, key.toString(), SILENT).newTransaction();
     }
+  }
+
+  /** Returns a dropped table as one that does not exist yet. Earlier releases keep their rows. */
+  static StagedTable afterDrop(PublishedTables tables, TableKey key, TableMetadata base) {
+    StagedTable table = new StagedTable(tables, key, base, List.of());
+    table.transaction = null;
+    return table;
   }
 
   public boolean exists() {
@@ -108,6 +116,12 @@ public final class StagedTable {
     transaction = IcebergCalls.guarded("create " + key.table(), () -> startAfresh(schema));
     files = new StagedDataFiles(tables, List.of());
     isReshaped = true;
+  }
+
+  /** Leaves the table with its columns and no rows, and marks it as one that Weir no longer has. */
+  void drop() {
+    replace(base == null ? Schema.NONE : IcebergSchemas.fromIceberg(base.schema()).schema());
+    isDropped = true;
   }
 
   private Transaction startAfresh(Schema schema) {
@@ -252,8 +266,10 @@ public final class StagedTable {
 
   /** Moves the new files into place, and returns the metadata that a release is to tag. */
   TableMetadata finish() throws IOException {
-    // A new schema needs a snapshot even without files, as a tag has its snapshot's schema.
-    if (isChanged()) {
+    if (isDropped) {
+      open().newAppend().set(ReleaseTags.DROPPED, "true").commit();
+    } else if (isChanged()) {
+      // A new schema needs a snapshot even without files, as a tag has its snapshot's schema.
       files.commitTo(
           open(),
           sensitive == null ? List.of() : ColumnBounds.columns(open().table().schema(), sensitive));

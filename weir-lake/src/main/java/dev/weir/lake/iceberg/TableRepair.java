@@ -55,7 +55,7 @@ public final class TableRepair {
     }
   }
 
-  private List<TableKey> partsOf(String table) {
+  List<TableKey> partsOf(String table) {
     TableOwnership owners = tables.owners();
     return tables.expected().keySet().stream()
         .filter(key -> owners.of(key).equals(Optional.of(table)))

@@ -22,7 +22,7 @@ record TableRollback(PublishedTables tables, TableRepair repair) {
     String location = tables.location(key).orElse(null);
     if (location == null) {
       // The catalog has lost it, which this reports.
-      var unused = tables.version(key, latestRelease);
+      List.of(latestRelease, release).forEach(either -> tables.version(key, either));
     }
     String sound = soundLocation(key, requireNonNull(location), release);
     TableMetadata now = tables.metadata(key, sound);
@@ -33,7 +33,9 @@ record TableRollback(PublishedTables tables, TableRepair repair) {
     } else {
       table.markRepaired(latestRelease + 1);
     }
-    if (then == null) {
+    if (then == null && staysDropped(key, now)) {
+      table.drop();
+    } else if (then == null) {
       table.replace(IcebergSchemas.fromIceberg(now.schema()).schema());
     } else {
       boolean isBack = !then.snapshot().equals(now.currentSnapshot());
@@ -47,6 +49,13 @@ record TableRollback(PublishedTables tables, TableRepair repair) {
       table.restore(then.snapshot());
     }
     return table;
+  }
+
+  /** An empty side table of another generation would hand its columns on to this one. */
+  private boolean staysDropped(TableKey key, TableMetadata now) {
+    return ReleaseTags.isDropped(now.currentSnapshot())
+        || (!TableNamespace.isAlwaysWritten(key)
+            && tables.owners().of(key).filter(tables.everDropped()::contains).isPresent());
   }
 
   /** Returns the current metadata file or, if it is damaged, an earlier one with the release. */

@@ -56,6 +56,8 @@ record TableVerifier(PublishedTables tables) {
     if (found.isPresent()) {
       tables.requireAt(latest, key, found.get().table());
       inspect(key, found.get(), isSuspect);
+    } else {
+      tables.dropped(key).ifPresent(table -> tables.requireAt(latest, key, table));
     }
     return found;
   }

@@ -39,7 +39,8 @@ public final class Collector {
             view,
             lease,
             request,
-            deliveries.nextArrival(selected::has),
+            deliveries.nextArrival(
+                table -> selected.has(table) && view.project().contracts().containsKey(table)),
             stalls,
             new HashMap<>(),
             new ArrayList<>());

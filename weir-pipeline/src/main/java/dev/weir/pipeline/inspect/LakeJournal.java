@@ -1,5 +1,6 @@
 package dev.weir.pipeline.inspect;
 
+import dev.weir.core.Lists;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.journal.AlertOutbox;
 import dev.weir.core.journal.Journal;
@@ -19,6 +20,7 @@ import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.SummaryStore;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.pipeline.disclosure.Disclosure;
+import dev.weir.pipeline.plan.TablesWithoutContract;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -90,6 +92,12 @@ public final class LakeJournal implements Journal {
   }
 
   @Override
+  public List<TableStatus> withoutContract() {
+    return TablesWithoutContract.of(
+        project, lake.history().tables().values(), lake.deliveries().open());
+  }
+
+  @Override
   public Set<String> reads(String table) {
     return dependencies.reads(table);
   }
@@ -137,7 +145,9 @@ public final class LakeJournal implements Journal {
 
   @Override
   public List<VerdictSummary> digests(String table, long until, int most) {
-    return reversed(summaries().latest(table, until, most));
+    long before = lake.history().generations().lastRunBefore(table);
+    return reversed(
+        Lists.filter(summaries().latest(table, until, most), each -> each.run() > before));
   }
 
   @Override

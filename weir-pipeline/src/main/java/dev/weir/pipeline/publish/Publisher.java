@@ -91,6 +91,11 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
     }
     release.baselines().forEach(entry -> lake.baselines().add(number, entry));
     release.loads().forEach(load -> lake.loads().add(number, load));
+    // This comes last, because the loads name their tables as they were filed before.
+    release
+        .generations()
+        .forEach(
+            (table, generation) -> lake.history().generations().change(number, table, generation));
   }
 
   private void record(CatalogUpdate update) {

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param tables the new state of each table that changes
  * @param files the Iceberg tables that hold their rows, quarantine, history and violations
  * @param loads the new counts of the deliveries that it loads, replaces or undoes
+ * @param generations the tables that it drops or brings back, each with the generation that
+ *     follows; see {@link dev.weir.lake.catalog.GenerationStore}
  */
 public record StagedRelease(
     long number,
@@ -27,8 +29,22 @@ public record StagedRelease(
     Map<TableName, StagedTable> files,
     List<LoadRecord> loads,
     List<TableSpellings.Update> spellings,
-    List<BaselineStore.Entry> baselines) {
+    List<BaselineStore.Entry> baselines,
+    Map<String, Long> generations) {
+  /** Creates a release that drops no table and brings none back. */
+  public StagedRelease(
+      long number,
+      @Nullable Long restores,
+      List<TableState> tables,
+      Map<TableName, StagedTable> files,
+      List<LoadRecord> loads,
+      List<TableSpellings.Update> spellings,
+      List<BaselineStore.Entry> baselines) {
+    this(number, restores, tables, files, loads, spellings, baselines, Map.of());
+  }
+
   public StagedRelease {
+    generations = Map.copyOf(generations);
     tables = List.copyOf(tables);
     loads = List.copyOf(loads);
     spellings = List.copyOf(spellings);

@@ -166,7 +166,8 @@ public record LakeView(
             : table.name().equalsIgnoreCase(contract.table())) {
           String kind = isProduct ? "product" : "delivered table";
           throw WeirException.invalid(
-              "%s: the lake has a %s named %s. Give this table another name."
+              ("%s: the lake has a %s named %s. Give this table another name, or move its contract"
+                      + " away while you remove the old table: weir drop %3$s")
                   .formatted(project.fileOf(contract.table()), kind, table.name()));
         }
       }

@@ -87,7 +87,7 @@ public final class StatusReader {
     dependencies.products().forEach(this::addProduct);
     // Reports have a page for each contract, and none for these.
     if (!isBrief && view != null) {
-      TablesWithoutContract.of(project, view.states().values())
+      TablesWithoutContract.of(project, view.states().values(), view.lake().deliveries().open())
           .forEach(table -> statuses.put(table.table(), table));
     }
     return new ProjectStatus(

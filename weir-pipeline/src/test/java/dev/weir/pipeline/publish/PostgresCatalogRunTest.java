@@ -46,7 +46,8 @@ class PostgresCatalogRunTest extends OrdersFixture {
     database.execute(
         "DROP TABLE weir_spellings, weir_bases, weir_moments, weir_removed_rows, weir_checksums,"
             + " weir_damage, weir_markings, weir_lineage, weir_contents, weir_file_times,"
-            + " weir_corrections, weir_parts, weir_deletes, weir_deadlines, weir_decisions",
+            + " weir_corrections, weir_parts, weir_deletes, weir_deadlines, weir_generations,"
+            + " weir_decisions",
         "UPDATE weir_lake SET format_version = 1");
 
     assertThat(project.ids()).containsExactly("1");

@@ -29,6 +29,7 @@ record Badge(String label, Tone tone) {
     return switch (condition) {
       case PUBLISHED -> of(DeliveryState.PUBLISHED);
       case WAITING -> of(DeliveryState.WAITING);
+      case NO_CONTRACT -> new Badge("No contract", Tone.QUIET);
       case STALE -> new Badge("Stale", Tone.WARN);
       case LATE -> new Badge("Late", Tone.LATE);
       case BLOCKED -> of(DeliveryState.BLOCKED);

@@ -34,6 +34,7 @@ final class ProjectView {
   /** The worst tables come first, and equals are in the order of the project. */
   final List<TableStatus> tables;
 
+  final List<TableStatus> withoutContract;
   final List<Release> releases;
   final List<RunSummary> runs;
   final List<Journal.Day> days;
@@ -50,6 +51,7 @@ final class ProjectView {
         journal.status().tables().stream()
             .sorted(Comparator.comparing(TableStatus::condition).reversed())
             .toList();
+    this.withoutContract = journal.withoutContract();
     this.releases = journal.status().releases();
     this.runs = runs.stream().limit(RUNS).toList();
     this.decisions = journal.decisions(null, DECISIONS);

@@ -40,6 +40,9 @@ final class CatalogMigration {
         table_name TEXT PRIMARY KEY, path TEXT NOT NULL, finding TEXT NOT NULL,
         repair TEXT NOT NULL);
       CREATE TABLE weir_deadlines (table_name TEXT PRIMARY KEY, deadline TEXT NOT NULL);
+      CREATE TABLE weir_generations (
+        table_name TEXT NOT NULL, as_of BIGINT NOT NULL, generation BIGINT NOT NULL,
+        last_run BIGINT NOT NULL, PRIMARY KEY (table_name, as_of));
       CREATE TABLE weir_decisions (
         id BIGINT PRIMARY KEY, kind TEXT NOT NULL, table_name TEXT, delivery BIGINT,
         decided_by TEXT NOT NULL, decided_at TEXT NOT NULL, reason TEXT NOT NULL, release BIGINT,

@@ -32,7 +32,7 @@ class CatalogMigrationTest {
     lake.publish(1);
     String added =
         "spellings bases moments removed_rows checksums damage markings lineage contents file_times"
-            + " corrections parts deletes deadlines decisions";
+            + " corrections parts deletes deadlines decisions generations";
     Stream.of(added.split(" ")).forEach(table -> lake.alterCatalog("DROP TABLE weir_" + table));
     lake.alterCatalog("UPDATE weir_lake SET format_version = 1");
 
