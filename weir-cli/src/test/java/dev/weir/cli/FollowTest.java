@@ -124,4 +124,21 @@ class FollowTest extends FollowerFixture {
     project.weir("run", "--listen", "1").exits(2).says("need --follow");
     project.weir("run", "--follow", "--listen", "70000").exits(2).says("--listen: expected a port");
   }
+
+  @Test
+  @Tag("slow")
+  void aQuietTopicBecomesLateAndRecoversWithItsNextMessage() throws IOException {
+    project.write("weir.yml", "notify: {webhook: '" + hook.url() + "'}");
+    project.contract("clicks", topic.from() + CLICKS + "due: {every: 8s}");
+    topic.send("{'id': 1}");
+    follow("--listen", "0");
+    Poll.until(() -> !hook.taken.isEmpty());
+    assertThat(get("/metrics")).contains("weir_table_late{project=\"project\",table=\"clicks\"} 1");
+    assertThat(project.read("lake/docs/index.html")).contains("clicks is late");
+    assertThat(log()).containsOnlyOnce("clicks is late");
+
+    topic.send("{'id': 2}");
+    Poll.until(() -> hook.taken.size() > 1);
+    assertThat(hook.each("/event")).startsWith("late", "recovery");
+  }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.core.ExitCode;
 import dev.weir.pipeline.fixture.CallResult;
+import dev.weir.pipeline.fixture.PipelineProject;
 import dev.weir.pipeline.fixture.ProjectFolder;
 import dev.weir.testkit.PostgresServer;
 import java.io.IOException;
@@ -15,6 +16,8 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
@@ -271,5 +274,24 @@ class DatabaseSourceTest extends DatabaseFixture {
             assertThatThrownBy(() -> ProjectFolder.execute(url, swap))
                 .hasMessageContaining("Lock"));
     assertThat(project.ids()).containsExactly("1");
+  }
+
+  private PipelineProject after(int hours) {
+    Clock clock = Clock.offset(Clock.systemUTC(), Duration.ofHours(hours));
+    return new PipelineProject(project.root(), project.environment(), clock);
+  }
+
+  @Test
+  @Tag("slow")
+  void aReadThatFindsNothingNewMeetsNoDeadline() {
+    shop.execute("create table orders as select 1 as id");
+    table("orders", "due: {every: 1d}");
+    project.run(0);
+    after(25).run(0).says("orders is late");
+    after(25).readiness().exits(1).says("Find out why its source has nothing new");
+    shop.execute("insert into orders values (2)");
+    after(26).run(0);
+    after(49).readiness().exits(0);
+    after(51).readiness().exits(1);
   }
 }

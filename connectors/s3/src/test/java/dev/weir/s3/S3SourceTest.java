@@ -3,6 +3,7 @@ package dev.weir.s3;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.core.Pause;
 import dev.weir.lake.store.FileHashes;
 import dev.weir.pipeline.fixture.CallResult;
 import dev.weir.pipeline.fixture.PipelineProject;
@@ -13,12 +14,14 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -320,5 +323,18 @@ class S3SourceTest {
     }
 
     assertThat(project.ids()).containsExactly("1");
+  }
+
+  @Test
+  @Tag("slow")
+  void anObjectThatIsUploadedAgainLeavesItsTableReady() {
+    send("inbox/1/orders.csv", "id\n1\n");
+    project.run(0);
+    // The store rounds times, so two uploads within a second look like one.
+    Pause.of(Duration.ofSeconds(3));
+    send("inbox/1/orders.csv", "id\n1\n");
+    project.readiness().exits(0);
+    send("inbox/1/orders.csv", "id\n2\n");
+    project.readiness().exits(1).says("1 new file");
   }
 }

@@ -25,13 +25,17 @@ record CronSchedule(CronTimes times) implements Schedule {
     // The last deadline that was met in time, and how long before it the delivery came.
     Instant met = Instant.MIN;
     Duration usualLead = Duration.ZERO;
+    Gap gap = gapAround(receipts.get(0).came());
     for (Receipt receipt : receipts) {
       Instant came = receipt.came();
-      Instant last = times.before(came);
-      Instant next = times.after(last);
+      gap = gap.contains(came) ? gap : gapAround(came);
+      Instant last = gap.last();
+      Instant next = gap.next();
       Duration lead = Duration.between(came, next);
-      Duration margin = spacing(last, next).dividedBy(MARGINS);
+      Duration margin = gap.spacing().dividedBy(MARGINS);
       boolean isFirst = due.equals(Instant.MIN);
+      // Just after a deadline, a delivery belongs to it. Later on it is early for the next, unless
+      // the last was missed and this is not the sender's usual time.
       boolean followsLast = came.isBefore(last.plus(margin));
       boolean isUsual =
           !met.isBefore(last)
@@ -40,7 +44,7 @@ record CronSchedule(CronTimes times) implements Schedule {
       if (!followsLast && isUsual) {
         met = next;
         usualLead = lead;
-        due = times.after(next);
+        due = gap.following();
       } else if (due.isBefore(next)) {
         due = next;
       }
@@ -54,17 +58,29 @@ record CronSchedule(CronTimes times) implements Schedule {
 
   @Override
   public Duration spacing(Instant near) {
-    Instant last = times.before(near);
-    return spacing(last, times.after(last));
+    return gapAround(near).spacing();
   }
 
-  /** The gaps on both sides count too, so that a weekend does not widen the margin. */
-  private Duration spacing(Instant last, Instant next) {
-    return Collections.min(
-        List.of(
-            Duration.between(times.before(last), last),
-            Duration.between(last, next),
-            Duration.between(next, times.after(next))));
+  /** The two deadlines before a moment, and the two from it on. */
+  private record Gap(Instant earlier, Instant last, Instant next, Instant following) {
+    boolean contains(Instant moment) {
+      return moment.isAfter(last) && !moment.isAfter(next);
+    }
+
+    /** The gaps on both sides count too, so that a weekend does not widen the margin. */
+    Duration spacing() {
+      return Collections.min(
+          List.of(
+              Duration.between(earlier, last),
+              Duration.between(last, next),
+              Duration.between(next, following)));
+    }
+  }
+
+  private Gap gapAround(Instant moment) {
+    Instant last = times.before(moment);
+    Instant next = times.after(last);
+    return new Gap(times.before(last), last, next, times.after(next));
   }
 
   @Override

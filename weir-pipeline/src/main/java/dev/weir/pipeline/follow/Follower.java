@@ -8,7 +8,9 @@ import dev.weir.core.origin.Origin;
 import dev.weir.core.origin.Source;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableSelection;
+import dev.weir.core.result.Deadline;
 import dev.weir.core.result.RunResult;
+import dev.weir.core.result.TableStatus;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.upkeep.Cleanup;
@@ -184,6 +186,7 @@ public final class Follower {
     private boolean isFresh = true;
     private Instant sweep = Instant.MIN;
     private Instant poll = Instant.MIN;
+    private Instant feedDeadline = Instant.MAX;
     private Instant expiry = Instant.MIN;
     private int releases;
 
@@ -205,7 +208,8 @@ public final class Follower {
       Map<String, Integer> listed = listings();
       Instant now = clock.instant();
       boolean sweeps = now.isAfter(sweep);
-      boolean polls = now.isAfter(poll);
+      // A database must not be called late for rows that came since it was last read.
+      boolean polls = now.isAfter(poll) || now.isAfter(feedDeadline);
       if (!sweeps
           && !polls
           && listed.equals(listings)
@@ -223,7 +227,10 @@ public final class Follower {
                       || sweeps
                       || !Objects.equals(listed.get(table), listings.get(table));
       RunListener reports =
-          (batch, journal) -> listener.batch(batch, memory.repeats().news(batch), journal, lags());
+          (batch, journal) -> {
+            listener.batch(batch, memory.repeats().news(batch), journal, lags());
+            feedDeadline = nextDeadline(feeds, journal);
+          };
       CollectRequest request = new CollectRequest(reads, false);
       TableSelection tables = hasRun ? selection.rebuilding(false) : selection;
       RunResult result = Pipeline.run(project, tables, request, memory, new LockWait(), reports);
@@ -244,6 +251,19 @@ public final class Follower {
       }
       expire();
       return result.release() != null && hasMessages();
+    }
+
+    /** Returns when the first of these tables will be late. */
+    private Instant nextDeadline(Set<String> tables, Journal journal) {
+      Instant next = Instant.MAX;
+      for (TableStatus table :
+          project.hasDeadlines() ? journal.status().tables() : List.<TableStatus>of()) {
+        Deadline due = table.due();
+        if (due != null && !due.late() && tables.contains(table.table())) {
+          next = Collections.min(List.of(next, Instant.parse(due.at())));
+        }
+      }
+      return next;
     }
 
     private void expire() {

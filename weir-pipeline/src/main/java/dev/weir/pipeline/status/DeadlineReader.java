@@ -38,12 +38,15 @@ public final class DeadlineReader {
   private final Lake lake;
   private final Instant now;
   private final Map<String, DeadlineStore.Entry> stored;
+  private final Map<String, TableState> states;
 
   DeadlineReader(LakeView view) {
     this.view = view;
     this.lake = view.lake();
     this.now = view.clock().instant().truncatedTo(ChronoUnit.SECONDS);
     this.stored = lake.deadlines().all();
+    // The view may be from before the run published.
+    this.states = lake.history().tables();
   }
 
   /**
@@ -51,7 +54,7 @@ public final class DeadlineReader {
    * Returns a notice for each table that is late.
    */
   public static List<String> afterRun(LakeView view, Lease lease) {
-    DeadlineReader reader = new DeadlineReader(view.reread());
+    DeadlineReader reader = new DeadlineReader(view);
     Map<String, DeadlineStore.Entry> entries = new TreeMap<>();
     List<String> notices = new ArrayList<>();
     for (Contract contract : view.project().contracts().values()) {
@@ -109,7 +112,7 @@ public final class DeadlineReader {
 
   private DeadlineStore.Entry entry(Contract contract, Schedule schedule) {
     String table = contract.table();
-    TableState state = view.states().get(table);
+    TableState state = states.get(table);
     String fingerprint =
         Fingerprint.of(
             List.of(

@@ -12,7 +12,9 @@ import java.nio.file.attribute.FileTime;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -197,5 +199,49 @@ class LateTableTest extends InboxFixture {
     loadAt("04T06:50", "batch_999.csv", "3,1");
     loadAt("05T06:50", "batch_001.csv", "4,1");
     assertDue("05T08:00", "06T07:00");
+  }
+
+  /** Each weekday's file is in time, late or missing, and old data comes again at any hour. */
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3})
+  @Tag("slow")
+  void followsACarelessSender(long seed) throws IOException {
+    Random random = new Random(seed);
+    contract(
+        List.of("merge", "replace", "append").get((int) seed % 3),
+        WEEKDAYS,
+        seed % 3 == 0 ? "" : "key: id");
+    List<String> days = List.of("02", "03", "04", "05", "06", "09", "10", "11");
+    int sent = 0;
+    for (int i = 0; i + 1 < days.size(); i++) {
+      String day = days.get(i);
+      String old = days.get(sent);
+      if (i > 0) {
+        String time = day + List.of("T02:00", "T06:00").get(random.nextInt(2));
+        switch (random.nextInt(4)) {
+          case 0 -> loadAt(time, "2026-03-" + old + ".csv", rows(old, i));
+          case 1 -> loadAt(time, "2026-02-" + day + ".csv", "9" + day + ",0");
+          case 2 -> at(time).replay("t").exits(0);
+          default ->
+              loadAt(
+                  time,
+                  "2026-03-" + old + " (" + i + ").csv",
+                  project.read("in/2026-03-" + old + ".csv").substring("id,v".length()).strip());
+        }
+      }
+      int fate = i == 0 ? 0 : random.nextInt(4);
+      if (fate < 3) {
+        loadAt(
+            day + List.of("T06:50", "T09:00", "T21:00").get(fate),
+            "2026-03-" + day + ".csv",
+            rows(day, 0));
+        sent = i;
+      }
+      assertDue(day + "T23:00", days.get(sent + 1) + "T07:00");
+    }
+  }
+
+  private static String rows(String day, int version) {
+    return "1%s,0 2%s,0 3%s,%s".formatted(day, day, day, version);
   }
 }
