@@ -1,5 +1,6 @@
 @import dev.weir.core.Plural
 @import dev.weir.report.ShellCommands
+@param SiteLinks site
 @param EntityView view
 <section id="entities">
 <div class="heading"><h2>Entities</h2><p class="muted">${view.headline()}</p></div>
@@ -14,6 +15,6 @@
 @elseif(view.found().doubtCount() > 0)
 <p class="muted">Their ids are sensitive, and so hidden.</p>
 @endif
-@if(view.found().doubtCount() > 0)@template.command("All pairs", ShellCommands.doubts(view.table(), dev.weir.core.settings.Invocation.PLAIN))@endif
+@if(view.found().doubtCount() > 0)@template.command("All pairs", ShellCommands.doubts(view.table(), site.weir()))@endif
 </div>
 </section>

@@ -28,7 +28,7 @@
 @for(var rule : view.rules)@template.rule(rule)@endfor
 </section>
 @endif
-@if(entities != null)@template.entities(entities)@endif
+@if(entities != null)@template.entities(view.site, entities)@endif
 @if(table.quarantined() > 0)@template.quarantine(view)@endif
 <section id="columns">
 <div class="heading"><h2>Columns</h2><p class="muted">${view.profileNote()}</p></div>

@@ -10,9 +10,7 @@
   @endfor
   </ul>
 @endif
-@if(!table.nextStep().isEmpty())
-  <p class="next"><b>Next step.</b> ${table.nextStep()}</p>
-@endif
+@template.advice(table.advice())
 @if(!causes.isEmpty() && run != null)
   <p><a class="onward" href="${run}">See what failed</a></p>
 @endif

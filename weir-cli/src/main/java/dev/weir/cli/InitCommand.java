@@ -2,7 +2,7 @@ package dev.weir.cli;
 
 import dev.weir.analysis.profile.NewProject;
 import dev.weir.core.ExitCode;
-import dev.weir.report.ShellCommands;
+import dev.weir.core.settings.Invocation;
 import dev.weir.report.text.ProfileText;
 import dev.weir.report.text.TerminalStyle;
 import java.nio.file.Path;
@@ -51,7 +51,7 @@ final class InitCommand implements Subcommand {
             .map(name -> "created " + folder.resolve(name) + "\n")
             .collect(Collectors.joining())
         + (isExample ? "\nNext: weir run" : "\nNext: review the contracts, and then: weir run")
-        + (folder.toString().isEmpty() ? "" : " -C " + ShellCommands.word(folder.toString()))
+        + (folder.toString().isEmpty() ? "" : " -C " + Invocation.word(folder.toString()))
         + "\n";
   }
 }

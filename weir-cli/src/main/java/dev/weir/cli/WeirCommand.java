@@ -10,10 +10,10 @@ import dev.weir.core.config.Node;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.project.OutputFileGuard;
 import dev.weir.core.project.Project;
+import dev.weir.core.settings.Invocation;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
 import dev.weir.pipeline.Pipeline;
-import dev.weir.report.ShellCommands;
 import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.ProgressBar;
 import dev.weir.report.text.TerminalStyle;
@@ -148,9 +148,7 @@ final class WeirCommand {
 
   /** Returns the start of a command line for this project, to be shown in advice. */
   String command() {
-    return "weir"
-        + (project == null ? "" : " -C " + ShellCommands.word(project.toString()))
-        + (lake == null ? "" : " --lake " + ShellCommands.word(lake));
+    return Invocation.of(folder(), lake).prefix();
   }
 
   /** Returns what the command line and the environment say about the engine. */

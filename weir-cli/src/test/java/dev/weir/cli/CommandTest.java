@@ -35,7 +35,7 @@ class CommandTest extends CommandLineFixture {
   void mistakesExitWithTwoAndSayWhatToDo() {
     CommandLineProject.command("rnu").exits(2).says("'run'");
     CommandLineProject.command("run", "-C", temp.toString()).exits(2).says("weir init");
-    project.weir("sql", "select 1").exits(2).says("weir run");
+    project.weir("sql", "select 1").exits(2).says("To create it: weir -C ");
     project.orders(1, "1,10");
     project.run(0);
     project.weir("sql", "from ordres").exits(2).says("'orders'");
@@ -66,7 +66,7 @@ class CommandTest extends CommandLineFixture {
     assertThat(run.get("outcomes").findValuesAsText("state"))
         .containsExactly("published", "blocked");
     assertThat(project.weir("status", "--json").exits(1).json().at("/tables/0/next_step").asText())
-        .contains("weir skip 2");
+        .contains(" skip 2");
     assertThat(project.weir("skip", "2", "--json").exits(0).json().get("state").asText())
         .isEqualTo("skipped");
     assertThat(project.weir("init", "more", "--json").exits(0).json().get("files")).hasSize(4);

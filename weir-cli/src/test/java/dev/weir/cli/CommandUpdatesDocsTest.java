@@ -19,18 +19,18 @@ class CommandUpdatesDocsTest extends CommandLineFixture {
   void skipTakesTheAdviceOffThePage() {
     project.orders(2, "2,20", "3,-1");
     project.run(1);
-    assertThat(project.read(INDEX)).contains("weir skip 2");
+    assertThat(project.read(INDEX)).contains(" skip 2");
     project.weir("skip", "2").exits(0).says("Skipped delivery 2");
-    assertThat(project.read(INDEX)).doesNotContain("weir skip 2");
+    assertThat(project.read(INDEX)).doesNotContain(" skip 2");
   }
 
   @Test
   void aRunThatClearsABlockWithoutAReleaseTakesTheAdviceOffThePage() {
     project.orders(1, "2,20");
     project.run(1);
-    assertThat(project.read(INDEX)).contains("weir skip 2");
+    assertThat(project.read(INDEX)).contains(" skip 2");
     project.orders(1, "1,10");
     project.run(0);
-    assertThat(project.read(INDEX)).doesNotContain("weir skip 2");
+    assertThat(project.read(INDEX)).doesNotContain(" skip 2");
   }
 }

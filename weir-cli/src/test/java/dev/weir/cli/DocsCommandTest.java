@@ -92,7 +92,7 @@ class DocsCommandTest extends CommandLineFixture {
 
   @Test
   void openStartsTheBrowserOrSaysHowToNameIt() throws IOException {
-    project.weir("docs").exits(2).says("weir run");
+    project.weir("docs").exits(2).says("To create it: weir -C ");
     project.run(0);
     Path seen = project.root().resolve("seen");
     Path browser =

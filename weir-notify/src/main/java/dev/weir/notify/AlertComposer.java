@@ -111,7 +111,7 @@ record AlertComposer(Set<Event> events, Set<String> tables, @Nullable String doc
                           null,
                           List.of(),
                           table.due(),
-                          Advice.of(table.nextStep())))
+                          table.advice()))
               .toList();
       case RECOVERY ->
           Stream.concat(news.recovered().stream(), caughtUp(news).stream())

@@ -45,7 +45,7 @@ class AlertTest extends NotifyFixture {
         .contains(
             "\"owner\":\"shop-team\",\"delivery\":2,\"path\":\"inbox/2/orders.csv\",\"delivered\":2",
             "{\"name\":\"amount_between\",\"check\":\"between\",\"status\":\"failed\",\"failed_rows\":1,\"checked_rows\":2}",
-            "weir skip 2");
+            " skip 2");
 
     project.orders(2, "1,5");
     project.run(1);

@@ -90,7 +90,7 @@ class MailTest extends NotifyFixture {
         .contains(
             "Owner: Jürgen\\r\\nBcc:",
             "amount_between failed: 1 of 1 row",
-            "weir skip 1",
+            " skip 1",
             "Nothing has been published yet.")
         .doesNotContain("7654321");
   }

@@ -24,13 +24,4 @@ public final class ShellCommands {
         ? weir.line("sql") + " \"" + query + table + '"'
         : weir.line("sql", query + '"' + table.replace("\"", "\"\"") + '"');
   }
-
-  public static String addressed(String advice, String command) {
-    return new Invocation(command).address(advice);
-  }
-
-  /** Quotes text as one argument. */
-  public static String word(String text) {
-    return Invocation.word(text);
-  }
 }

@@ -46,10 +46,6 @@ public final class BlockAdvice {
         : Advice.NONE;
   }
 
-  public static String nextStep(Outcome block, Project project) {
-    return of(block, project).toString();
-  }
-
   /** Returns the ways out for a delivery that has failed in the replay of some tables. */
   public static Advice ofReplay(Outcome block, Project project, Collection<String> tables) {
     if (block.exitCode() != ExitCode.DATA_FAILED || !tables.contains(block.table())) {

@@ -1,7 +1,9 @@
 package dev.weir.core.result;
 
+import dev.weir.core.Json;
 import dev.weir.core.Names;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Describes where one table stands.
  *
  * @param reason why it is in this condition, as a sentence; empty if it is simply published
- * @param nextStep what to do, as a sentence; empty if nothing
+ * @param advice what to do, if anything
  * @param inputs the tables that a product was built from
  * @param rows published rows
  * @param quarantined records now in quarantine
@@ -27,14 +29,15 @@ public record TableStatus(
     List<String> inputs,
     Condition condition,
     String reason,
-    String nextStep,
+    Advice advice,
     long rows,
     long quarantined,
     long waiting,
     @Nullable String watermark,
     @Nullable Long release,
     @Nullable Deadline due,
-    List<Outcome> outcomes) {
+    List<Outcome> outcomes)
+    implements Json.Derived {
   /** Returns the oldest blocked outcome, if the table is blocked. */
   public Optional<Outcome> block() {
     return outcomes.stream()
@@ -46,6 +49,11 @@ public record TableStatus(
   /** Tells whether a delivery is overdue, which a blocked table's may be too. */
   public boolean isLate() {
     return due != null && due.late();
+  }
+
+  @Override
+  public Map<String, Object> derivedFields() {
+    return Map.of("next_step", advice.toString());
   }
 
   /** The conditions go from the best to the worst. */

@@ -73,8 +73,18 @@ public final class RecordErrors {
 
   /** Returns the positions of the rejected records that have an error in one of these columns. */
   public static Relation failing(Relation rejects, List<String> columns) {
+    return failing(rejects, columns, Sql.TRUE);
+  }
+
+  /** Returns the positions of the records that were rejected for a null in one of these columns. */
+  public static Relation lacking(Relation rejects, List<String> columns) {
+    return failing(rejects, columns, VALUE.isNull());
+  }
+
+  private static Relation failing(Relation rejects, List<String> columns, Expr condition) {
     return rejects
         .select(Position.ITEM, Sql.call(Fn.EXPLODE, LIST).as("error"))
+        .where(condition)
         .where(Sql.in(FAILED_COLUMN, Lists.map(columns, Sql::literal)))
         .columns(List.of(Position.COLUMN));
   }

@@ -29,7 +29,10 @@ public record Evaluator(
   public Candidate evaluate() {
     var evaluation = new EvaluationContext(view, plan.scope(), reader, cache, new TreeMap<>());
     PendingChanges changes =
-        PendingChanges.NONE.withOutcomes(plan.blocks()).visiting(plan.scope().leftOut());
+        PendingChanges.NONE
+            .withOutcomes(plan.blocks())
+            .withAcceptances(plan.acceptances())
+            .visiting(plan.scope().leftOut());
     ProductUpdater products = new ProductUpdater(evaluation);
     for (RunPlan.Step step : plan.steps()) {
       if (step instanceof RunPlan.VerifyRawCopies verify) {
@@ -46,7 +49,9 @@ public record Evaluator(
         return new CandidateBuilder(evaluation, view, changes).abandoned();
       }
     }
-    return new CandidateBuilder(evaluation, view, changes).build(plan.notices());
+    return new CandidateBuilder(evaluation, view, changes)
+        .build(plan.notices())
+        .deciding(changes.decisions());
   }
 
   private void verify(Delivery delivery) {

@@ -10,7 +10,6 @@ import dev.weir.core.result.Decision;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
-import dev.weir.lake.catalog.DecisionStore;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -42,11 +41,8 @@ public record Acceptance(Decision decision, Terms terms, List<CheckResult> seen)
    */
   public record Failure(String check, long rows, @Nullable Map<String, BigDecimal> violations) {}
 
-  /** Reads the recorded acceptances of a table. */
-  public static List<Acceptance> recorded(DecisionStore decisions, String table) {
-    return Lists.map(
-        decisions.of(Decision.Kind.ACCEPT, table),
-        decision -> new Acceptance(decision, Json.read(decision.terms(), Terms.class), List.of()));
+  public static Acceptance recorded(Decision decision) {
+    return new Acceptance(decision, Json.read(decision.terms(), Terms.class), List.of());
   }
 
   public long delivery() {

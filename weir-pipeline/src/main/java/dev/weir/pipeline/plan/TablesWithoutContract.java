@@ -3,7 +3,9 @@ package dev.weir.pipeline.plan;
 import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.project.Project;
+import dev.weir.core.result.Advice;
 import dev.weir.core.result.TableStatus;
+import dev.weir.core.settings.Invocation;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.TableState;
 import java.util.Collection;
@@ -32,16 +34,20 @@ public final class TablesWithoutContract {
     tables.keySet().removeAll(project.contracts().keySet());
     return Lists.map(
         tables.values(),
-        table -> status(table, unpublished.getOrDefault(table.name(), List.of()).size()));
+        table ->
+            status(
+                table,
+                unpublished.getOrDefault(table.name(), List.of()).size(),
+                project.settings().invocation()));
   }
 
   static List<String> notices(Project project, Collection<TableState> published) {
     return Lists.map(
         of(project, published),
-        table -> table.table() + ": " + table.reason() + " " + table.nextStep());
+        table -> table.table() + ": " + table.reason() + " " + table.advice());
   }
 
-  private static TableStatus status(TableState table, int open) {
+  private static TableStatus status(TableState table, int open, Invocation weir) {
     boolean isPublished = table.release() > 0;
     String reason =
         "Its contract is gone, so no run updates it."
@@ -55,8 +61,9 @@ public final class TablesWithoutContract {
         List.of(),
         TableStatus.Condition.NO_CONTRACT,
         reason,
-        "Put %s.yml back under tables/, or remove the table: weir drop %1$s"
-            .formatted(table.name()),
+        Advice.NONE.and(
+            "Put " + table.name() + ".yml back under tables/, or remove the table",
+            weir.line("drop", table.name())),
         table.rows(),
         table.quarantined(),
         table.waiting(),

@@ -1,6 +1,5 @@
 package dev.weir.pipeline.read;
 
-import dev.weir.core.Lists;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.LoadStrategy;
@@ -9,7 +8,6 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Fn;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Sql;
@@ -60,19 +58,7 @@ public record RecordFaults(LakeView view, DeliveryReader reader, Contract contra
     }
     Relation whole = batch.rejects().where(Sql.and(Sql.columns(key).stream().map(Expr::isNotNull)));
     Relation repeated = RecordErrors.failing(whole, List.of(String.join(", ", key)));
-    return view.engine().count(Sql.union(repeated, lacking(batch.rejects(), key))) > 0;
-  }
-
-  /** Returns the positions of the records that were rejected for a null in one of these columns. */
-  private static Relation lacking(Relation rejects, List<String> columns) {
-    Expr error = Sql.column("error");
-    return rejects
-        .select(Position.ITEM, Sql.call(Fn.EXPLODE, RecordErrors.LIST).as("error"))
-        .where(
-            Sql.and(
-                Sql.in(Sql.field(error, "column"), Lists.map(columns, Sql::literal)),
-                Sql.field(error, "value").isNull()))
-        .columns(List.of(Position.COLUMN));
+    return view.engine().count(Sql.union(repeated, RecordErrors.lacking(batch.rejects(), key))) > 0;
   }
 
   private boolean isConfirmed(List<Delivery> files) {

@@ -8,6 +8,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.origin.Source;
 import dev.weir.core.project.Project;
+import dev.weir.core.result.Advice;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.TableStatus.Condition;
@@ -35,7 +36,7 @@ record DeliveredStanding(Staleness staleness, Contract contract, boolean isBrief
   /** Returns the standing of a table whose project has no lake yet. */
   static Standing withoutLake(Project project, Contract contract) {
     return ofSource(project, contract, offered -> offered, List.of())
-        .orElseGet(() -> unpublished(contract, List.of()));
+        .orElseGet(() -> unpublished(project, contract, List.of()));
   }
 
   Standing read() {
@@ -88,13 +89,14 @@ record DeliveredStanding(Staleness staleness, Contract contract, boolean isBrief
     }
     Outcome first = open.get(open.size() - 1);
     String count = Plural.of(open.size(), "delivery");
-    String step =
-        first.state() == DeliveryState.WAITING ? "When it has come, run: weir run" : Standing.RUN;
+    String step = first.state() == DeliveryState.WAITING ? "When it has come, run" : Standing.RUN;
     return Optional.of(
         new Standing(
             Condition.WAITING,
             count + " not published yet, from " + first.path() + " on. " + first.reason(),
-            first.state() == DeliveryState.HELD ? Standing.CLEAR_BLOCK : step,
+            Standing.toRun(
+                first.state() == DeliveryState.HELD ? Standing.CLEAR_BLOCK : step,
+                staleness.view().project()),
             newestFirst));
   }
 
@@ -113,10 +115,15 @@ record DeliveredStanding(Staleness staleness, Contract contract, boolean isBrief
       return files.stream()
           .findFirst()
           .map(first -> Plural.of(files.size(), "new file") + ", from " + first.path() + " on.")
-          .map(reason -> new Standing(Condition.WAITING, reason, Standing.RUN, outcomes));
+          .map(
+              reason ->
+                  new Standing(
+                      Condition.WAITING, reason, Standing.toRun(Standing.RUN, project), outcomes));
     } catch (WeirException e) {
       if (e.exitCode() == ExitCode.DATA_FAILED) {
-        return Optional.of(new Standing(Condition.WAITING, e.finding(), Standing.RUN, outcomes));
+        return Optional.of(
+            new Standing(
+                Condition.WAITING, e.finding(), Standing.toRun(Standing.RUN, project), outcomes));
       }
       if (!(e.getCause() instanceof IOException)) {
         throw e;
@@ -132,7 +139,7 @@ record DeliveredStanding(Staleness staleness, Contract contract, boolean isBrief
     LakeView view = staleness.view();
     TableState table = view.states().get(contract.table());
     if (table == null) {
-      return unpublished(contract, outcomes);
+      return unpublished(view.project(), contract, outcomes);
     }
     if (table.waiting() > 0) {
       WaitingRecords waiting =
@@ -140,22 +147,26 @@ record DeliveredStanding(Staleness staleness, Contract contract, boolean isBrief
       return new Standing(
           Condition.WAITING,
           waiting.sentence() + ".",
-          "When the parents have come, run: weir run",
+          Standing.toRun("When the parents have come, run", view.project()),
           outcomes);
     }
     return staleness
         .ofDelivered(contract)
-        .map(stale -> new Standing(Condition.STALE, stale.why(), stale.nextStep(), outcomes))
-        .orElse(new Standing(Condition.PUBLISHED, "", "", outcomes));
+        .map(stale -> new Standing(Condition.STALE, stale.why(), stale.advice(), outcomes))
+        .orElse(new Standing(Condition.PUBLISHED, "", Advice.NONE, outcomes));
   }
 
-  private static Standing unpublished(Contract contract, List<Outcome> outcomes) {
+  private static Standing unpublished(Project project, Contract contract, List<Outcome> outcomes) {
     String step =
         contract
             .origin()
             .asSource()
-            .map(source -> "Deliver a file at " + source.location() + ", then run: weir run")
+            .map(source -> "Deliver a file at " + source.location() + ", then run")
             .orElse(Standing.RUN);
-    return new Standing(Condition.WAITING, "Nothing has been published yet.", step, outcomes);
+    return new Standing(
+        Condition.WAITING,
+        "Nothing has been published yet.",
+        Standing.toRun(step, project),
+        outcomes);
   }
 }

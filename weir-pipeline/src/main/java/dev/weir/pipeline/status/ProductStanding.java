@@ -3,6 +3,8 @@ package dev.weir.pipeline.status;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.project.Project;
+import dev.weir.core.result.Advice;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.TableStatus;
@@ -26,9 +28,14 @@ import java.util.function.Predicate;
 record ProductStanding(
     Staleness staleness, Contract product, List<TableStatus> inputs, boolean isBrief) {
   /** Returns the standing of a product whose project has no lake yet. */
-  static Standing withoutLake(Contract product, List<TableStatus> inputs, Clock clock) {
-    return ofInputs(product, inputs, List.of(), clock)
-        .orElse(new Standing(Condition.STALE, Staleness.UNBUILT, Standing.RUN, List.of()));
+  static Standing withoutLake(Project project, Contract product, List<TableStatus> inputs) {
+    return ofInputs(product, inputs, List.of(), project)
+        .orElse(
+            new Standing(
+                Condition.STALE,
+                Staleness.UNBUILT,
+                Standing.toRun(Standing.RUN, project),
+                List.of()));
   }
 
   Standing read() {
@@ -41,7 +48,7 @@ record ProductStanding(
       return Standing.blocked(
           builds.get(0), view.project(), Sql.concat(builds.subList(0, 1), passed));
     }
-    return ofInputs(product, inputs, passed, view.clock()).orElseGet(() -> ofBuilt(passed));
+    return ofInputs(product, inputs, passed, view.project()).orElseGet(() -> ofBuilt(passed));
   }
 
   private boolean stillBlocks(Outcome lastBuild) {
@@ -55,7 +62,8 @@ record ProductStanding(
 
   /** Returns the standing of a product that cannot be built from its inputs as they are. */
   private static Optional<Standing> ofInputs(
-      Contract product, List<TableStatus> inputs, List<Outcome> builds, Clock clock) {
+      Contract product, List<TableStatus> inputs, List<Outcome> builds, Project project) {
+    Clock clock = project.settings().engine().clock();
     List<String> stuck =
         names(inputs, input -> input.outcomes().stream().anyMatch(Outcome::holdsProducts));
     if (!stuck.isEmpty()) {
@@ -63,7 +71,10 @@ record ProductStanding(
       Outcome held = Outcome.ofTable(product.table(), DeliveryState.HELD, reason, null, clock);
       return Optional.of(
           new Standing(
-              Condition.WAITING, reason, Standing.CLEAR_BLOCK, Sql.concat(List.of(held), builds)));
+              Condition.WAITING,
+              reason,
+              Standing.toRun(Standing.CLEAR_BLOCK, project),
+              Sql.concat(List.of(held), builds)));
     }
     List<String> absent = names(inputs, input -> input.release() == null);
     return absent.isEmpty()
@@ -72,7 +83,7 @@ record ProductStanding(
             new Standing(
                 Condition.WAITING,
                 "It waits for the first rows of " + Names.list(absent) + ".",
-                "",
+                Advice.NONE,
                 builds));
   }
 
@@ -92,7 +103,7 @@ record ProductStanding(
             : " %s last changed at %s."
                 .formatted(lagging.name(), view.lake().history().publishedAt(lagging.release()));
     if (alignment.obstacle() != null && stale.isPresent()) {
-      return new Standing(Condition.WAITING, alignment.obstacle() + since, "", builds);
+      return new Standing(Condition.WAITING, alignment.obstacle() + since, Advice.NONE, builds);
     }
     List<String> behind =
         names(inputs, input -> input.product() && input.condition() == Condition.STALE);
@@ -102,8 +113,12 @@ record ProductStanding(
                 behind.isEmpty()
                     ? Optional.empty()
                     : Optional.of(builtFrom(behind, Condition.STALE)))
-        .map(why -> new Standing(Condition.STALE, why, Standing.RUN, builds))
-        .orElse(new Standing(Condition.PUBLISHED, alignment.sentence() + since, "", builds));
+        .map(
+            why ->
+                new Standing(
+                    Condition.STALE, why, Standing.toRun(Standing.RUN, view.project()), builds))
+        .orElse(
+            new Standing(Condition.PUBLISHED, alignment.sentence() + since, Advice.NONE, builds));
   }
 
   /** Says that a product is built from tables that are in a condition. */

@@ -9,6 +9,7 @@ import dev.weir.core.check.Check;
 import dev.weir.core.check.OnFail;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.FailureListener;
+import dev.weir.core.result.Advice;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
@@ -34,11 +35,11 @@ import java.util.Optional;
  * @param followsClock whether to do so; the reports of a run need not, because it just has
  */
 record Staleness(LakeView view, boolean followsClock) {
-  private static final String RUN = Standing.RUN;
+
   static final String UNBUILT = "It has not been built yet.";
 
-  /** Says why a table is stale and what to do, each in a sentence. */
-  record Reason(String why, String nextStep) {}
+  /** Says why a table is stale and what to do. */
+  record Reason(String why, Advice advice) {}
 
   /**
    * Tells whether a run would build a product, for its own sake or for one that its checks read.
@@ -102,7 +103,8 @@ record Staleness(LakeView view, boolean followsClock) {
       FingerprintTracker.Change change =
           FingerprintTracker.change(fingerprint, present, view.session().now()).orElse(null);
       if (change != null && change.cause() != FingerprintTracker.Cause.CLOCK) {
-        return Optional.of(new Reason(unjudged(check, change), RUN));
+        return Optional.of(
+            new Reason(unjudged(check, change), Standing.toRun(Standing.RUN, view.project())));
       } else if (change != null && followsClock) {
         timed.add(check);
       } else if (requireNonNull(fingerprint).status() == Status.FAILED) {
@@ -145,11 +147,15 @@ record Staleness(LakeView view, boolean followsClock) {
                 first.sentence(),
                 others.isEmpty() ? "" : ", nor " + Names.list(others));
     if (CheckExtent.of(first, view.engine()) != CheckExtent.ROWS) {
-      return new Reason(why, "Deliver what is missing or change the check, then run: weir run");
+      return new Reason(
+          why,
+          Standing.toRun("Deliver what is missing or change the check, then run", view.project()));
     }
     String step =
         "Correct the rows, or limit the check to newer ones with 'where'. With on_fail: quarantine,"
-            + " a replay sets them aside. To see them: weir rows ";
-    return new Reason(why, step + table + " " + first.name());
+            + " a replay sets them aside"
+            + (first.waiver() == null ? "." : ", once you remove warn_until.");
+    String rows = view.project().settings().invocation().line("rows", table, first.name());
+    return new Reason(why, Advice.of(step).and("To see them", rows));
   }
 }

@@ -107,7 +107,7 @@ public final class StatusReader {
     Schedule schedule = contract.due();
     Deadline due = schedule == null ? null : new DeadlineReader(view).of(contract, schedule);
     if (due != null && due.late()) {
-      standing = standing.late(due.sentence(), LateAdvice.nextStep(contract, project));
+      standing = standing.late(due.sentence(), LateAdvice.of(contract, project));
       lateSources.put(contract.table(), List.of(contract.table()));
     }
     add(contract, standing, due);
@@ -121,7 +121,7 @@ public final class StatusReader {
             .orElseGet(
                 () ->
                     lake == null
-                        ? ProductStanding.withoutLake(product, inputs, clock())
+                        ? ProductStanding.withoutLake(project, product, inputs)
                         : new ProductStanding(
                                 new Staleness(lake, !isBrief), product, inputs, isBrief)
                             .read());
@@ -169,8 +169,11 @@ public final class StatusReader {
             contract.isProduct(),
             dependencies.inputs(contract.table()),
             standing.condition(),
-            standing.reason().strip(),
-            standing.nextStep(),
+            project
+                .settings()
+                .invocation()
+                .address(standing.withWaivers(contract.asOf(clock().instant())).reason().strip()),
+            standing.advice(),
             table == null ? 0 : table.rows(),
             table == null ? 0 : table.quarantined(),
             table == null ? 0 : table.waiting(),

@@ -185,7 +185,7 @@ class DeleteTest extends OrdersFixture {
       }
     }
     orders(5, "I,2,8,21");
-    project.run().says("weir replay");
+    project.run().says(" replay ");
     project.replay("orders").exits(0);
     project.run(0);
     assertThat(table()).containsExactly("1|11");

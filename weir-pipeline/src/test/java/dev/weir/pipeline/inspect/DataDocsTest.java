@@ -58,12 +58,12 @@ class DataDocsTest extends OrdersFixture {
     Document run = page("runs/2");
     assertThat(texts(run, "h1, .sum"))
         .containsExactly("orders is blocked", "delivered 2 loaded 0 quarantined 0 blocked 2");
-    assertThat(texts(run, ".finding .aside, .statement, .samples tbody tr, .command code"))
+    assertThat(texts(run, ".finding .aside, .statement, .samples tbody tr, .finding .command code"))
         .containsExactly(
             "Owner: shop-team",
             "Expected amount must be at least 0 Found 1 of 2 rows failed (50%)",
             "3 -5",
-            "weir rows orders amount_between --delivery 2");
+            project.settings().invocation().prefix() + " rows orders amount_between --delivery 2");
     assertThat(run.select(".bars i").eachAttr("title"))
         .containsExactly(
             "1 Mar 2026, delivery 1: 0 rows failed (0%)",
@@ -119,7 +119,7 @@ class DataDocsTest extends OrdersFixture {
     assertThat(texts(page("tables/orders"), "#deliveries .badge"))
         .containsExactly("Undone", "Published");
     assertThat(page("runs/3").select(".hero, .alert").text())
-        .contains("A rollback restored an earlier release.", "weir replay orders");
+        .contains("A rollback restored an earlier release.", " replay orders");
     assertThat(page("tables/orders").select("#columns").text()).contains("from all 2 rows");
   }
 

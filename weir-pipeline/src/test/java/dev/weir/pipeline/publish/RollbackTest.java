@@ -108,7 +108,8 @@ columns: {id: text, amount: int, note: text}
   void aNewFileDoesNotTakeTheUndoneOnesPlace() {
     project.rollback(1).exits(0);
     project.orders(2, "7,70");
-    assertThat(project.run(1).out()).containsPattern("weir -C \\S+ replay .* weir -C \\S+ skip 2");
+    assertThat(project.run(1).out())
+        .containsPattern("weir -C \\S+ replay .*\\s.* weir -C \\S+ skip 2");
     project.skip("2").exits(0);
     project.run(0);
     assertThat(project.ids()).containsExactly("1", "7");

@@ -226,6 +226,7 @@ public final class DataDocs {
             journal.project().contract(table.table()).definition(),
             table.condition(),
             table.reason(),
+            table.advice(),
             table.release(),
             table.due(),
             Lists.map(table.outcomes(), outcome -> outcome.delivery() + " " + outcome.state()),

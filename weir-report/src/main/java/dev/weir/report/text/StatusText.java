@@ -11,7 +11,6 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.TableStatus;
 import dev.weir.core.result.Verdict;
-import dev.weir.report.ShellCommands;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -61,10 +60,7 @@ public final class StatusText {
             text.edits(verdict, project.fileOf(table.table()));
           }
         }
-        if (!table.nextStep().isEmpty()) {
-          String next = ShellCommands.addressed(table.nextStep(), command);
-          out.append("  Next: " + Printable.of(next) + "\n");
-        }
+        new VerdictText(style, out, "  ").advice(table.advice());
       }
     }
     return out.toString();

@@ -2,6 +2,7 @@ package dev.weir.report.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.core.result.Advice;
 import dev.weir.core.result.TableStatus;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,7 +48,7 @@ class LineageMapTest {
               inputs,
               TableStatus.Condition.PUBLISHED,
               "",
-              "",
+              Advice.NONE,
               0,
               0,
               0,

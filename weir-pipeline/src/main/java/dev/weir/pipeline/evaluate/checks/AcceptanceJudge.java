@@ -6,6 +6,7 @@ import dev.weir.core.check.Check;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.gate.FailureListener;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Decision;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Sql;
@@ -63,7 +64,10 @@ public final class AcceptanceJudge {
   private List<Acceptance> of(String table, String check) {
     List<Acceptance> known =
         recorded.computeIfAbsent(
-            table, unused -> Acceptance.recorded(view.lake().decisions(), table));
+            table,
+            unused ->
+                Lists.map(
+                    view.lake().decisions().of(Decision.Kind.ACCEPT, table), Acceptance::recorded));
     return Lists.filter(
         Sql.concat(known, proposed()),
         each -> table.equals(each.decision().table()) && each.failure(check).isPresent());

@@ -357,7 +357,7 @@ final class LoadAttempt {
     if (loader == null || loader.sentence().isEmpty()) {
       return Optional.empty();
     }
-    Verdict verdict = loader.review(() -> trials.tables(table, drafts), orphans());
+    Verdict verdict = loader.review(() -> trials.tables(table, drafts), orphans(), acceptances);
     ofWaitingRows.add(
         Outcome.ofTable(table, DeliveryState.PUBLISHED, loader.sentence(), verdict, view.clock()));
     return Optional.of(new LoadFailure(table, null, verdict, false, List.of()))

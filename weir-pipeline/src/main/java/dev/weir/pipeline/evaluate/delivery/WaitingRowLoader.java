@@ -32,6 +32,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.typing.RecordErrors;
 import dev.weir.core.validation.Validator;
 import dev.weir.lake.catalog.LoadRecord;
+import dev.weir.pipeline.evaluate.checks.AcceptanceJudge;
 import dev.weir.pipeline.evaluate.checks.OrphanFinder;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
 import dev.weir.pipeline.evaluate.draft.Quarantine;
@@ -102,7 +103,7 @@ final class WaitingRowLoader {
   }
 
   /** Runs the checks of the whole table, if rows have joined it that no verdict has seen. */
-  Verdict review(Supplier<Tables> tables, OrphanFinder orphans) {
+  Verdict review(Supplier<Tables> tables, OrphanFinder orphans, AcceptanceJudge acceptances) {
     if (!isUnreviewed) {
       return Verdict.of(List.of());
     }
@@ -114,7 +115,16 @@ final class WaitingRowLoader {
     CheckScope scope =
         new CheckScope(contract.table(), none, 0, table.rows(), tables.get(), List.of(), Set.of());
     List<Validator.Judged> judged = new Gate(view.session(), contract, seen).judge(whole, scope);
-    Verdict verdict = Verdict.of(Lists.map(judged, Validator.Judged::result));
+    Verdict verdict =
+        acceptances.ofTable(
+            contract.table(),
+            draft.loads(),
+            null,
+            Verdict.of(Lists.map(judged, Validator.Judged::result)),
+            (check, listener) -> {
+              var unused =
+                  new Gate(view.session(), contract, listener).judge(List.of(check), scope);
+            });
     return OrphanFinder.addTo(
         verdict.blocked() ? verdict : draft.violations().keep(verdict, seen),
         orphans.leftBy(draft));

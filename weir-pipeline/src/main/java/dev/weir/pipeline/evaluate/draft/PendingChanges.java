@@ -2,6 +2,7 @@ package dev.weir.pipeline.evaluate.draft;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.weir.core.result.Decision;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.BaselineStore;
@@ -117,6 +118,11 @@ public record PendingChanges(
         fingerprints,
         visited,
         List.copyOf(all.values()));
+  }
+
+  /** Returns the acceptances to record, which are those that have published a delivery. */
+  public List<Decision> decisions() {
+    return acceptances.stream().flatMap(each -> each.toRecord(outcomes).stream()).toList();
   }
 
   public PendingChanges withBuild(String product, InputFingerprint built) {
