@@ -1,5 +1,8 @@
 package dev.weir.pipeline.evaluate;
 
+import dev.weir.pipeline.fingerprint.FingerprintTracker;
+import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
+import dev.weir.pipeline.fingerprint.ReadingFingerprint;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.engine.TableName;
@@ -135,11 +138,27 @@ record CandidateBuilder(EvaluationContext evaluation, LakeView view, PendingChan
       if (own == null) {
         own = changes.drafts().containsKey(table) ? Map.of() : view.fingerprints().recorded(table);
       }
+      if (state != null && !view.contract(table).isProduct()) {
+        own = new TreeMap<>(own);
+        own.put(FingerprintTracker.BUILD, reading(table));
+      }
       if (state != null && !view.fingerprints().isStored(state, own)) {
         all.put(state, own);
       }
     }
     return all;
+  }
+
+  private InputFingerprint reading(String table) {
+    boolean startsEmpty =
+        evaluation.scope().rebuilt().contains(table)
+            || !PublishedRowReview.hasDeliveries(view.states().get(table));
+    boolean loads =
+        changes.outcomes().stream()
+            .filter(outcome -> outcome.table().equals(table) && outcome.path() != null)
+            .anyMatch(outcome -> outcome.state() == DeliveryState.PUBLISHED);
+    ReadingFingerprint known = ReadingFingerprint.of(view.contract(table), view.fingerprints());
+    return loads ? known.afterLoad(startsEmpty) : known.withoutLoad();
   }
 
   /**

@@ -35,7 +35,10 @@ import org.jspecify.annotations.Nullable;
  * and the time for which the clock cannot change it. It is current for as long as all three hold.
  */
 public final class FingerprintTracker {
-  /** The key of a product's one fingerprint. A delivered table has one under each check's name. */
+  /**
+   * The key of a product's one fingerprint. A delivered table has its {@link ReadingFingerprint}
+   * there, and one under each check's name.
+   */
   public static final String BUILD = "";
 
   private final Project project;

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.fingerprint;
 
+import dev.weir.core.origin.Load;
 import dev.weir.core.Fingerprint;
 import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
@@ -43,18 +44,23 @@ public record ReadingFingerprint(Contract contract, @Nullable InputFingerprint r
     return recorded.status() == Status.PASSED ? Match.ALL : Match.LATEST;
   }
 
+  /** Returns what to record once a delivery has been published under today's contract. */
+  public InputFingerprint afterLoad(boolean startedEmpty) {
+    boolean isAll =
+        startedEmpty || contract.load().mode() == Load.Mode.REPLACE || match() == Match.ALL;
+    return present(isAll ? Status.PASSED : Status.UNDECIDED);
+  }
+
   /**
-   * Returns what to record after a run.
-   *
-   * @param startsEmpty whether the table keeps no row from before that run
-   * @param loads whether that run publishes a delivery
+   * Returns what to record after any other run. Where nothing is known, later edits are measured
+   * from today's contract.
    */
-  public InputFingerprint after(boolean startsEmpty, boolean loads) {
-    if (recorded != null && !startsEmpty && (!loads || match() != Match.NONE)) {
-      return recorded;
-    }
-    return InputFingerprint.of(definition(), Map.of())
-        .withResult(startsEmpty ? Status.PASSED : Status.UNDECIDED, "");
+  public InputFingerprint withoutLoad() {
+    return recorded != null ? recorded : present(Status.UNDECIDED);
+  }
+
+  private InputFingerprint present(Status status) {
+    return InputFingerprint.of(definition(), Map.of()).withResult(status, "");
   }
 
   /** Of the checks, only those that set rows aside decide what a table holds. */

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.overlay;
 
+import dev.weir.pipeline.plan.RunSelection;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.project.TableSelection;
@@ -34,14 +35,10 @@ public final class ReplayFinder {
   /** Takes the lake before the run, which records today's contract for each table that it loads. */
   public ReplayFinder(LakeView before, TableSelection selection) {
     this.selection = selection;
-    Set<String> selected = new HashSet<>();
-    for (String table : selection.tables(before.project(), before.dependencies())) {
-      selected.add(table);
-      selected.addAll(before.dependencies().upstream(table));
-    }
+    RunSelection selected = RunSelection.of(selection, before.project(), before.dependencies());
     for (Contract contract : before.project().contracts().values()) {
       String table = contract.table();
-      if (selected.contains(table)
+      if (selected.has(table)
           && !contract.isProduct()
           && PublishedRowReview.hasDeliveries(before.states().get(table))) {
         matches.put(table, ReadingFingerprint.of(contract, before.fingerprints()).match());

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.overlay;
 
+import dev.weir.pipeline.read.LakeView;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
@@ -39,12 +40,15 @@ record ReplayNeed(PlannedRelease run, String table, ReadingFingerprint.Match mat
    * tried only if the user names the table.
    */
   boolean isWorthTrying(boolean isNamed) {
-    return !run.view().readsDamaged(table)
-        && switch (match) {
-          case NONE, UNKNOWN -> true;
-          case LATEST -> isNamed || misfit().isPresent();
-          case ALL -> isBlockedByRun();
-        };
+    LakeView view = run.view();
+    if (view.readsDamaged(table)) {
+      return false;
+    }
+    // The run itself may have replaced all rows.
+    if (ReadingFingerprint.of(view.contract(table), view.fingerprints()).match() == ReadingFingerprint.Match.ALL) {
+      return isBlockedByRun();
+    }
+    return match != ReadingFingerprint.Match.LATEST || isNamed || misfit().isPresent();
   }
 
   /** Says why the table needs the replay that gave this candidate, if it does. */
