@@ -22,7 +22,6 @@ import dev.weir.pipeline.disclosure.Disclosure;
 import dev.weir.pipeline.evaluate.Evaluator;
 import dev.weir.pipeline.inspect.LakeJournal;
 import dev.weir.pipeline.overlay.PlannedRelease;
-import dev.weir.pipeline.overlay.PlannedReplay;
 import dev.weir.pipeline.overlay.PlannedRun;
 import dev.weir.pipeline.overlay.ReplayFinder;
 import dev.weir.pipeline.plan.CollectResult;
@@ -40,7 +39,6 @@ import dev.weir.pipeline.status.DeadlineReader;
 import dev.weir.pipeline.status.StatusReader;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -157,16 +155,15 @@ public final class Pipeline {
   private PlannedRun plan(Project project, TableSelection selection) {
     SensitivityMemory remembered = new SensitivityStore(lake.database()).read();
     LakeView before = LakeView.of(project, lake, session);
-    ReplayFinder replays = new ReplayFinder(before, selection);
     RunListener nobody = (result, journal) -> {};
+    ReplayFinder.Replayer replayer =
+        (contracts, tables, isToPublish) -> rebuild(contracts, tables, isToPublish, nobody);
+    ReplayFinder replays = new ReplayFinder(project, selection, before, replayer);
     try (RunMemory memory = new RunMemory(project)) {
       PlannedRelease run =
           PlannedRelease.of(
               before, () -> run(project, selection, CollectRequest.EVERYTHING, memory, nobody));
-      Optional<PlannedReplay> replay =
-          replays.after(
-              run, (tables, isToPublish) -> rebuild(project, tables, isToPublish, nobody));
-      return new PlannedRun(run, replay, remembered);
+      return new PlannedRun(run, replays.after(run), remembered);
     }
   }
 

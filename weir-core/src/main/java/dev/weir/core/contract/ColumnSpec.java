@@ -49,6 +49,11 @@ public record ColumnSpec(
         Sql.concat(missingInTable, missing));
   }
 
+  public ColumnSpec asOptional() {
+    return new ColumnSpec(
+        name, description, type, spelling, sensitive, aliases, true, missing, adjustment, compute);
+  }
+
   public boolean isComputed() {
     return compute != null;
   }

@@ -99,7 +99,7 @@ public record Contract(
   }
 
   public Contract with(List<Check> otherChecks) {
-    return with(load, otherChecks, inherited);
+    return with(load, columns, otherChecks, inherited);
   }
 
   /** Returns the contract as the waivers of its checks make it act at a moment. */
@@ -113,21 +113,29 @@ public record Contract(
   }
 
   public Contract with(Load otherLoad) {
-    return with(otherLoad, checks, inherited);
+    return with(otherLoad, columns, checks, inherited);
+  }
+
+  public Contract withColumns(List<ColumnSpec> otherColumns) {
+    return with(load, otherColumns, checks, inherited);
   }
 
   public Contract inheriting(Map<String, HidingReason> hidden) {
-    return with(load, checks, hidden);
+    return with(load, columns, checks, hidden);
   }
 
-  private Contract with(Load otherLoad, List<Check> otherChecks, Map<String, HidingReason> hidden) {
+  private Contract with(
+      Load otherLoad,
+      List<ColumnSpec> otherColumns,
+      List<Check> otherChecks,
+      Map<String, HidingReason> hidden) {
     return new Contract(
         table,
         description,
         owner,
         origin,
         otherLoad,
-        columns,
+        otherColumns,
         extraColumns,
         missing,
         maxInvalid,

@@ -1,8 +1,5 @@
 package dev.weir.pipeline.evaluate;
 
-import dev.weir.pipeline.fingerprint.FingerprintTracker;
-import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
-import dev.weir.pipeline.fingerprint.ReadingFingerprint;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.engine.TableName;
@@ -17,11 +14,14 @@ import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.iceberg.StagedTable;
 import dev.weir.pipeline.evaluate.checks.DeliveryClock;
+import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
 import dev.weir.pipeline.evaluate.delivery.GroupLoader;
 import dev.weir.pipeline.evaluate.delivery.WaitingRecords;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
 import dev.weir.pipeline.evaluate.draft.EvaluationContext;
 import dev.weir.pipeline.evaluate.draft.PendingChanges;
+import dev.weir.pipeline.fingerprint.FingerprintTracker;
+import dev.weir.pipeline.fingerprint.ReadingFingerprint;
 import dev.weir.pipeline.publish.Candidate;
 import dev.weir.pipeline.publish.CatalogUpdate;
 import dev.weir.pipeline.publish.StagedRelease;

@@ -1,10 +1,10 @@
 package dev.weir.pipeline.fingerprint;
 
-import dev.weir.core.origin.Load;
 import dev.weir.core.Fingerprint;
 import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.origin.Load;
 import dev.weir.core.result.Status;
 import dev.weir.lake.catalog.InputFingerprint;
 import java.util.List;

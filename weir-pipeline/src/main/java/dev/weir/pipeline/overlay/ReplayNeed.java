@@ -1,9 +1,9 @@
 package dev.weir.pipeline.overlay;
 
-import dev.weir.pipeline.read.LakeView;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
+import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
@@ -23,9 +23,11 @@ import dev.weir.pipeline.evaluate.checks.StoredSchemaCheck;
 import dev.weir.pipeline.fingerprint.ReadingFingerprint;
 import dev.weir.pipeline.publish.Candidate;
 import dev.weir.pipeline.publish.StagedRelease;
+import dev.weir.pipeline.read.LakeView;
 import dev.weir.pipeline.read.RowEquality;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -45,15 +47,31 @@ record ReplayNeed(PlannedRelease run, String table, ReadingFingerprint.Match mat
       return false;
     }
     // The run itself may have replaced all rows.
-    if (ReadingFingerprint.of(view.contract(table), view.fingerprints()).match() == ReadingFingerprint.Match.ALL) {
+    if (ReadingFingerprint.of(view.contract(table), view.fingerprints()).match()
+        == ReadingFingerprint.Match.ALL) {
       return isBlockedByRun();
     }
     return match != ReadingFingerprint.Match.LATEST || isNamed || misfit().isPresent();
   }
 
-  /** Says why the table needs the replay that gave this candidate, if it does. */
-  Optional<String> reason(Candidate replay) {
-    return misfit().or(() -> replay.isAbandoned() ? doubt(replay) : difference(replay));
+  /** Notes why the table needs the replay that gave this candidate, if it does. */
+  void note(Candidate replay, Map<String, String> reasons) {
+    misfit()
+        .or(() -> replay.isAbandoned() ? doubt(replay) : difference(replay))
+        .ifPresent(why -> reasons.put(table, why));
+  }
+
+  /**
+   * Returns a contract that gives the same rows and blocks less: it has only the checks that set
+   * rows aside, and does not insist on a new column that the sender has yet to add.
+   */
+  Contract onlyReading(Contract contract) {
+    Schema stored = published().schema();
+    List<Check> screening = Lists.filter(contract.checks(), check -> check.onFail().setsAside());
+    return contract
+        .with(Lists.map(screening, check -> check.unlimited(check.onFail())))
+        .withColumns(
+            Lists.map(contract.columns(), its -> stored.has(its.name()) ? its : its.asOptional()));
   }
 
   String reasonWithoutTrial() {
@@ -109,7 +127,7 @@ record ReplayNeed(PlannedRelease run, String table, ReadingFingerprint.Match mat
             .filter(each -> each.table().equals(table) && each.state() == DeliveryState.BLOCKED)
             .anyMatch(each -> each.delivery() != null && !open.contains(each.delivery()));
     if (failsPublished) {
-      return Optional.of("A delivery that is published would fail under this contract.");
+      return Optional.of("A delivery that is published cannot be read under this contract.");
     }
     return Optional.of(reasonWithoutTrial()).filter(why -> match == ReadingFingerprint.Match.NONE);
   }
@@ -123,9 +141,13 @@ record ReplayNeed(PlannedRelease run, String table, ReadingFingerprint.Match mat
             && before.quarantined() == after.quarantined()
             && before.waiting() == after.waiting()
             && (after.rows() == 0 || hasPublishedRows(release));
-    return isSame
-        ? Optional.empty()
-        : Optional.of("Its published rows would be read differently under this contract.");
+    if (isSame) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        match == ReadingFingerprint.Match.UNKNOWN
+            ? "The lake has no record of its earlier contract, and this one gives other rows."
+            : "Its published rows would be read differently under this contract.");
   }
 
   /** A wider type or a new column of nulls is no difference: the next delivery brings those. */

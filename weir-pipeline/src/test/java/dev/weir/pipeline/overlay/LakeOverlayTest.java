@@ -1,35 +1,36 @@
 package dev.weir.pipeline.overlay;
 
-import dev.weir.pipeline.Pipeline;
-import dev.weir.pipeline.fixture.ProjectFolder;
-import dev.weir.testkit.PostgresServer;
-import dev.weir.core.project.TableSelection;
-import dev.weir.lake.LakeOverlay;
-import java.sql.Statement;
-import dev.weir.core.project.Project;
-import java.util.List;
-import dev.weir.core.result.RunResult;
-import java.util.Map;
-import dev.weir.core.engine.TableName;
-import dev.weir.pipeline.fixture.PlanOutcome;
-import java.util.ArrayList;
-import java.time.ZoneOffset;
-import java.sql.Connection;
-import dev.weir.pipeline.fixture.LakeState;
-import dev.weir.core.Json;
-import java.time.Instant;
-import java.time.Clock;
-import java.sql.DriverManager;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Tag;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.sql.SQLException;
-import org.junit.jupiter.api.BeforeEach;
-import dev.weir.pipeline.fixture.PipelineProject;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.core.Json;
+import dev.weir.core.engine.TableName;
+import dev.weir.core.project.Project;
+import dev.weir.core.project.TableSelection;
+import dev.weir.core.result.RunResult;
+import dev.weir.lake.LakeOverlay;
+import dev.weir.pipeline.Pipeline;
+import dev.weir.pipeline.fixture.LakeState;
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.PlanOutcome;
+import dev.weir.pipeline.fixture.ProjectFolder;
+import dev.weir.testkit.PostgresServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Plans on lakes that are absent, in use, or left by a crash. */
 class LakeOverlayTest {

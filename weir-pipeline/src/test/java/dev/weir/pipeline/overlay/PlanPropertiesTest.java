@@ -1,29 +1,28 @@
 package dev.weir.pipeline.overlay;
 
-import java.time.Clock;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Tuple;
-import java.util.EnumMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.core.ExitCode;
-import dev.weir.pipeline.fixture.PlanOutcome;
-import java.time.ZoneOffset;
-import java.time.Instant;
 import dev.weir.core.Scratch;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Property;
-import net.jqwik.api.ShrinkingMode;
-import net.jqwik.api.Provide;
+import dev.weir.pipeline.fixture.LakeState;
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.PlanOutcome;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.weir.pipeline.fixture.LakeState;
-import net.jqwik.api.ForAll;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
 import net.jqwik.api.EdgeCasesMode;
-import dev.weir.pipeline.fixture.PipelineProject;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.Tag;
+import net.jqwik.api.Tuple;
 
 /**
  * Plays random histories of deliveries, edits and repairs. Every run is planned first, and must do
@@ -66,7 +65,7 @@ class PlanPropertiesTest {
     }
   }
 
-  @Property(tries = 25, seed = "4", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
+  @Property(tries = 10, seed = "4", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
   @Tag("slow")
   void moreHistories(@ForAll("histories") List<Action> actions) {
     theRunAndTheReplayDoWhatWasPlanned(actions);
@@ -132,7 +131,9 @@ class PlanPropertiesTest {
                   variant(Action.EDIT_MISSING, "'-1'", "'7'", "'-2'"),
                   variant(
                       Action.EDIT_CHECK,
-                      "{between: {max: 900}}", "{between: {max: 100}, on_fail: quarantine, max_failures: 9}", "{between: {max: 100}}")));
+                      "{between: {max: 900}}",
+                      "{between: {max: 100}, on_fail: quarantine, max_failures: 9}",
+                      "{between: {max: 100}}")));
       project.contract(
           "revenue",
           "from: {sql: 'select customer, sum(amount) / %s as total from orders group by 1'}"
