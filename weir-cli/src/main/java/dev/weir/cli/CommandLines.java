@@ -28,6 +28,7 @@ final class CommandLines {
           ReplayCommand.class,
           SkipCommand.class,
           RollbackCommand.class,
+          DropCommand.class,
           DocsCommand.class,
           CleanCommand.class,
           RelocateCommand.class,

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -140,5 +141,46 @@ class FollowTest extends FollowerFixture {
     topic.send("{'id': 2}");
     Poll.until(() -> hook.taken.size() > 1);
     assertThat(hook.each("/event")).startsWith("late", "recovery");
+  }
+
+  @Test
+  @Tag("slow")
+  void followsOnlyASelectionAndRebuildsItOnce() throws IOException {
+    project.contract("clicks", topic.from() + CLICKS);
+    project.contract("orders", CommandLineProject.ORDERS);
+    project.contract("other_clicks", topic.from() + CLICKS);
+    project.contract("total", "from: {sql: select count(*) as n from clicks}");
+    topic.send("{'id': 1}");
+    project.run(0);
+    project.orders(1, "1,-1");
+
+    follow("total", "--rebuild", "--listen", "0");
+    awaitLog("release 2 total");
+    topic.send("{'id': 2}");
+    awaitLog("release 3 total");
+
+    assertThat(log()).containsOnlyOnce("The run includes clicks");
+    assertThat(get("/health")).startsWith("200");
+    assertThat(project.releases()).hasSize(3);
+    assertThat(project.rows("select n from total")).containsExactly("2");
+    assertThat(project.states("orders")).isEmpty();
+    assertThat(project.states("other_clicks")).hasSize(1);
+  }
+
+  @Test
+  @Tag("slow")
+  void aNewTableOfADroppedNameReadsItsTopicFromTheStart() throws IOException {
+    project.contract("orders", CommandLineProject.ORDERS);
+    project.contract("clicks", topic.from() + CLICKS);
+    topic.send("{'id': 1}");
+    project.run(0);
+    Files.delete(project.root().resolve("tables/clicks.yml"));
+    project.weir("drop", "clicks").exits(0);
+    topic.send("{'id': 2}");
+    project.contract("clicks", topic.from() + CLICKS);
+
+    project.run(0);
+
+    assertThat(project.rows("select id from clicks order by id")).containsExactly("1", "2");
   }
 }

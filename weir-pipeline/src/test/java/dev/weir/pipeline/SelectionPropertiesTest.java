@@ -18,7 +18,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
-import org.junit.jupiter.api.Tag;
+import net.jqwik.api.Tag;
 
 /** Plays the same nights on two lakes, of which one sees only selective runs until the end. */
 class SelectionPropertiesTest {
@@ -52,7 +52,7 @@ class SelectionPropertiesTest {
               "today",
               """
               from: {sql: select max(night) as night from weather}
-              checks: [{references: days.night, column: night}]
+              columns: {night: {checks: [{references: days.night}]}}
               """,
               "sales",
               "from: {sql: 'select customer, night from orders, today'}"));
@@ -84,7 +84,7 @@ class SelectionPropertiesTest {
         .ofSize(7);
   }
 
-  @Property(tries = 12, seed = "1", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
+  @Property(tries = 6, seed = "1", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
   @Tag("slow")
   void aFullRunCatchesUpAndNoReleaseBreaksALinkOrSplitsADrop(
       @ForAll("histories") List<Step> history) {

@@ -3,7 +3,7 @@ package dev.weir.entities;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.journal.TableStatistics;
-import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.SelectiveProject;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -16,11 +16,11 @@ class EntitiesProductTest {
   private static final String PEOPLE =
       "from: {entities: {of: [crm, shop], golden: {name: {source: [shop]}}%s}}\n";
 
-  private PipelineProject project;
+  private SelectiveProject project;
 
   @BeforeEach
   void publish(@TempDir Path temp) {
-    project = new PipelineProject(temp);
+    project = new SelectiveProject(temp);
     project.contract(
         "crm",
         "from: {files: 'inbox/*/crm.csv'}\n"
@@ -151,5 +151,21 @@ class EntitiesProductTest {
             expect: [{records: 2}]
         """);
     project.test().exits(0);
+  }
+
+  @Test
+  void aRebuildKeepsTheIdsAndADropTakesTheSideTables() {
+    String ids = "select source, record_id, entity_id from people order by all";
+    List<String> before = project.rows(ids);
+
+    assertThat(project.runOnly("people", "--rebuild").exits(0).value().release()).isEqualTo(2);
+    assertThat(project.rows(ids)).isEqualTo(before);
+    assertThat(project.rows("from entities.people__changes")).isEmpty();
+
+    project.remove("people").exits(0);
+    project.sql("from entities.people__golden").exits(2).says("people was dropped");
+    project.contract("people", PEOPLE.formatted(""));
+    project.run(0);
+    assertThat(project.rows("from entities.people__golden")).hasSize(3);
   }
 }

@@ -3,7 +3,7 @@ package dev.weir.vault;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.SelectiveProject;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -17,14 +17,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class VaultTest {
-  private PipelineProject project;
+  private SelectiveProject project;
 
   private static final String CUSTOMERS =
       "from: {files: 'inbox/*/customers.csv'}\nload: %s\ncolumns: {id: text, city: text}\n";
 
   @BeforeEach
   void start(@TempDir Path folder) {
-    project = new PipelineProject(folder);
+    project = new SelectiveProject(folder);
   }
 
   private void vault(String table, String yaml) {
@@ -306,5 +306,27 @@ class VaultTest {
         "from: {sql: 'select id, city from hub join sat using (customer_hk)'}\n"
             + test.formatted("[{id: a, city: Oslo}, {id: b}]"));
     project.test().exits(0).says("3 passed");
+  }
+
+  @Test
+  void aSelectionKeepsAVaultWholeAndARebuildLosesNoHistory() {
+    project.contract("customers", CUSTOMERS.formatted("replace"));
+    project.contract("buyers", "from: {files: 'inbox/*/buyers.csv'}\ncolumns: {id: text}");
+    vault("hub", "hub: customer, of: {customers: id, buyers: id}");
+    vault("sat", "satellite: customer, of: customers, key: id");
+    project.deliver(1, "buyers", "id", "a");
+    customers(1, "a,Rome");
+    project
+        .runOnly("sat")
+        .exits(0)
+        .says("hub, because it shares the hash key of customer with sat");
+    customers(2, "a,Oslo");
+    project.runOnly("customers").exits(0).says("sat, because it keeps the history of customers");
+    List<String> before = project.rows("select * from sat order by all");
+
+    assertThat(project.runOnly("hub", "sat", "--rebuild").exits(0).value().release()).isEqualTo(3);
+
+    assertThat(history()).containsExactly("a|Rome", "a|Oslo");
+    assertThat(project.rows("select * from sat order by all")).isEqualTo(before);
   }
 }

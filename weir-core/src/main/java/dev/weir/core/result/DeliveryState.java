@@ -21,6 +21,8 @@ public enum DeliveryState {
   JOINED,
   /** It was published, and a later delivery took the place of its rows. */
   REPLACED,
+  /** It was published or open when its table was dropped. */
+  DROPPED,
   /** The user gave up on it. */
   SKIPPED;
 

@@ -250,7 +250,7 @@ public record DeliveryStore(CatalogDatabase database) {
         row.getLong("bytes"),
         row.getString("raw"),
         row.getString("arrived_at"),
-        isDropped ? DeliveryState.SKIPPED : state,
+        isDropped ? DeliveryState.DROPPED : state,
         isDropped ? "Its table was dropped." : row.getString("reason"),
         row.getString("changed_at"),
         CatalogDatabase.optionalLong(row, "release"),

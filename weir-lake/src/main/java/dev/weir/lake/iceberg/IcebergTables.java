@@ -151,4 +151,9 @@ public final class IcebergTables {
     }
     return new ReleaseWriter(tables, new MultiTableCommit(tables), release).write(staged);
   }
+
+  /** Returns the table that an Iceberg table belongs to, such as orders for quarantine.orders. */
+  public Optional<String> ownerOf(TableName name) {
+    return tables.owners().of(TableNamespace.keyOf(name));
+  }
 }

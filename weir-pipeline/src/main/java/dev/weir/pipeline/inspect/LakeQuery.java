@@ -1,6 +1,7 @@
 package dev.weir.pipeline.inspect;
 
 import dev.weir.core.Scratch;
+import dev.weir.core.WeirException;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineProvider;
 import dev.weir.core.engine.EngineSession;
@@ -71,7 +72,9 @@ public final class LakeQuery {
     Engine engine = session.engine();
     QueryReferences reads = engine.inspect(sql);
     Map<String, TableName> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    lake.history().tables().keySet().stream()
+    // The release's own tables come last, since a later one may have the name in other letter case.
+    Stream.of(lake.history().tables(), lake.history().tables(release))
+        .flatMap(tables -> tables.keySet().stream())
         .flatMap(table -> Stream.of(TableName.of(table), TableNamespace.QUARANTINE.of(table)))
         .forEach(name -> known.put(name.toString(), name));
     Predicate<TableName> isKnown =
@@ -80,7 +83,10 @@ public final class LakeQuery {
     if (!reads.tables().stream().allMatch(isKnown) || !reads.externalFunctions().isEmpty()) {
       Stream.of(TableNamespace.VIOLATIONS, TableNamespace.WAITING, TableNamespace.ENTITIES)
           .flatMap(kind -> lake.iceberg().names(kind).stream())
-          .forEach(name -> known.put(name.toString(), name));
+          .forEach(
+              name ->
+                  known.merge(
+                      name.toString(), name, (one, twin) -> read(twin).isPresent() ? twin : one));
     }
     QualityTables.NAMES.stream()
         .map(name -> new TableName(QualityTables.NAMESPACE, name))
@@ -96,9 +102,14 @@ public final class LakeQuery {
           boolean isPending = !lake.deliveries().open(wanted.name()).isEmpty();
           throw isPending
               ? TableLookup.unpublished(wanted.name())
-              : TableLookup.unknown(wanted.toString(), known.keySet());
+              : dropped(wanted)
+                  .orElseGet(() -> TableLookup.unknown(wanted.toString(), known.keySet()));
         }
-        engine.bind(name, find(name).orElseThrow(() -> TableLookup.notIn(name, release)));
+        engine.bind(
+            name,
+            find(name)
+                .orElseThrow(
+                    () -> dropped(name).orElseGet(() -> TableLookup.notIn(name, release))));
       }
     }
     session.progress().step("Querying");
@@ -115,6 +126,22 @@ public final class LakeQuery {
         };
     engine.query(query, row -> sink.get().row(row));
     sink.get().finish();
+  }
+
+  private Optional<WeirException> dropped(TableName name) {
+    Map<String, Long> drops = lake.history().generations().at(release);
+    drops.keySet().removeAll(lake.history().tables(release).keySet());
+    return drops.isEmpty()
+        ? Optional.empty()
+        : lake.iceberg()
+            .ownerOf(name)
+            .filter(drops::containsKey)
+            .map(
+                table ->
+                    WeirException.invalid(
+                        "%s was dropped in release %s. To read an earlier release that is still"
+                            + " kept, add --release N.",
+                        table, drops.get(table)));
   }
 
   private static boolean listsTables(TableName name) {

@@ -9,6 +9,7 @@ import dev.weir.core.settings.Operator;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.GenerationStore;
 import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.database.Lease;
@@ -18,8 +19,11 @@ import dev.weir.pipeline.plan.NotReady;
 import dev.weir.pipeline.read.DamagedTables;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** Publishes an earlier release's tables, quarantine and watermarks again, as a new release. */
 public final class Rollback {
@@ -55,8 +59,11 @@ public final class Rollback {
 
   private Result publish(Publisher publisher, Operator operator) {
     Map<String, TableState> then = lake.history().tables(target);
-    List<TableState> changed = new ArrayList<>();
-    for (TableState now : lake.history().tables().values()) {
+    Map<String, TableState> present = lake.history().tables();
+    Map<String, Long> generations = generations(then.keySet(), present.keySet());
+    List<TableState> changed =
+        new ArrayList<>(Lists.filter(then.values(), table -> !present.containsKey(table.name())));
+    for (TableState now : present.values()) {
       TableState restored =
           then.getOrDefault(
               now.name(), TableState.empty(now.name(), release, now.definition() != null));
@@ -64,21 +71,63 @@ public final class Rollback {
         changed.add(restored);
       }
     }
-    Map<TableName, StagedTable> staged = restoreTables(changed);
-    List<LoadRecord> loads = restoreLoads();
+    Map<TableName, StagedTable> staged = restoreTables(changed, generations);
+    List<LoadRecord> loads =
+        Lists.filter(restoreLoads(), load -> isPresentAfter(generations, load.table()));
     List<Outcome> outcomes = Lists.map(loads, this::outcomeOf);
     Decision decision =
         operator.decides(Decision.Kind.ROLLBACK, null, null, "Restored release " + target + ".");
     publisher.commit(
-        new StagedRelease(release, target, changed, staged, loads, List.of(), List.of()),
+        new StagedRelease(
+            release, target, changed, staged, loads, List.of(), List.of(), generations),
         CatalogUpdate.of(outcomes, List.of()).deciding(List.of(decision)));
     return new Result(release, target, Lists.filter(outcomes, outcome -> outcome.state().isOpen()));
   }
 
+  /**
+   * Returns the tables that change their generation. One that was dropped after the target comes
+   * back. One that the target had dropped, or whose name it has in other letter case, is dropped.
+   */
+  private Map<String, Long> generations(Set<String> then, Set<String> present) {
+    Map<String, Long> was = lake.history().generations().at(target);
+    Map<String, Long> is = lake.history().generations().at(release);
+    Map<String, Long> changes = new TreeMap<>();
+    for (String table : then) {
+      if (!was.getOrDefault(table, 0L).equals(is.getOrDefault(table, 0L))) {
+        changes.put(table, was.getOrDefault(table, 0L));
+      }
+    }
+    for (String table : Lists.filter(present, name -> !then.contains(name))) {
+      if (is.getOrDefault(table, 0L) < was.getOrDefault(table, 0L)
+          || then.stream().anyMatch(table::equalsIgnoreCase)) {
+        changes.put(table, release);
+      }
+    }
+    return changes;
+  }
+
+  /** The deliveries of any other generation stay as they are, for a rollback that resumes it. */
+  private static boolean isPresentAfter(Map<String, Long> generations, String filedAs) {
+    String table = GenerationStore.tableOf(filedAs);
+    Long resumed = generations.get(table);
+    return filedAs.equals(resumed == null ? table : GenerationStore.filedAs(table, resumed));
+  }
+
   /** A damaged table that has not changed since the target stays as it is, and stops no other. */
-  private Map<TableName, StagedTable> restoreTables(List<TableState> changed) {
+  private Map<TableName, StagedTable> restoreTables(
+      List<TableState> changed, Map<String, Long> generations) {
     Map<TableName, StagedTable> staged = new LinkedHashMap<>();
-    for (TableName name : lake.iceberg().names()) {
+    Set<TableName> names = new LinkedHashSet<>(lake.iceberg().names());
+    generations.forEach(
+        (table, generation) -> {
+          if (generation == release) {
+            staged.putAll(lake.iceberg().drop(table, release - 1));
+          } else {
+            names.add(TableName.of(table));
+          }
+        });
+    names.removeAll(staged.keySet());
+    for (TableName name : names) {
       try {
         staged.put(name, lake.iceberg().restore(name, target, release - 1));
       } catch (DamageException e) {

@@ -51,6 +51,7 @@ record Badge(String label, Tone tone) {
       case DUPLICATE -> new Badge("Duplicate", Tone.QUIET);
       case JOINED -> new Badge("Joined", Tone.QUIET);
       case REPLACED -> new Badge("Replaced", Tone.QUIET);
+      case DROPPED -> new Badge("Dropped", Tone.QUIET);
       case SKIPPED -> new Badge("Skipped", Tone.QUIET);
     };
   }

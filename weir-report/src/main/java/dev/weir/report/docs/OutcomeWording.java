@@ -36,6 +36,7 @@ final class OutcomeWording {
       case DUPLICATE -> "It has the same content as another delivery.";
       case JOINED -> "It was loaded together with the other files of its snapshot.";
       case REPLACED -> "It was published, and a later delivery took the place of its rows.";
+      case DROPPED -> "Its table was dropped.";
       case SKIPPED -> "It was given up with weir skip.";
     };
   }
