@@ -1,4 +1,7 @@
 scenarios:
+  - steps:
+      - write: {weir.yml: '', inbox/2026-03-02/orders.csv: "id\n1\n"}
+      - {block: 'due: {cron', run: [weir run --no-docs, weir status --ready --json], says: Europe/Berlin}
   - replace: {/srv/shop: srv/shop}
     steps:
       - {use: orders, run: weir run --no-docs}

@@ -42,6 +42,7 @@ public final class StatusReader {
   private final TableDependencies dependencies;
   private final @Nullable LakeView view;
   private final @Nullable Disclosure disclosure;
+  private final @Nullable DeadlineReader deadlines;
   private final boolean isBrief;
   private final Map<String, TableDamage> damage;
   private final Map<String, TableStatus> statuses = new TreeMap<>();
@@ -56,6 +57,7 @@ public final class StatusReader {
     this.disclosure = view == null ? null : Disclosure.of(project, view.lake());
     this.dependencies = dependencies;
     this.view = view == null ? null : view.at(view.session().now());
+    this.deadlines = view != null && project.hasDeadlines() ? new DeadlineReader(view) : null;
     this.damage =
         view == null
             ? Map.of()
@@ -105,7 +107,7 @@ public final class StatusReader {
         new DeliveredStanding(new Staleness(view, !isBrief), contract, isBrief);
     Standing standing = ofDamage(contract, reader::deliveries).orElseGet(reader::read);
     Schedule schedule = contract.due();
-    Deadline due = schedule == null ? null : new DeadlineReader(view).of(contract, schedule);
+    Deadline due = schedule == null || deadlines == null ? null : deadlines.of(contract, schedule);
     if (due != null && due.late()) {
       standing = standing.late(due.sentence(), LateAdvice.of(contract, project));
       lateSources.put(contract.table(), List.of(contract.table()));
