@@ -49,6 +49,10 @@ final class ChangeReasons {
     if (built == null) {
       return List.of("It has not been built yet.");
     }
+    TableState state = before.get(product.table());
+    if (state != null && "".equals(state.definition())) {
+      return List.of("A rollback emptied it.");
+    }
     List<String> reasons = new ArrayList<>();
     if (earlier.isRedefined(product)) {
       reasons.add("Its definition has changed.");

@@ -94,7 +94,7 @@ final class TableChangeText {
     List<Verdict> verdicts = Lists.map(outcomes, outcome -> requireNonNull(outcome.verdict()));
     if (outcomes.stream().anyMatch(outcome -> outcome.delivery() != null)) {
       styled(style.good("passed"), ": " + VerdictText.accounting(verdicts));
-    } else if (!table.reasons().isEmpty()) {
+    } else if (project.contract(table.table()).isProduct()) {
       Verdict build = verdicts.get(verdicts.size() - 1);
       String aside =
           build.rejected() == 0 ? "" : ", " + Plural.number(build.rejected()) + " quarantined";
