@@ -286,6 +286,9 @@ class DatabaseSourceTest extends DatabaseFixture {
   void aReadThatFindsNothingNewMeetsNoDeadline() {
     shop.execute("create table orders as select 1 as id");
     table("orders", "due: {every: 1d}");
+    String connections = project.read("weir.yml");
+    project.usePostgres();
+    project.write("weir.yml", project.read("weir.yml") + connections);
     project.run(0);
     after(25).run(0).says("orders is late");
     after(25).readiness().exits(1).says("Find out why its source has nothing new");
