@@ -26,6 +26,7 @@ final class CommandLines {
           SqlCommand.class,
           RowsCommand.class,
           ReplayCommand.class,
+          AcceptCommand.class,
           SkipCommand.class,
           RollbackCommand.class,
           DropCommand.class,

@@ -2,24 +2,15 @@ package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
-import dev.weir.core.journal.Journal;
-import dev.weir.core.project.OutputFileGuard;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableSelection;
-import dev.weir.core.result.RunResult;
-import dev.weir.core.settings.Settings;
 import dev.weir.notify.JunitXml;
 import dev.weir.notify.Notifier;
 import dev.weir.pipeline.Pipeline;
-import dev.weir.pipeline.RunListener;
-import dev.weir.report.docs.DataDocsUpdater;
-import dev.weir.report.json.RunJson;
-import dev.weir.report.text.RunText;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -96,12 +87,13 @@ final class RunCommand implements Subcommand {
     }
     // This comes before the try, because a failure in there is written to the file.
     if (junit != null) {
-      outputs(weir).option("--junit", junit).verify();
+      RunReporter.verifyJunit(weir, junit);
     }
     try {
       return follow
           ? new FollowReporter(weir, noDocs).follow(this::selection, interval, poll, listen)
-          : runOnce(weir);
+          : new RunReporter(weir, noDocs, junit)
+              .report((project, listener) -> Pipeline.run(project, selection(project), listener));
     } catch (SparkLauncher.Needed e) {
       throw e;
     } catch (RuntimeException | VirtualMachineError e) {
@@ -115,16 +107,6 @@ final class RunCommand implements Subcommand {
     }
   }
 
-  private static OutputFileGuard outputs(WeirCommand weir) {
-    try {
-      OutputFileGuard notified = Notifier.outputs(weir.settings());
-      notified.verify();
-      return notified;
-    } catch (WeirException reportedByTheRun) {
-      return weir.outputs();
-    }
-  }
-
   static void tellFailure(WeirCommand weir, WeirException failure) {
     try {
       Notifier.fail(weir.settings(), failure, Clock.systemUTC(), weir::warn);
@@ -135,48 +117,5 @@ final class RunCommand implements Subcommand {
 
   private TableSelection selection(Project project) {
     return TableSelection.parse(tables, project).rebuilding(rebuild);
-  }
-
-  private ExitCode runOnce(WeirCommand weir) {
-    Settings settings = weir.settings();
-    Project project = Project.read(settings);
-    DataDocsUpdater docs = weir.dataDocs(settings);
-    Optional<Notifier> notifier =
-        settings
-            .file()
-            .get("notify")
-            .map(notify -> Notifier.read(notify, project, Clock.systemUTC()));
-    StringBuilder report = new StringBuilder();
-    RunResult result =
-        Pipeline.run(
-            project,
-            selection(project),
-            new RunListener() {
-              @Override
-              public void stopped(String secrecy) {
-                docs.withdraw(secrecy);
-              }
-
-              @Override
-              public void report(RunResult run, Journal journal) {
-                weir.print(
-                    () -> RunJson.of(run, project),
-                    style ->
-                        RunText.of(
-                            project, run, noDocs ? null : docs.path(), weir.command(), style));
-                if (noDocs) {
-                  docs.protect(journal);
-                } else {
-                  docs.update(run, journal);
-                }
-                notifier.ifPresent(each -> each.recover(weir::warn));
-                notifier.ifPresent(each -> each.perform(run, journal, weir::warn));
-                if (junit != null) {
-                  report.append(JunitXml.of(run, journal.status(), Clock.systemUTC()));
-                }
-              }
-            });
-    weir.save(junit, report::toString);
-    return result.exitCode();
   }
 }

@@ -10,6 +10,7 @@ import dev.weir.core.project.TableSelection;
 import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.sensitivity.SensitivityMemory;
+import dev.weir.core.settings.Operator;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.LakeOverlay;
@@ -24,10 +25,12 @@ import dev.weir.pipeline.inspect.LakeJournal;
 import dev.weir.pipeline.overlay.PlannedRelease;
 import dev.weir.pipeline.overlay.PlannedRun;
 import dev.weir.pipeline.overlay.ReplayFinder;
+import dev.weir.pipeline.plan.Acceptance;
 import dev.weir.pipeline.plan.CollectResult;
 import dev.weir.pipeline.plan.Planner;
 import dev.weir.pipeline.plan.RunPlan;
 import dev.weir.pipeline.plan.RunSelection;
+import dev.weir.pipeline.publish.AcceptRequest;
 import dev.weir.pipeline.publish.Candidate;
 import dev.weir.pipeline.publish.Publisher;
 import dev.weir.pipeline.read.DamagedTables;
@@ -99,6 +102,16 @@ public final class Pipeline {
       CollectRequest request,
       RunMemory memory,
       RunListener listener) {
+    return run(project, selection, request, List.of(), memory, listener);
+  }
+
+  private RunResult run(
+      Project project,
+      TableSelection selection,
+      CollectRequest request,
+      List<Acceptance> acceptances,
+      RunMemory memory,
+      RunListener listener) {
     List<String> notices =
         new ArrayList<>(lease.followsCrash() ? List.of(RunResult.AFTER_CRASH) : List.of());
     // This comes first, so that the lake knows what is sensitive even if the contracts then prove
@@ -125,7 +138,8 @@ public final class Pipeline {
                 Planner planner =
                     LakeSnapshotReader.planner(
                         frozen, reader, collected, Set.of(), memory.blocked());
-                RunPlan plan = planner.planRun(damaged.blocks(project), notices);
+                RunPlan plan =
+                    planner.planRun(damaged.blocks(project), notices).accepting(acceptances);
                 Candidate candidate =
                     new Evaluator(frozen, reader, memory.blocked(), plan).evaluate();
                 return publisher.publish(candidate, frozen.project(), memory.repeats()::isNew);
@@ -164,6 +178,45 @@ public final class Pipeline {
           PlannedRelease.of(
               before, () -> run(project, selection, CollectRequest.EVERYTHING, memory, nobody));
       return new PlannedRun(run, replays.after(run), remembered);
+    }
+  }
+
+  /**
+   * Publishes blocked deliveries in spite of the failures that their last verdicts show. It is a
+   * run of their tables that takes no new files.
+   */
+  public static RunResult accept(
+      Project project, List<String> deliveries, String reason, RunListener listener) {
+    Operator operator = AcceptRequest.operator(project.settings(), reason);
+    return locked(
+        project,
+        pipeline ->
+            pipeline.accept(
+                AcceptRequest.of(project, pipeline.lake, deliveries, operator), listener));
+  }
+
+  private RunResult accept(AcceptRequest request, RunListener listener) {
+    RunListener explaining =
+        new RunListener() {
+          @Override
+          public void stopped(String secrecy) {
+            listener.stopped(secrecy);
+          }
+
+          @Override
+          public void report(RunResult run, Journal journal) {
+            listener.report(request.explained(run), journal);
+          }
+        };
+    try (RunMemory memory = new RunMemory(request.project())) {
+      return request.explained(
+          run(
+              request.project(),
+              request.tables(),
+              CollectRequest.NOTHING,
+              request.acceptances(),
+              memory,
+              explaining));
     }
   }
 

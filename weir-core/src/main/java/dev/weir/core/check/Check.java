@@ -56,7 +56,16 @@ public record Check(
     @Nullable Waiver waiver) {
   /** These keys may stand beside any check in a contract. */
   public static final List<String> OPTIONS =
-      List.of("name", "description", "where", "by", "mostly", "max_failures", "on_fail", "enabled");
+      List.of(
+          "name",
+          "description",
+          "where",
+          "by",
+          "mostly",
+          "max_failures",
+          "on_fail",
+          "warn_until",
+          "enabled");
 
   /** Creates a check without a waiver. */
   public Check(

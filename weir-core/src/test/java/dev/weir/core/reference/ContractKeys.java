@@ -193,6 +193,11 @@ final class ContractKeys {
                 + " and blocks beyond `mostly` or `max_failures`, or beyond 10% if neither is"
                 + " given. `wait`, for `references`, sets them aside until their parents come.",
             oneOfWords(Names.all(OnFail.class))),
+        new ContractKey(
+            "warn_until",
+            "A date, such as `2027-02-01`. Up to the end of that day in UTC the check only warns,"
+                + " and after it `on_fail` applies.",
+            TEXT),
         new ContractKey("enabled", "`false` turns the check off.", FLAG));
   }
 

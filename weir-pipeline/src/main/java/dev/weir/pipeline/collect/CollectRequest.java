@@ -11,4 +11,6 @@ import java.util.function.Predicate;
  */
 public record CollectRequest(Predicate<String> reads, boolean waitsForSources) {
   public static final CollectRequest EVERYTHING = new CollectRequest(table -> true, true);
+
+  public static final CollectRequest NOTHING = new CollectRequest(table -> false, false);
 }

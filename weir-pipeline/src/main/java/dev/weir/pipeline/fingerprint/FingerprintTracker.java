@@ -45,6 +45,10 @@ public final class FingerprintTracker {
   private final TableDependencies dependencies;
   private final Engine engine;
   private final Lake lake;
+
+  /** The moment as of which waivers count. */
+  private final Instant moment;
+
   private final Map<String, TableState> published;
   private final Map<String, Optional<Map<String, InputFingerprint>>> stored = new HashMap<>();
   private final Map<String, Map<String, InputFingerprint>> inferred = new HashMap<>();
@@ -75,6 +79,7 @@ public final class FingerprintTracker {
     this.dependencies = dependencies;
     this.engine = engine;
     this.lake = lake;
+    this.moment = lake.clock().instant();
     this.published = published;
   }
 
@@ -172,7 +177,7 @@ public final class FingerprintTracker {
   }
 
   public String definition(Contract product) {
-    return definition(product, sensitiveInputs(product));
+    return definition(product.asOf(moment), sensitiveInputs(product));
   }
 
   /**

@@ -13,9 +13,11 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Decision;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
+import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.settings.Invocation;
 import dev.weir.core.settings.Operator;
+import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.evaluate.checks.TableViolations;
@@ -31,6 +33,15 @@ import java.util.TreeSet;
 /** What {@code weir accept} is asked to publish, once it is known that it may. */
 public record AcceptRequest(
     Project project, String reason, List<Delivery> deliveries, List<Acceptance> acceptances) {
+
+  public static Operator operator(Settings settings, String reason) {
+    if (reason.isBlank()) {
+      throw WeirException.invalid(
+          "The reason is empty. Say why the delivery may be published, for those who read its"
+              + " data.");
+    }
+    return Operator.of(settings, reason);
+  }
 
   /** Refuses the request unless each delivery that it names can be accepted. */
   public static AcceptRequest of(
@@ -123,8 +134,12 @@ public record AcceptRequest(
     return TableSelection.parse(Lists.map(deliveries, delivery -> delivery.table() + "+"), project);
   }
 
-  /** Says which deliveries have not been published, and how to go on with them. */
-  public List<String> notices(List<Outcome> outcomes) {
+  /** Adds which deliveries have not been published, and how to go on with them. */
+  public RunResult explained(RunResult run) {
+    return run.withNotices(notices(run.outcomes()));
+  }
+
+  private List<String> notices(List<Outcome> outcomes) {
     Set<Long> open = new TreeSet<>();
     Set<Long> together = new TreeSet<>();
     boolean areAcceptable = true;

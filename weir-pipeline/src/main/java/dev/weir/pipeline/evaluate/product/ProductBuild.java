@@ -62,12 +62,12 @@ public final class ProductBuild {
   private final Gate gate;
   private @Nullable ScreenedBatch screened;
 
-  public ProductBuild(EvaluationContext evaluation, PendingChanges changes, Contract contract) {
+  public ProductBuild(EvaluationContext evaluation, PendingChanges changes, Contract product) {
     this.evaluation = evaluation;
     this.view = evaluation.view();
     Tables tables = DraftTable.over(view.published(), changes.drafts());
     this.changes = changes;
-    this.contract = contract;
+    this.contract = product.asOf(view.session().now());
     this.trials = new TrialBuilds(evaluation, changes);
     this.alignment =
         InputAlignment.of(
