@@ -25,6 +25,7 @@ final class CommandLines {
           StatusCommand.class,
           SqlCommand.class,
           RowsCommand.class,
+          ReadmitCommand.class,
           ReplayCommand.class,
           AcceptCommand.class,
           SkipCommand.class,

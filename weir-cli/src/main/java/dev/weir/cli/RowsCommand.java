@@ -2,7 +2,9 @@ package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.project.Project;
+import dev.weir.pipeline.readmit.QuarantineSheet;
 import dev.weir.pipeline.status.FailedRowFinder;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -11,10 +13,13 @@ import picocli.CommandLine.Parameters;
 
 /** Runs {@code weir rows}, which shows the rows that failed a check. */
 @Command(
-    description = "Show all the rows that failed a check, with their delivery and line.",
+    description =
+        "Show a table's quarantine, or all the rows that failed a check, with their delivery and"
+            + " line.",
     footer = {
       "",
       "Examples:",
+      "  weir rows orders --format csv > bad.csv",
       "  weir rows orders amount_between",
       "  weir rows orders records --delivery 13 --format csv",
       "",
@@ -27,8 +32,11 @@ final class RowsCommand implements Subcommand {
   @Parameters(
       index = "1",
       paramLabel = "CHECK",
-      description = "A check's name, or records for those that did not parse.")
-  String check = "";
+      arity = "0..1",
+      description =
+          "A check's name, or records for those that did not parse. Default: the whole quarantine,"
+              + " ready to correct for weir readmit.")
+  @Nullable String check;
 
   @Option(
       names = "--delivery",
@@ -40,8 +48,12 @@ final class RowsCommand implements Subcommand {
 
   @Override
   public ExitCode run(WeirCommand weir) {
-    FailedRowFinder.execute(Project.read(weir.settings()), table, check, delivery, output.to(weir))
-        .forEach(weir::warn);
+    Project project = Project.read(weir.settings());
+    List<String> notices =
+        check == null
+            ? QuarantineSheet.execute(project, table, delivery, output.to(weir))
+            : FailedRowFinder.execute(project, table, check, delivery, output.to(weir));
+    notices.forEach(weir::warn);
     return ExitCode.PASSED;
   }
 }

@@ -8,6 +8,7 @@ import dev.weir.core.journal.Journal;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableSelection;
 import dev.weir.core.result.ProjectStatus;
+import dev.weir.core.result.ReadmitResult;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.sensitivity.SensitivityMemory;
 import dev.weir.core.settings.Operator;
@@ -38,11 +39,13 @@ import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeSnapshotReader;
 import dev.weir.pipeline.read.LakeView;
 import dev.weir.pipeline.read.ReplayedTables;
+import dev.weir.pipeline.readmit.Readmit;
 import dev.weir.pipeline.status.DeadlineReader;
 import dev.weir.pipeline.status.StatusReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -256,6 +259,24 @@ public final class Pipeline {
             });
     damaged.afterRepair();
     listener.report(result, journal(view).after(result));
+    return result;
+  }
+
+  /** Judges quarantined records again, as they are or as a file corrects them. */
+  public static ReadmitResult readmit(
+      Project project, Readmit.Request request, BiConsumer<ReadmitResult, Journal> listener) {
+    request.verify(project);
+    return locked(project, pipeline -> pipeline.judgeAgain(project, request, listener));
+  }
+
+  private ReadmitResult judgeAgain(
+      Project project, Readmit.Request request, BiConsumer<ReadmitResult, Journal> listener) {
+    damaged.recheck();
+    LakeView view = LakeView.of(project, lake, session).at(session.now());
+    view.refuseConflicts();
+    ReadmitResult result = damaged.retryAround(new Readmit(view, publisher, request)::execute);
+    listener.accept(result, journal(view).after(result.run()));
+    damaged.throwNewDamage();
     return result;
   }
 

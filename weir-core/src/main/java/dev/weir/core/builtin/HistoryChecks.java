@@ -153,7 +153,7 @@ public final class HistoryChecks {
           .says(args -> subject(args) + " must " + limits(args))
           .overTime(HistoryChecks::measure);
 
-  static final List<CheckType> ALL = List.of(ANOMALY, CHANGE);
+  public static final List<CheckType> ALL = List.of(ANOMALY, CHANGE);
 
   private HistoryChecks() {}
 

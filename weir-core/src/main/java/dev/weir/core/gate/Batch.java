@@ -59,15 +59,18 @@ public record Batch(
    * @param readAs by column, the spelling that was found in it, unless that is the plain one
    * @param doubted the columns whose spelling is ambiguous
    * @param spellings what its table remembers once it is loaded
+   * @param uncomputed every record that could be split, with its {@link RecordErrors}, as it was
+   *     typed before any {@code compute}
    */
   public record Reading(
       List<String> files,
       Set<String> spelled,
       Map<String, String> readAs,
       Set<String> doubted,
-      SpellingMemory spellings) {}
+      SpellingMemory spellings,
+      Dataset uncomputed) {}
 
-  private Batch withRows(Dataset rows, Relation rejected, long count) {
+  Batch withRows(Dataset rows, Relation rejected, long count) {
     return new Batch(
         rows, records, rejected, count, notes, findings, reading, messages, changes, repeatedKeys);
   }
@@ -164,7 +167,7 @@ public record Batch(
         0,
         List.of(),
         List.of(),
-        new Reading(List.of(), Set.of(), Map.of(), Set.of(), SpellingMemory.NONE),
+        new Reading(List.of(), Set.of(), Map.of(), Set.of(), SpellingMemory.NONE, rows),
         null,
         Changes.NONE,
         null);

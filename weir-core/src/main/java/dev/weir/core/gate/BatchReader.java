@@ -44,6 +44,7 @@ public final class BatchReader {
   private final Contract contract;
   private final @Nullable SchemaBackfill backfill;
   private final SpellingMemory memory;
+  private final RecordEdits edits;
 
   public BatchReader(EngineSession session, Contract contract) {
     this(session, contract, null);
@@ -60,6 +61,17 @@ public final class BatchReader {
       Contract contract,
       @Nullable SchemaBackfill backfill,
       SpellingMemory memory) {
+    this(session, contract, backfill, memory, RecordEdits.NONE);
+  }
+
+  /** Reads one delivery, with the cells that an operator has corrected in it. */
+  public BatchReader(
+      EngineSession session,
+      Contract contract,
+      @Nullable SchemaBackfill backfill,
+      SpellingMemory memory,
+      RecordEdits edits) {
+    this.edits = edits;
     this.memory = memory;
     this.backfill = backfill;
     this.session = session;
@@ -127,7 +139,7 @@ public final class BatchReader {
   }
 
   private ReadContext context(Purpose purpose, Schema known, Instant arrival) {
-    return new ReadContext(purpose, List.of(), known, memory, false, backfill, arrival);
+    return new ReadContext(purpose, List.of(), known, memory, false, backfill, arrival, edits);
   }
 
   private Batch read(List<DataFile> files, ReadContext context) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param omitsNulls see {@link Format#omitsNulls}
  * @param backfill null unless the delivery has been published before
  * @param arrival the moment that {@code compute} takes for now
+ * @param edits the cells that an operator has corrected
  */
 record ReadContext(
     Purpose purpose,
@@ -27,7 +28,8 @@ record ReadContext(
     SpellingMemory memory,
     boolean omitsNulls,
     @Nullable SchemaBackfill backfill,
-    Instant arrival) {
+    Instant arrival,
+    RecordEdits edits) {
 
   enum Purpose {
     CHECK,
@@ -56,10 +58,11 @@ record ReadContext(
   }
 
   ReadContext of(List<DataFile> otherFiles, boolean otherOmitsNulls) {
-    return new ReadContext(purpose, otherFiles, known, memory, otherOmitsNulls, backfill, arrival);
+    return new ReadContext(
+        purpose, otherFiles, known, memory, otherOmitsNulls, backfill, arrival, edits);
   }
 
   ReadContext knowing(Schema types, SpellingMemory spellings) {
-    return new ReadContext(purpose, files, types, spellings, omitsNulls, backfill, arrival);
+    return new ReadContext(purpose, files, types, spellings, omitsNulls, backfill, arrival, edits);
   }
 }

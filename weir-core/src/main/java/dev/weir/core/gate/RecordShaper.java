@@ -35,10 +35,15 @@ record RecordShaper(EngineSession session, Contract contract, ReadContext contex
    * @param inherited the columns of a product that are built from hidden ones
    */
   Batch shape(
-      Records records,
+      Records split,
       ExpectedColumns expected,
       List<Map<String, PathColumns.Value>> paths,
       Map<String, HidingReason> inherited) {
+    RecordEdits edits = context.edits();
+    Records records =
+        edits.isEmpty()
+            ? split
+            : new RecordEditor(session, contract, edits).withMalformedMended(split);
     ColumnMatch match = match(records, expected, paths);
     TargetColumns targets = new TargetColumns(session, contract, records, context);
     match.pairs().forEach(targets::add);
@@ -46,6 +51,11 @@ record RecordShaper(EngineSession session, Contract contract, ReadContext contex
     PathValues fromPaths =
         new PathValues(session, contract, context, withFolders(paths, records, expected));
     TypedRows rows = fromPaths.addTo(typed.rows(), match::filesWith);
+    if (!edits.isEmpty()) {
+      SpellingMemory own = typed.conversion().after(context.memory());
+      rows = new RecordEditor(session, contract, edits).applyTo(rows, context, own);
+    }
+    Dataset uncomputed = new Dataset(rows.withRejects(), rows.schema());
     rows = new ColumnComputer(session, contract, context).addTo(rows);
     rows =
         rows.only(
@@ -94,7 +104,8 @@ record RecordShaper(EngineSession session, Contract contract, ReadContext contex
             typed.spelled(),
             readAs,
             Set.copyOf(typed.conversion().doubts().keySet()),
-            memory),
+            memory,
+            uncomputed),
         null,
         Changes.NONE,
         null);

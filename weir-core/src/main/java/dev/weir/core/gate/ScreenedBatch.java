@@ -152,6 +152,16 @@ public final class ScreenedBatch {
     }
   }
 
+  /** Quarantines further rows, which come with their {@link RecordErrors}. */
+  void setAside(Materialized errors) {
+    quarantined.add(errors);
+    waiting.removeAll(quarantined.holds(), session);
+    if (dropped.count() > 0) {
+      dropped = session.materialize(dropped.rows().where(Sql.not(quarantined.holds())));
+    }
+    placement = null;
+  }
+
   private void dropOverwritten() {
     Relation overwritten = placer.overwritten(unquarantined().rows());
     if (!overwritten.isKnownEmpty()) {

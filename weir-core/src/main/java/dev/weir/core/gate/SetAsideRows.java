@@ -112,4 +112,12 @@ final class SetAsideRows {
   long count() {
     return count;
   }
+
+  /** Adds records that have their errors already, and that are not here yet. */
+  void add(Materialized errors) {
+    if (errors.count() > 0) {
+      rounds.add(errors.rows());
+      count += errors.count();
+    }
+  }
 }

@@ -116,4 +116,19 @@ record TypedRows(
   private List<String> columns() {
     return Sql.concat(List.of(Position.COLUMN), schema.names());
   }
+
+  /** Returns the rows and the rejects, with the carried columns and {@link RecordErrors#COLUMN}. */
+  Relation withRejects() {
+    Relation sound =
+        rows.columns(
+            Sql.concat(columns(), carried),
+            Sql.NULL.cast(RecordErrors.TYPE).as(RecordErrors.COLUMN));
+    return rejected == 0
+        ? sound
+        : Sql.union(
+            sound,
+            rejects.select(
+                Sql.concat(Sql.keep(columns()), Lists.map(carried, Sql.NULL.cast(Type.TEXT)::as)),
+                RecordErrors.LIST.as(RecordErrors.COLUMN)));
+  }
 }

@@ -24,7 +24,11 @@ public enum DeliveryState {
   /** It was published or open when its table was dropped. */
   DROPPED,
   /** The user gave up on it. */
-  SKIPPED;
+  SKIPPED,
+  /** It is a readmission, and the deliveries whose records it judged have the counts. */
+  APPLIED,
+  /** It is a readmission that a rollback undid. */
+  REVERTED;
 
   /** Tells whether a run has yet to publish it. */
   public boolean isOpen() {

@@ -53,6 +53,13 @@ public final class SpreadsheetText {
   }
 
   /** Returns the text that {@link #escape} was given. */
+  public static String unescape(String field) {
+    return field.startsWith("'") && NEEDS_ESCAPE.matcher(field).matches()
+        ? field.substring(1)
+        : field;
+  }
+
+  /** Does the same in SQL. */
   public static Expr unescape(Expr field) {
     return Sql.ifElse(
         Sql.and(field.fullMatch("'+" + FORMULA), Sql.not(field.fullMatch("'+" + NUMBER))),

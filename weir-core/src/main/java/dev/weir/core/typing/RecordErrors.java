@@ -10,8 +10,11 @@ import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the column that lists why a record is in quarantine. */
@@ -87,5 +90,23 @@ public final class RecordErrors {
         .where(condition)
         .where(Sql.in(FAILED_COLUMN, Lists.map(columns, Sql::literal)))
         .columns(List.of(Position.COLUMN));
+  }
+
+  /** Returns a record's errors, except those whose column meets a condition. */
+  public static Expr without(UnaryOperator<Expr> isColumn) {
+    Expr error = Sql.column(Position.RESERVED_PREFIX + "error");
+    Expr kept = error.onlyIf(Sql.not(isColumn.apply(Sql.field(error, "column")).isTrue()));
+    return Sql.call(Fn.WITHOUT_NULLS, Sql.call(Fn.TRANSFORM, LIST, error, kept));
+  }
+
+  /** Words each of a record's errors with its column and its reason, and without its value. */
+  public static List<String> describe(@Nullable Object errors) {
+    List<String> all = new ArrayList<>();
+    for (Object item : errors == null ? List.of() : (List<?>) errors) {
+      Map<?, ?> error = (Map<?, ?>) item;
+      Object column = error.get("column");
+      all.add((column == null ? "" : column + ": ") + error.get("reason"));
+    }
+    return all.stream().distinct().toList();
   }
 }

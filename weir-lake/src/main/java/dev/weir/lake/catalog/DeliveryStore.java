@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public record DeliveryStore(CatalogDatabase database) {
   private static final String OPEN = "state IN ('pending', 'waiting', 'blocked', 'held')";
 
+  /** A readmission has an entry, but no place in its table's order or history. */
+  private static final String NO_READMISSION = "state NOT IN ('applied', 'reverted')";
+
   /** Java sorts, because SQLite and PostgreSQL share no collation for numbers in text. */
   private static final Comparator<Delivery> IN_ORDER =
       Comparator.comparingLong(Delivery::arrival)
@@ -93,7 +96,7 @@ public record DeliveryStore(CatalogDatabase database) {
   }
 
   public long add(String table, String path, String batch, long order, RawCopy copy) {
-    long id = database.number("SELECT max(delivery) FROM weir_deliveries") + 1;
+    long id = nextNumber();
     String now = database.now();
     database.update(
         "INSERT INTO weir_deliveries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', ?, NULL, NULL, NULL,"
@@ -110,6 +113,20 @@ public record DeliveryStore(CatalogDatabase database) {
         DeliveryState.PENDING,
         now);
     return id;
+  }
+
+  /** Returns the number that the next entry gets. It holds for as long as the lake is locked. */
+  public long nextNumber() {
+    return database.number("SELECT max(delivery) FROM weir_deliveries") + 1;
+  }
+
+  /** Enters a readmission. Its records stay in the counts of the deliveries that brought them. */
+  public void addReadmission(String table, String path, RawCopy copy, String summary) {
+    database.update(
+        "UPDATE weir_deliveries SET state = ?, reason = ?, delivered = 0 WHERE delivery = ?",
+        DeliveryState.APPLIED,
+        summary,
+        add(table, path, "", 0, copy));
   }
 
   /** Enters a file that a manifest lists and that has not come, so that none overtakes it. */
@@ -189,14 +206,22 @@ public record DeliveryStore(CatalogDatabase database) {
 
   /** Returns the deliveries that came from a path, the oldest first. */
   public List<Delivery> atPath(String table, String path) {
-    return where("table_name = ? AND path = ? ORDER BY delivery", table, path);
+    return where(
+        "table_name = ? AND path = ? AND " + NO_READMISSION + " ORDER BY delivery", table, path);
   }
 
   /** Returns all open deliveries and the latest closed ones, the newest first. */
   public List<Delivery> recent(String table, int closed) {
     // Each of two queries can stop early in an index, however old the table is.
     List<Delivery> latest =
-        where("table_name = ? AND NOT " + OPEN + " ORDER BY delivery DESC LIMIT ?", table, closed);
+        where(
+            "table_name = ? AND NOT "
+                + OPEN
+                + " AND "
+                + NO_READMISSION
+                + " ORDER BY delivery DESC LIMIT ?",
+            table,
+            closed);
     return Stream.concat(open(table).stream(), latest.stream())
         .sorted(IN_ORDER.reversed())
         .toList();
@@ -212,12 +237,16 @@ public record DeliveryStore(CatalogDatabase database) {
         most);
   }
 
+  public Optional<Delivery> find(long id) {
+    return where("delivery = ?", id).stream().findFirst();
+  }
+
   public Delivery byId(long id) {
     return where("delivery = ?", id).get(0);
   }
 
   public List<Delivery> all(String table) {
-    return sorted("table_name = ?", table);
+    return sorted("table_name = ? AND " + NO_READMISSION, table);
   }
 
   public List<Delivery> all() {

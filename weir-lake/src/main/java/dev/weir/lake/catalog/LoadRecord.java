@@ -54,6 +54,24 @@ public record LoadRecord(
     return with(state, loaded + admitted, quarantined - admitted, left, superseded + lost, since);
   }
 
+  /** Returns the counts after a readmission. Each argument says by how much its count rises. */
+  public LoadRecord readmitting(long admitted, long lost, long deletes, long waits) {
+    return new LoadRecord(
+        delivery,
+        table,
+        state,
+        release,
+        rank,
+        watermark,
+        loaded + admitted,
+        quarantined - admitted,
+        waiting + waits,
+        superseded + lost,
+        deleted + deletes,
+        since,
+        loadedAt);
+  }
+
   private LoadRecord with(
       DeliveryState now, long in, long aside, long left, long lost, String time) {
     return new LoadRecord(

@@ -6,6 +6,8 @@ import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.cache.BlockedTableCache;
 import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
 import dev.weir.pipeline.evaluate.delivery.GroupLoader;
+import dev.weir.pipeline.evaluate.delivery.ReadmissionLoader;
+import dev.weir.pipeline.evaluate.delivery.ReadmissionTally;
 import dev.weir.pipeline.evaluate.draft.EvaluationContext;
 import dev.weir.pipeline.evaluate.draft.PendingChanges;
 import dev.weir.pipeline.evaluate.product.ProductUpdater;
@@ -18,6 +20,7 @@ import dev.weir.pipeline.read.LakeView;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /**
  * The evaluate step. It carries out a plan on an engine, and gives a candidate release. It writes
@@ -27,6 +30,11 @@ public record Evaluator(
     LakeView view, DeliveryReader reader, BlockedTableCache cache, RunPlan plan) {
 
   public Candidate evaluate() {
+    return evaluate(tally -> {});
+  }
+
+  /** Also tells what has become of the records that the plan readmits. */
+  public Candidate evaluate(Consumer<ReadmissionTally> tallies) {
     var evaluation = new EvaluationContext(view, plan.scope(), reader, cache, new TreeMap<>());
     PendingChanges changes =
         PendingChanges.NONE
@@ -41,6 +49,8 @@ public record Evaluator(
         changes = products.updateParents(changes, parents.products());
       } else if (step instanceof RunPlan.LoadTables load) {
         changes = changes.plus(load(evaluation, changes, load.group()));
+      } else if (step instanceof RunPlan.Readmit readmit) {
+        changes = changes.plus(ReadmissionLoader.load(evaluation, readmit, tallies));
       } else if (step instanceof RunPlan.BuildProducts) {
         changes = products.updateAll(changes);
       } else if (step instanceof RunPlan.ReviewTables) {

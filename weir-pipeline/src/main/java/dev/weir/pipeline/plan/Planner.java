@@ -101,13 +101,33 @@ public record Planner(
     steps.add(new RunPlan.BuildProducts());
     steps.add(new RunPlan.RequireRebuilt(List.copyOf(rebuilt)));
     steps.add(new RunPlan.ReviewTables());
+    return new RunPlan(steps, scopeBesideRuns(rebuilt), List.of(), notices);
+  }
+
+  /** Plans a readmission, which takes no delivery and updates what is built from its table. */
+  public RunPlan planReadmission(
+      String table, long delivery, Readmission readmission, List<String> notices) {
+    Drops drops = new Drops(project, dependencies, lake);
+    List<Contract> linked =
+        Lists.find(drops.groups(), group -> Lists.map(group, Contract::table).contains(table))
+            .orElseThrow();
+    LoadGroup group = load(linked, drops, unused -> List.of()).group();
+    List<RunPlan.Step> steps =
+        List.of(
+            new RunPlan.Readmit(table, group, delivery, readmission),
+            new RunPlan.BuildProducts(),
+            new RunPlan.ReviewTables());
+    return new RunPlan(steps, scopeBesideRuns(Set.of()), List.of(), notices);
+  }
+
+  /** Returns the scope of a command that refreshes nothing, and leaves the last run's blocks. */
+  private RunScope scopeBesideRuns(Set<String> rebuilt) {
     Set<String> blocked =
         lake.open().stream()
             .filter(delivery -> delivery.state() == DeliveryState.BLOCKED)
             .map(Delivery::table)
             .collect(Collectors.toSet());
-    return new RunPlan(
-        steps, new RunScope(Set.of(), rebuilt, blocked, Set.of()), List.of(), notices);
+    return new RunScope(Set.of(), rebuilt, blocked, Set.of());
   }
 
   /** Plans these deliveries of one table. */

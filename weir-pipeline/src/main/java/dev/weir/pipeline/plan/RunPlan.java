@@ -47,6 +47,15 @@ public record RunPlan(
   /** Loads the deliveries of tables that publish together. */
   public record LoadTables(LoadGroup group) implements Step {}
 
+  /**
+   * Judges quarantined records of a table again.
+   *
+   * @param group the tables linked to it, none of whose deliveries is loaded
+   * @param delivery the number under which the readmission is to be kept
+   */
+  public record Readmit(String table, LoadGroup group, long delivery, Readmission readmission)
+      implements Step {}
+
   /** Builds the products that are out of date and have not had their turn. */
   public record BuildProducts() implements Step {}
 

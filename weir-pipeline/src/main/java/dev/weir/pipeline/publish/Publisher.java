@@ -25,6 +25,12 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
 
   /** Publishes a candidate. Of its outcomes, only those that are new go into the history. */
   public RunResult publish(Candidate candidate, Project project, Predicate<Outcome> isNew) {
+    return publish(candidate, project, isNew, () -> {});
+  }
+
+  /** Does the same, and first makes an {@code entry} that must exist only with the release. */
+  public RunResult publish(
+      Candidate candidate, Project project, Predicate<Outcome> isNew, Runnable entry) {
     StagedRelease release = candidate.release();
     List<String> notices = new ArrayList<>(candidate.notices());
     // This comes first, so that no release has a product whose sources are unknown.
@@ -39,7 +45,7 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
     if (release != null || !update.isEmpty()) {
       List<Outcome> holds =
           update.holds() == null ? null : Lists.map(update.holds(), disclosure::ofNew);
-      commit(release, update.with(Lists.filter(outcomes, isNew), holds));
+      commit(release, update.with(Lists.filter(outcomes, isNew), holds), entry);
     }
     notices.addAll(candidate.releaseNotices());
     Long number = release == null ? null : release.number();
@@ -63,6 +69,10 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
   }
 
   void commit(@Nullable StagedRelease release, CatalogUpdate update) {
+    commit(release, update, () -> {});
+  }
+
+  private void commit(@Nullable StagedRelease release, CatalogUpdate update, Runnable entry) {
     if (release == null) {
       lease.write(
           () -> {
@@ -77,6 +87,7 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
         .apply(
             lease,
             () -> {
+              entry.run();
               record(release);
               record(update);
               update.decisions().forEach(each -> lake.decisions().add(each.in(release.number())));

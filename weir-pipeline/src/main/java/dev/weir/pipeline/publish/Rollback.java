@@ -153,7 +153,11 @@ public final class Rollback {
       if (is.equals(was)) {
         continue;
       }
-      if (was != null
+      if (was != null && was.state() == DeliveryState.APPLIED) {
+        restored.add(was);
+      } else if (is.state() == DeliveryState.APPLIED) {
+        restored.add(is.withdrawn(DeliveryState.REVERTED));
+      } else if (was != null
           && (was.isLoaded() || (was.state() == DeliveryState.REPLACED && is.isLoaded()))) {
         restored.add(was);
       } else if (is.isLoaded()) {
@@ -165,7 +169,12 @@ public final class Rollback {
 
   private Outcome outcomeOf(LoadRecord load) {
     Delivery delivery = lake.deliveries().byId(load.delivery());
-    String reason = load.isLoaded() ? "" : "A later delivery took its place.";
+    String reason =
+        switch (load.state()) {
+          case APPLIED, REVERTED -> delivery.reason();
+          case REPLACED -> "A later delivery took its place.";
+          default -> "";
+        };
     return load.state() == DeliveryState.BLOCKED
         ? NotReady.UNDONE.outcomeOf(delivery, lake.clock())
         : delivery.outcome(load.state(), reason, null, lake.clock());

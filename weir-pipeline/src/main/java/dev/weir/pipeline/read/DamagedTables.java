@@ -6,7 +6,6 @@ import dev.weir.core.project.Project;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
-import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
 import dev.weir.lake.Lake;
@@ -121,7 +120,7 @@ public final class DamagedTables {
    * Repeats a pass until it meets no new damage. The pass must call {@link
    * DamageLog#requireNoNewDamage} before it publishes.
    */
-  public RunResult retryAround(Supplier<RunResult> pass) {
+  public <T> T retryAround(Supplier<T> pass) {
     while (true) {
       try {
         return pass.get();

@@ -6,6 +6,7 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.BatchReader;
+import dev.weir.core.gate.RecordEdits;
 import dev.weir.core.gate.SchemaBackfill;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.input.Unpacker;
@@ -40,6 +41,8 @@ public final class DeliveryReader {
 
   private final Map<Delivery, List<Delivery>> folders = new HashMap<>();
 
+  private final Map<String, ReadmissionLog> readmissions = new HashMap<>();
+
   record Unpacked(List<DataFile> files, List<String> notes) {}
 
   public DeliveryReader(LakeView view) {
@@ -47,27 +50,41 @@ public final class DeliveryReader {
   }
 
   /**
-   * Parses a delivery with the parts that it was loaded with. {@code known} settles what the
-   * contract leaves open.
+   * Parses a delivery with the parts that it was loaded with, and with the cells that have been
+   * corrected since. {@code known} settles what the contract leaves open.
    */
   public Batch read(Delivery delivery, Schema known) {
+    return read(delivery, known, readmissions(delivery.table()).edits(delivery.id()));
+  }
+
+  public ReadmissionLog readmissions(String table) {
+    return readmissions.computeIfAbsent(table, unused -> ReadmissionLog.of(view.lake(), table));
+  }
+
+  /** Does the same with these corrections in place of those that the lake has. */
+  public Batch read(Delivery delivery, Schema known, RecordEdits edits) {
     Lake lake = view.lake();
     List<Delivery> parts =
         Lists.map(
             lake.identities().parts(delivery.table()).getOrDefault(delivery.id(), List.of()),
             lake.deliveries()::byId);
-    return read(Sql.concat(parts, List.of(delivery)), known, spellings(delivery));
+    return read(Sql.concat(parts, List.of(delivery)), known, spellings(delivery), edits);
   }
 
   /** Parses the files of several deliveries as one batch, which is that of the last. */
   public Batch read(List<Delivery> parts, Schema known, TableSpellings spellings) {
+    return read(parts, known, spellings, RecordEdits.NONE);
+  }
+
+  private Batch read(
+      List<Delivery> parts, Schema known, TableSpellings spellings, RecordEdits edits) {
     List<Unpacked> all = Lists.map(parts, this::unpacked);
     Delivery delivery = parts.get(parts.size() - 1);
     Contract contract = view.contract(delivery.table());
     EngineSession session = view.session().at(dateOf(delivery, contract));
     SchemaBackfill backfill = delivery.release() == null ? null : backfill(contract);
     List<DataFile> files = all.stream().flatMap(each -> each.files().stream()).toList();
-    return new BatchReader(session, contract, backfill, spellings.before(delivery))
+    return new BatchReader(session, contract, backfill, spellings.before(delivery), edits)
         .load(
             files,
             known,
@@ -148,5 +165,11 @@ public final class DeliveryReader {
       contract.columns().forEach(column -> added.add(column.name()));
     }
     return new SchemaBackfill(stored, added);
+  }
+
+  /** Tells whether a record of it is found only by its file and its line. */
+  public boolean hasSeveralFiles(Delivery delivery) {
+    return view.lake().identities().parts(delivery.table()).containsKey(delivery.id())
+        || unpacked(delivery).files().size() > 1;
   }
 }

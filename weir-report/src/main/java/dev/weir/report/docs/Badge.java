@@ -52,6 +52,8 @@ record Badge(String label, Tone tone) {
       case JOINED -> new Badge("Joined", Tone.QUIET);
       case REPLACED -> new Badge("Replaced", Tone.QUIET);
       case DROPPED -> new Badge("Dropped", Tone.QUIET);
+      case APPLIED -> new Badge("Applied", Tone.GOOD);
+      case REVERTED -> new Badge("Reverted", Tone.QUIET);
       case SKIPPED -> new Badge("Skipped", Tone.QUIET);
     };
   }

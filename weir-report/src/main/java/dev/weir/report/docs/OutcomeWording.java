@@ -37,6 +37,7 @@ final class OutcomeWording {
       case JOINED -> "It was loaded together with the other files of its snapshot.";
       case REPLACED -> "It was published, and a later delivery took the place of its rows.";
       case DROPPED -> "Its table was dropped.";
+      case APPLIED, REVERTED -> "It is a readmission of quarantined records.";
       case SKIPPED -> "It was given up with weir skip.";
     };
   }

@@ -9,11 +9,13 @@ import dev.weir.core.check.Ref;
 import dev.weir.core.check.Tables;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.BatchPart;
 import dev.weir.core.gate.FailedRows;
 import dev.weir.core.gate.Gate;
 import dev.weir.core.gate.LoadStrategy;
 import dev.weir.core.gate.Precedence;
 import dev.weir.core.gate.ScreenedBatch;
+import dev.weir.core.gate.WithheldRecords;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Expr;
@@ -38,6 +40,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /**
@@ -129,9 +133,22 @@ record DeliveryStager(
     Dataset earlier = readsTable ? draft.ranked().orElse(null) : null;
     Expr rankOfRow = ranksEach ? Sql.literal(first - 1).plus(Position.VALUE) : Sql.literal(rank);
     Precedence precedence = precedence(read, draft, rank).remembering(draft.deletes());
-    ScreenedBatch screened = gate.screen(read.batch(), earlier, rankOfRow, precedence, tables);
-    screened.overrule(
-        result -> acceptances.ofDelivery(read.delivery(), screened.delivered(), result));
+    BiFunction<Gate, Batch, ScreenedBatch> screening =
+        (judge, batch) -> {
+          ScreenedBatch rows = judge.screen(batch, earlier, rankOfRow, precedence, tables);
+          rows.overrule(
+              result -> acceptances.ofDelivery(read.delivery(), rows.delivered(), result));
+          return rows;
+        };
+    Set<Long> corrected =
+        read.delivery().release() == null
+            ? Set.of()
+            : reader.readmissions(contract.table()).edits(read.delivery().id()).positions();
+    ScreenedBatch screened =
+        corrected.isEmpty()
+            ? screening.apply(gate, read.batch())
+            : new WithheldRecords(view.session(), BatchPart.positions(view.session(), corrected))
+                .screen(gate, read.batch(), screening);
     if (!screened.isBlocked()) {
       draft.spellings().add(read.delivery(), read.batch().spellings());
       draft.add(read.delivery(), rank, view.statedWatermark(read.delivery()), screened);

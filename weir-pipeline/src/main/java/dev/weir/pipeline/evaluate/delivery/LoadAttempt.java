@@ -31,8 +31,11 @@ import dev.weir.pipeline.evaluate.draft.ViolationCollector;
 import dev.weir.pipeline.evaluate.draft.ViolationTables;
 import dev.weir.pipeline.evaluate.product.TrialBuilds;
 import dev.weir.pipeline.plan.LoadGroup;
+import dev.weir.pipeline.plan.Readmission;
+import dev.weir.pipeline.plan.RunPlan;
 import dev.weir.pipeline.plan.TablePlan;
 import dev.weir.pipeline.read.LakeView;
+import dev.weir.pipeline.read.ReadmissionLog;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -50,11 +53,16 @@ import org.jspecify.annotations.Nullable;
 /** One try at loading deliveries of linked tables together. It ends at the first block. */
 final class LoadAttempt {
 
+  private final EvaluationContext evaluation;
   private final LakeView view;
   private final Task task;
   private final DeliveryStager stager;
   private final Map<String, DraftTable> drafts = new TreeMap<>();
   private final Map<String, WaitingRowLoader> waitingRows = new HashMap<>();
+  private final Map<String, LateRowLoader> lateRows = new HashMap<>();
+  private final Map<String, ReadmissionSchedule> schedules = new HashMap<>();
+  private final Map<String, ReadmissionTally> tallies = new HashMap<>();
+  private final Map<String, Delivery> repeated = new HashMap<>();
   private final Map<String, Delivery> last = new HashMap<>();
   private final Map<Delivery, Outcome> passed = new HashMap<>();
   private final List<Loaded> loaded = new ArrayList<>();
@@ -88,6 +96,7 @@ final class LoadAttempt {
       Set<String> barred) {}
 
   LoadAttempt(EvaluationContext evaluation, Task task, Map<Delivery, Batch> parsed) {
+    this.evaluation = evaluation;
     this.view = evaluation.view();
     this.task = task;
     this.acceptances = new AcceptanceJudge(view, task.soFar());
@@ -131,7 +140,8 @@ final class LoadAttempt {
         if (block.isEmpty() && delivery.table().equals(table)) {
           block =
               catching(delivery, () -> stage(delivery).or(() -> concludeOrDefer(toCome, deferred)));
-          Optional.ofNullable(waitingRows.get(table)).ifPresent(WaitingRowLoader::markReviewed);
+          Optional.ofNullable(lateRows.get(table)).ifPresent(LateRowLoader::markReviewed);
+          block = block.or(() -> LoadFailure.first(readmissionsAfter(delivery), this::repeat));
         }
       }
       if (block.isPresent()) {
@@ -147,6 +157,87 @@ final class LoadAttempt {
             () ->
                 LoadFailure.first(
                     tables, each -> LoadFailure.catching(view, each, null, () -> review(each))));
+  }
+
+  /** Makes a new readmission, and then loads the waiting rows whose parents it has brought. */
+  Optional<LoadFailure> readmit(RunPlan.Readmit step) {
+    String table = step.table();
+    long waiting = draft(table).quarantine().waiting();
+    Optional<LoadFailure> block =
+        readmit(
+            table,
+            null,
+            step.readmission(),
+            evaluation.reader().readmissions(table),
+            ReadmissionLog.EMPTY);
+    if (block.isEmpty()
+        && tally(table).admitted() == 0
+        && !step.readmission().hasEdits()
+        && waiting == draft(table).quarantine().waiting()) {
+      drafts.clear();
+      return block;
+    }
+    draft(table).addReadmission(step.delivery());
+    return block.or(this::load);
+  }
+
+  /** Says what has become of the records that readmissions have judged. */
+  ReadmissionTally tally(String table) {
+    return tallies.getOrDefault(table, ReadmissionTally.NONE);
+  }
+
+  private List<ReadmissionLog.Entry> readmissionsAfter(Delivery delivery) {
+    return task.emptied().contains(delivery.table())
+        ? schedule(delivery.table()).after(delivery)
+        : List.of();
+  }
+
+  private ReadmissionSchedule schedule(String table) {
+    return schedules.computeIfAbsent(
+        table,
+        unused ->
+            ReadmissionSchedule.of(
+                view.lake(),
+                evaluation.reader().readmissions(table),
+                Lists.filter(task.deliveries(), each -> each.table().equals(table))));
+  }
+
+  private Optional<LoadFailure> repeat(ReadmissionLog.Entry entry) {
+    String table = entry.delivery().table();
+    ReadmissionLog log = schedule(table).log();
+    repeated.put(table, entry.delivery());
+    return readmit(
+        table, entry.delivery(), entry.readmission(), log.before(entry), log.after(entry));
+  }
+
+  private Optional<LoadFailure> readmit(
+      String table,
+      @Nullable Delivery kept,
+      Readmission readmission,
+      ReadmissionLog earlier,
+      ReadmissionLog later) {
+    QuarantineLoader loader =
+        new QuarantineLoader(
+            evaluation,
+            readmission,
+            draft(table),
+            lateRows(table),
+            () -> trials.tables(table, drafts));
+    Optional<LoadFailure> block =
+        LoadFailure.catching(
+            view,
+            table,
+            null,
+            () ->
+                loader
+                    .load(earlier, later)
+                    .map(verdict -> new LoadFailure(table, null, verdict, false, List.of())));
+    tallies.merge(table, loader.tally(), ReadmissionTally::plus);
+    return block.map(found -> new LoadFailure(table, kept, found.verdict(), true, List.of()));
+  }
+
+  private LateRowLoader lateRows(String table) {
+    return lateRows.computeIfAbsent(table, unused -> new LateRowLoader(view, draft(table)));
   }
 
   /**
@@ -229,7 +320,12 @@ final class LoadAttempt {
     Contract contract = staged.gate().contract();
     String table = delivery.table();
     Predicate<Check> isDue =
-        check -> (isLast(delivery) || !awaitsEnd(check, contract)) && !isWaived(check, staged);
+        check ->
+            (isLast(delivery) || !awaitsEnd(check, contract))
+                && !isWaived(check, staged)
+                // The review after a readmission judges the table that it leaves.
+                && (readmissionsAfter(delivery).isEmpty()
+                    || !check.judgesWholeTable(view.engine()));
     Function<Gate, Verdict> judge =
         gate -> gate.conclude(staged.screened(), trials.tables(table, drafts), isDue);
     Verdict verdict = judge.apply(staged.gate());
@@ -324,7 +420,8 @@ final class LoadAttempt {
     Supplier<Optional<LoadFailure>> step =
         () -> {
           waitingRows
-              .computeIfAbsent(table, unused -> new WaitingRowLoader(view, draft(table)))
+              .computeIfAbsent(
+                  table, unused -> new WaitingRowLoader(view, draft(table), lateRows(table)))
               .load(() -> trials.tables(table, drafts));
           return Optional.empty();
         };
@@ -351,16 +448,23 @@ final class LoadAttempt {
     return drafts.values().stream().mapToLong(draft -> draft.quarantine().waiting()).sum();
   }
 
-  /** Runs the checks of the whole table after waiting rows have joined it. */
+  /** Runs the checks of the whole table after waiting or readmitted rows have joined it. */
   private Optional<LoadFailure> review(String table) {
     WaitingRowLoader loader = waitingRows.get(table);
-    if (loader == null || loader.sentence().isEmpty()) {
+    String sentence =
+        ((tallies.containsKey(table) ? tally(table).sentence() + " " : "")
+                + (loader == null ? "" : loader.sentence()))
+            .strip();
+    if (sentence.isEmpty()) {
       return Optional.empty();
     }
-    Verdict verdict = loader.review(() -> trials.tables(table, drafts), orphans(), acceptances);
+    Verdict verdict =
+        lateRows(table).review(() -> trials.tables(table, drafts), orphans(), acceptances);
     ofWaitingRows.add(
-        Outcome.ofTable(table, DeliveryState.PUBLISHED, loader.sentence(), verdict, view.clock()));
-    return Optional.of(new LoadFailure(table, null, verdict, false, List.of()))
+        Outcome.ofTable(table, DeliveryState.PUBLISHED, sentence, verdict, view.clock()));
+    // Leaving out the waiting rows would not help a readmission that a replay has repeated.
+    Delivery atFault = task.barred().contains(table) || loader == null ? repeated.get(table) : null;
+    return Optional.of(new LoadFailure(table, atFault, verdict, atFault != null, List.of()))
         .filter(unused -> verdict.blocked());
   }
 

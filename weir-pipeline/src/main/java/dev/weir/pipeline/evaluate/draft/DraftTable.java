@@ -382,6 +382,48 @@ public final class DraftTable {
     rows.add(Rank.of(placement.added(), schema, rankOfRow), screened.added(), session);
   }
 
+  /**
+   * Takes records out of quarantine that have been judged again, and puts back those that failed.
+   *
+   * @param taken as {@link Quarantine#find} gave them
+   * @param lost how many more of them count as superseded than the batch says
+   */
+  public void requarantine(long delivery, Relation taken, ScreenedBatch screened, long lost) {
+    isChanged = true;
+    LoadRecord load = loads.of(delivery);
+    String since = load.waiting() > 0 ? load.since() : Outcome.timestamp(view.clock());
+    long waited = quarantine.take(delivery, taken);
+    quarantine.add(delivery, screened.rank(), screened, new WaitStart(since, null, List.of()));
+    loads.put(
+        load.readmitting(
+                screened.delivered() - screened.rejected(),
+                screened.superseded() + lost,
+                screened.deleted(),
+                screened.waiting() - waited)
+            .waitingSince(screened.waiting() > 0 ? since : load.since()));
+  }
+
+  /** Enters a readmission among the loads, where a rollback and a replay find its place in time. */
+  public void addReadmission(long delivery) {
+    String now = Outcome.timestamp(view.clock());
+    Instant loadedAt = loads.nextLoadTime(view.clock());
+    loads.put(
+        new LoadRecord(
+            delivery,
+            contract.table(),
+            DeliveryState.APPLIED,
+            release,
+            rank,
+            null,
+            0,
+            0,
+            0,
+            0,
+            0,
+            now,
+            loadedAt));
+  }
+
   /** Writes what had to wait until the run's last verdict, given each product's new state. */
   public void finish(Function<String, Optional<TableState>> products) {
     rows.recordBoundsExcept(hidden().keySet());

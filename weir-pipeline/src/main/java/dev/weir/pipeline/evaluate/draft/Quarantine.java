@@ -3,9 +3,12 @@ package dev.weir.pipeline.evaluate.draft;
 import dev.weir.core.Lists;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.EngineSession;
+import dev.weir.core.engine.Materialized;
 import dev.weir.core.engine.Row;
+import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.MessageRecords;
 import dev.weir.core.gate.Rank;
+import dev.weir.core.gate.RecordEdits;
 import dev.weir.core.gate.ScreenedBatch;
 import dev.weir.core.input.Records;
 import dev.weir.core.sql.Agg;
@@ -20,6 +23,7 @@ import dev.weir.core.sql.Type;
 import dev.weir.core.typing.RecordErrors;
 import dev.weir.lake.iceberg.StagedTable;
 import dev.weir.lake.iceberg.TableContents;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,9 +106,18 @@ public final class Quarantine {
     refused.evolve(schema);
     List<Select.Item> origin = origin(delivery, screened);
     if (screened.rejected() > screened.waiting()) {
-      refuse(
-          located(screened.quarantine(), screened).select(origin).orderBy(Position.KEY),
-          screened.rejected() - screened.waiting());
+      Relation rows = located(screened.quarantine(), screened);
+      // A line may hold several records, so the hidden column has each record's position.
+      List<Select.Item> items =
+          IntStream.range(0, origin.size())
+              .mapToObj(i -> origin.get(i).value().as(schema.names().get(i)))
+              .toList();
+      refused.add(
+          new Dataset(
+              rows.select(items, Position.VALUE.as(Rank.COLUMN)).orderBy(Position.KEY),
+              Rank.addTo(schema)),
+          screened.rejected() - screened.waiting(),
+          session);
     }
     if (screened.waiting() > 0) {
       Schema table = screened.accepted().schema();
@@ -178,6 +191,80 @@ public final class Quarantine {
   void remove(long delivery) {
     refused.delete(Sql.column("delivery").eq(Sql.literal(delivery)), session);
     waiting.delete(DELIVERY.eq(Sql.literal(delivery)), session);
+  }
+
+  /** Returns the deliveries that have records here, in the order of their numbers. */
+  public List<Long> deliveries() {
+    if (count() == 0) {
+      return List.of();
+    }
+    Expr delivery = Sql.column("delivery");
+    Relation each = stored().select(delivery.as("delivery")).groupBy(List.of(delivery));
+    return session.engine().rows(each).stream().map(row -> row.count("delivery")).sorted().toList();
+  }
+
+  /** Finds a delivery's records in a new reading of it, in which some may be corrected. */
+  public QuarantinedRecords find(long delivery, Batch batch, RecordEdits edits) {
+    Relation own = stored().where(Sql.column("delivery").eq(Sql.literal(delivery)));
+    return QuarantinedRecords.locate(session, own, batch, edits);
+  }
+
+  /** Returns the records of both kinds, with the columns that {@link QuarantinedRecords} needs. */
+  private Relation stored() {
+    Schema columns =
+        SCHEMA.with(
+            new Field(QuarantinedRecords.STORED, Type.BIGINT),
+            new Field(QuarantinedRecords.WAITS, Type.BOOLEAN),
+            new Field(QuarantinedRecords.KNOWN, Type.BIGINT));
+    List<Relation> parts = new ArrayList<>(List.of(new Relation.Empty(columns)));
+    if (refused.rows() > 0) {
+      parts.add(
+          refused
+              .contents()
+              .orElseThrow()
+              .ranked()
+              .rows()
+              .select(
+                  Sql.keep(SCHEMA.names()),
+                  Position.VALUE.as(QuarantinedRecords.STORED),
+                  Sql.FALSE.as(QuarantinedRecords.WAITS),
+                  Rank.VALUE.as(QuarantinedRecords.KNOWN)));
+    }
+    if (waiting.rows() > 0) {
+      parts.add(
+          waitingRows()
+              .rows()
+              .select(
+                  Lists.map(
+                      SCHEMA.names(), name -> Sql.column(Position.RESERVED_PREFIX + name).as(name)),
+                  Position.VALUE.as(QuarantinedRecords.STORED),
+                  Sql.TRUE.as(QuarantinedRecords.WAITS),
+                  Sql.NULL.cast(Type.BIGINT).as(QuarantinedRecords.KNOWN)));
+    }
+    return Sql.union(parts);
+  }
+
+  /** Removes records that {@link #find} has just found, and returns how many of them waited. */
+  long take(long delivery, Relation found) {
+    Expr waits = Sql.column(QuarantinedRecords.WAITS);
+    var unused =
+        take(
+            refused, Sql.column("delivery").eq(Sql.literal(delivery)), found.where(Sql.not(waits)));
+    return take(waiting, DELIVERY.eq(Sql.literal(delivery)), found.where(waits));
+  }
+
+  /** Positions among files change as files go, so all of the delivery goes and the rest returns. */
+  private long take(StagedTable table, Expr isOwn, Relation found) {
+    long count = session.engine().count(found);
+    if (count > 0) {
+      Dataset all = table.contents().orElseThrow().ranked();
+      Expr isFound =
+          Sql.foundIn(Position.KEY, found, List.of(Sql.column(QuarantinedRecords.STORED)));
+      Materialized rest = session.materialize(all.rows().where(isOwn).where(Sql.not(isFound)));
+      table.delete(isOwn, session);
+      table.add(all.with(rest.rows()), rest.count(), session);
+    }
+    return count;
   }
 
   long count() {
