@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.core.settings.Settings;
 import dev.weir.core.ExitCode;
 import dev.weir.core.compat.Compatibility;
 import dev.weir.core.compat.CompatibilityLevel;
@@ -24,7 +25,8 @@ import picocli.CommandLine.Parameters;
       "",
       "Examples:",
       "  weir contract compat <(git show main:tables/orders.yml) tables/orders.yml",
-      "  weir contract compat old.yml orders --require full --json"
+      "  weir contract compat old.yml orders --require full --json",
+"  weir contract compat ../main/tables/revenue.yml revenue"
     })
 final class CompatCommand implements Subcommand {
   @Parameters(
@@ -54,19 +56,12 @@ final class CompatCommand implements Subcommand {
 
   @Override
   public ExitCode run(WeirCommand weir) {
-    Compatibility found = ContractComparison.of(read(weir, old), read(weir, next));
+    Settings project = ProjectOrFiles.of(weir).settings();
+Compatibility found = ContractComparison.ofFiles(ContractCommand.fileOf(old, project), ContractCommand.fileOf(next, project), project, weir.environment(), weir::warn);
     boolean passed = found.direction().meets(required);
     weir.print(
         () -> new Result(found.direction(), required, passed, found.needsReplay(), found.changes()),
         style -> CompatibilityText.of(found, required, style));
     return passed ? ExitCode.PASSED : ExitCode.DATA_FAILED;
-  }
-
-  private static Contract read(WeirCommand weir, String name) {
-    return ContractCommand.read(
-        weir,
-        name,
-        (file, types) ->
-            SuiteReader.read(file, name, Map.of(), types, weir.environment(), weir::warn));
   }
 }

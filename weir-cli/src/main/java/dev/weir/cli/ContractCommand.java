@@ -1,5 +1,9 @@
 package dev.weir.cli;
 
+import dev.weir.core.Lists;
+import dev.weir.core.contract.ContractReader;
+import dev.weir.core.contract.ContractFiles;
+import org.jspecify.annotations.Nullable;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
@@ -25,19 +29,14 @@ final class ContractCommand implements Subcommand {
             + " FORMAT. See: weir contract --help");
   }
 
-  /** Reads an argument that names a contract's file, or a table of the project. */
-  static Contract read(
-      WeirCommand weir, String name, BiFunction<Path, Definitions, Contract> reader) {
-    ProjectOrFiles place = ProjectOrFiles.of(weir);
-    Settings project = place.settings();
-    if (project != null && !Files.isRegularFile(Path.of(name)) && !name.matches(".*[./].*")) {
-      Set<String> tables = Project.tableNames(project);
-      if (!tables.contains(name)) {
-        throw WeirException.invalid(
-            "There is no file or table '" + name + "'. " + Names.suggest(name, tables));
-      }
-      return Project.readIfAny(project).contract(name);
+  /** Returns the file of an argument that names a contract's file, or a table of the project. */
+  static Path fileOf(String name, @Nullable Settings project) {
+    if (project == null || Files.isRegularFile(Path.of(name)) || name.matches(".*[./].*")) {
+      return Path.of(name);
     }
-    return reader.apply(Path.of(name), place.definitionsFor(Path.of(name)));
+    Path here = Path.of("").toAbsolutePath();
+    return Lists.find(ContractFiles.of(project), file -> ContractReader.tableOf(file).equals(name))
+        .map(file -> file.startsWith(here) ? here.relativize(file) : file)
+        .orElseThrow(() -> WeirException.invalid("There is no file or table '" + name + "'. " + Names.suggest(name, Project.tableNames(project))));
   }
 }

@@ -47,16 +47,9 @@ final class ExportCommand implements Subcommand {
   @Override
   public ExitCode run(WeirCommand weir) {
     weir.outputs().option("--out", out).readingContract(Path.of(contract)).verify();
-    Contract read =
-        ContractCommand.read(
-            weir,
-            contract,
-            (file, types) ->
-                ContractReader.read(
-                    file,
-                    contract,
-                    types,
-                    root -> VariableExpansion.inSuite(root, weir.environment())));
+    ProjectOrFiles place = ProjectOrFiles.of(weir);
+Path file = ContractCommand.fileOf(contract, place.settings());
+Contract read = ContractReader.read(file, file.toString(), place.definitionsFor(file), root -> VariableExpansion.inSuite(root, weir.environment()));
     ExportedContract export = ExportedContract.of(read, format.toLowerCase(Locale.ROOT));
     if (out != null) {
 

@@ -1,5 +1,6 @@
 package dev.weir.duckdb;
 
+import dev.weir.testkit.UserSqlKit;
 import dev.weir.core.Scratch;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
@@ -7,7 +8,7 @@ import dev.weir.testkit.ShapingKit;
 import dev.weir.testkit.TableScanKit;
 
 /** Runs the part of the kit that does not take DuckDB's own answers for the right ones. */
-class DuckDbKitTest implements TableScanKit, ShapingKit {
+class DuckDbKitTest implements TableScanKit, ShapingKit, UserSqlKit {
   @Override
   public EngineSession open() {
     return EngineSettings.DEFAULT.open(Scratch::temporary);

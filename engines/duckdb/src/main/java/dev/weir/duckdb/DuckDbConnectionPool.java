@@ -77,7 +77,7 @@ final class DuckDbConnectionPool implements AutoCloseable {
   private Connection configured(Connection connection) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute(
-          "SET TimeZone = 'UTC'; SET parquet_metadata_cache = true"
+          "SET TimeZone = 'UTC'; SET parquet_metadata_cache = true; SET errors_as_json = true"
               + (tracksProgress
                   ? "; SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET"
                       + " progress_bar_time = 0"

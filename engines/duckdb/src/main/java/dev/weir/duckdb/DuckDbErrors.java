@@ -1,5 +1,11 @@
 package dev.weir.duckdb;
 
+import java.nio.charset.StandardCharsets;
+import dev.weir.core.config.Node;
+import dev.weir.core.WeirException;
+import java.util.Optional;
+import dev.weir.core.config.JsonConfigParser;
+import java.math.BigDecimal;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.EngineException.Fault;
 import dev.weir.core.sql.Position;
@@ -17,11 +23,49 @@ final class DuckDbErrors {
   private DuckDbErrors() {}
 
   static EngineException translate(SQLException e) {
-    // The excerpt after LINE shows our own SQL, which means nothing to the user.
-    String message =
-        String.valueOf(e.getMessage())
-            .replaceFirst("(?s)^.*closed pending query result\\s+Error: ", "")
-            .replaceFirst("(?s)\\s+LINE \\d+:.*", "")
+    return translate(e, "");
+  }
+
+  /** Also notes where in the statement the fault lies, if DuckDB says that. */
+  static EngineException translate(SQLException e, String statement) {
+    String text = String.valueOf(e.getMessage()).replaceFirst("(?s)^.*closed pending query result\\s+Error: ", "");
+    Node details = details(text).orElse(null);
+    if (details == null) {
+      // The excerpt after LINE shows our own SQL, which means nothing to the user.
+      return classify(text.replaceFirst("(?s)\\s+LINE \\d+:.*", ""), e);
+    }
+    String kind = details.text("exception_type", "");
+    EngineException failure = classify(kind + " Error: " + details.text("exception_message", ""), e);
+    int position = position(details);
+    // The parser counts code points, and every later step counts bytes.
+    if (position < 0 || kind.equals("Parser")) {
+      return position < 0 ? failure : failure.pointingAtCodePoint(statement, position);
+    }
+    byte[] bytes = statement.getBytes(StandardCharsets.UTF_8);
+    return position > bytes.length
+        ? failure
+        : failure.pointingAt(statement, new String(bytes, 0, position, StandardCharsets.UTF_8).length());
+  }
+
+  /** Returns the position that an error in JSON gives, or -1. */
+  static int position(Node details) {
+    return details.get("position").flatMap(Node::asNumber).map(BigDecimal::intValue).orElse(-1);
+  }
+
+  /** The driver's own errors, and those from before a connection is set up, are not in JSON. */
+  private static Optional<Node> details(String text) {
+    String json = text.replaceFirst("^[\\w ]+ Error: ", "");
+    try {
+      return json.startsWith("{")
+          ? Optional.of(JsonConfigParser.parse(json, "error")).filter(found -> found.has("exception_type"))
+          : Optional.empty();
+    } catch (WeirException notJson) {
+      return Optional.empty();
+    }
+  }
+
+  private static EngineException classify(String text, SQLException e) {
+    String message = text
             .replaceAll("(?:, )?\"" + Position.RESERVED_PREFIX + "[^\"]*\"(?=[,\\s]|$)", "")
             .replace(": , ", ": ")
             .strip();

@@ -10,7 +10,7 @@ import dev.weir.testkit.TableScanKit;
 import java.nio.file.Path;
 import java.util.Map;
 
-class SparkKitTest implements DifferentialKit, TableScanKit, ShapingKit {
+class SparkKitTest implements DifferentialKit, TableScanKit, ShapingKit, UserSqlKit {
   @Override
   public EngineSession open() {
     return LocalSpark.session();

@@ -20,8 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param id one column for all inputs, or a map with one for each
  * @param decisions the table that holds users' decisions
  */
-record EntitiesProduct(
-    List<Node> of,
+record EntitiesProduct( Declaration declaration, List<Node> of,
     @Nullable Node id,
     @Nullable Node decisions,
     EntityRules rules,
@@ -40,8 +39,7 @@ record EntitiesProduct(
     if (id != null && id.kind() == Node.Kind.MAP) {
       id.allowing(names);
     }
-    return new EntitiesProduct(
-        of, id, node.get("decisions").orElse(null), EntityRules.read(node), aligned);
+    return new EntitiesProduct( new Declaration("entities", node), of, id, node.get("decisions").orElse(null), EntityRules.read(node), aligned);
   }
 
   @Override

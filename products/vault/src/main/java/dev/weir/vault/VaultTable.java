@@ -52,7 +52,11 @@ abstract class VaultTable implements Product {
   }
 
   @Override
-  public final boolean readsLogs() {
+  public final Declaration declaration() {
+    return new Declaration("vault", place);
+  }
+
+  @Override public final boolean readsLogs() {
     return true;
   }
 

@@ -272,7 +272,7 @@ public final class Binding {
         check.type().judges() == CheckType.Judges.QUERY
             ? query.query().where(included)
             : query.query();
-    Schema schema = query.describe(engine, rows);
+    Schema schema = query.describe(engine, rows, check.refs(Ref.Code.class));
     Rule.Query found = new Rule.Query(rows, schema, query.lineage(schema));
     sources.addQuery(found);
     return found;

@@ -277,8 +277,13 @@ public record Check(
     GxExpectation.Timed timed = timed();
     Object given = timed != null ? timed.kwargs().plain() : args.definition();
     String wording = timed != null ? "" : sentence();
-    List<@Nullable Object> parts =
-        Arrays.asList(type.name(), given, wording, tolerance.mostly(), tolerance.maxFailures());
+    for (Ref.Code code : refs(Ref.Code.class)) {
+      // The arguments and the wording show a macro's call, and not what it demands.
+      if (!code.node().macros().isEmpty()) {
+        digest.update(SqlText.withoutComments(code.node().text()).getBytes(UTF_8));
+      }
+    }
+    List<@Nullable Object> parts = Arrays.asList(type.name(), given, wording, tolerance.mostly(), tolerance.maxFailures());
     digest.update(Json.compact(parts).getBytes(UTF_8));
     return HexFormat.of().toHexDigits((int) digest.getValue());
   }

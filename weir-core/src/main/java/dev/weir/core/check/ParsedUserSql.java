@@ -1,5 +1,6 @@
 package dev.weir.core.check;
 
+import dev.weir.core.sql.Sql;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
@@ -43,32 +44,36 @@ public final class ParsedUserSql {
     try {
       reads = engine.inspect(code.asQuery(engine));
     } catch (EngineException e) {
-      throw located(code, e);
-    }
+      throw located(engine, List.of(code), e); }
     if (!reads.externalFunctions().isEmpty()) {
-      throw code.node()
-          .error(
-              "SQL in a contract can read only the project's tables, not %s().",
-              Names.list(reads.externalFunctions()));
+      throw code.errorAtName(
+          reads.externalFunctions().iterator().next(),
+          "SQL in a contract can read only the project's tables, not " + Names.list(reads.externalFunctions()) + "().");
     }
     return new ParsedUserSql(code, reads);
   }
 
   /** Returns the columns of a relation that uses the SQL. An error points at the SQL. */
   public Schema describe(Engine engine, Relation relation) {
+    return describe(engine, relation, List.of());
+  }
+
+  /** Does the same for a relation that also uses other SQL, where the error may lie. */
+  Schema describe(Engine engine, Relation relation, List<Ref.Code> others) {
     try {
       return engine.describe(relation);
     } catch (EngineException e) {
       // The engine lists a struct's fields when one is misspelled.
       var keys = SensitiveStructKeys.of(List.copyOf(inputs.values()), code.node().text());
-      throw located(code, e).reworded(keys::hideIn);
+      throw located(engine, Sql.concat(List.of(code), others), e).reworded(keys::hideIn);
     }
   }
 
-  private static WeirException located(Ref.Code code, EngineException e) {
+  private static WeirException located(Engine engine, List<Ref.Code> codes, EngineException e) {
+    Ref.Code code = Lists.find(codes, each -> each.placeOf(e, engine).isPresent()).orElse(codes.get(0));
     return e.fault() == EngineException.Fault.QUERY
-        ? code.node().error("the SQL is wrong: " + e.getMessage())
-        : e;
+        ? code.error(e, engine, "the SQL is wrong: " + e.getMessage())
+        : code.explain(e, engine);
   }
 
   public Relation query() {
@@ -98,15 +103,15 @@ public final class ParsedUserSql {
         .map(
             name ->
                 Lists.find(known, name::equalsIgnoreCase)
-                    .orElseThrow(() -> unknownTable(code.node(), name, known)))
+                    .orElseThrow(() -> code.errorAtName(name, unknownTable(name, known))))
         .toList();
   }
 
-  static WeirException unknownTable(Node place, String name, Set<String> known) {
+  static String unknownTable(String name, Set<String> known) {
     String howToName = "name its project with -C DIR or its file with --table " + name + "=FILE.";
     String advice =
         known.size() > 1 ? Names.suggest(name, known) : "To check a file against it, " + howToName;
-    return place.error("there is no table '" + name + "'. " + advice);
+    return "there is no table '" + name + "'. " + advice;
   }
 
   /** Returns those columns of a schema that the SQL names. */

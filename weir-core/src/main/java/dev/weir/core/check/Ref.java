@@ -1,5 +1,14 @@
 package dev.weir.core.check;
 
+import java.util.function.UnaryOperator;
+import dev.weir.core.config.SourceText;
+import java.util.stream.IntStream;
+import java.util.regex.MatchResult;
+import dev.weir.core.engine.EngineException;
+import java.util.Optional;
+import dev.weir.core.WeirException;
+import dev.weir.core.Lists;
+import dev.weir.core.sql.SqlTokens;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.Engine;
@@ -48,7 +57,7 @@ public sealed interface Ref {
 
     String tableAmong(Set<String> known) {
       if (!known.contains(table)) {
-        throw ParsedUserSql.unknownTable(node, table, known);
+        throw node.error(ParsedUserSql.unknownTable(table, known));
       }
       return table;
     }
@@ -84,10 +93,57 @@ public sealed interface Ref {
 
     /** Returns the SQL to run. The dialect quotes each argument, so that none can become code. */
     String sql(Engine engine) {
-      Map<String, Object> all = new HashMap<>(arguments);
-      all.put("batch", BATCH_TABLE);
-      return fill(
-          node.text(), all, value -> value instanceof String name ? name : quoted(value, engine));
+      return PLACEHOLDER.matcher(node.text()).replaceAll(found -> Matcher.quoteReplacement(filled(found, engine)));
+    }
+
+    private String filled(MatchResult placeholder, Engine engine) {
+      Object value = placeholder.group(1).equals("batch") ? BATCH_TABLE : arguments.get(placeholder.group(1));
+      return value == null ? placeholder.group() : value instanceof String name ? name : quoted(value, engine);
+    }
+
+    /** Returns where the user wrote what an engine has failed on, if it says that and it is here. */
+    public Optional<SourceText.Place> placeOf(WeirException failure, Engine engine) {
+      if (!(failure instanceof EngineException ofEngine)) {
+        return Optional.empty();
+      }
+      SourceText sql = node.source().replace(PLACEHOLDER, found -> filled(found, engine));
+      return ofEngine.offsetIn(sql.text(), isQuery).stream().mapToObj(sql::placeOf).findFirst();
+    }
+
+    /** Returns an engine's failure with its place in this SQL, and without variables' values. */
+    public WeirException explain(WeirException failure, Engine engine) {
+      WeirException hidden = failure.reworded(node::hideVariables);
+      SourceText.Place place = placeOf(failure, engine).orElse(null);
+      if (place == null) {
+        return hidden;
+      }
+      UnaryOperator<String> located = message -> place.location() + ": " + place.within(message);
+      String withoutData = "the SQL fails here, and the engine's message is hidden because it may quote a sensitive value.";
+      return hidden
+          .reworded(located)
+          .orWithoutData(new WeirException(failure.exitCode(), located.apply(withoutData), null))
+          .at(place.location());
+    }
+
+    /** Returns an error at the place of an engine's failure, or else at the start of the SQL. */
+    public WeirException error(WeirException failure, Engine engine, String message) {
+      return placeOf(failure, engine).map(place -> node.errorAt(place, message)).orElseGet(() -> node.error(message));
+    }
+
+    /** Returns an error at the name of a table or a function, which a parse tree has no place for. */
+    WeirException errorAtName(String name, String message) {
+      SourceText sql = node.source();
+      SqlTokens tokens = SqlTokens.of(sql.text());
+      String first = name.replaceFirst("\\..*", "");
+      List<Integer> uses =
+          IntStream.range(0, tokens.size())
+              .filter(at -> tokens.name(at).equalsIgnoreCase(name) || tokens.name(at).equalsIgnoreCase(first))
+              .boxed()
+              .toList();
+      return Lists.find(uses, at -> tokens.is(at - 1, "from", "join"))
+          .or(() -> Lists.find(uses, at -> !tokens.is(at + 1, ".")))
+          .map(at -> node.errorAt(sql.placeOf(tokens.get(at).start()), message))
+          .orElseGet(() -> node.error(message));
     }
 
     /** Returns the SQL as a whole query, which an engine can parse. */

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Finds the SQL of a contract. */
-final class ContractSql {
+public final class ContractSql {
   private ContractSql() {}
 
   /**

@@ -1,5 +1,6 @@
 package dev.weir.core.gate;
 
+import dev.weir.core.config.SourceText;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
@@ -151,9 +152,7 @@ final class ColumnComputer {
       // The engine lists a struct's fields when one is misspelled.
       Dataset data =
           new Dataset(rows.rows(), rows.schema(), contract.hiddenAmong(rows.schema().names()));
-      throw sql.error(
-              advice
-                  + ". The engine says: "
+      throw Ref.Code.of(sql, false).error(e, engine, advice + ". The engine says: "
                   + e.getMessage().replaceFirst(" Candidate bindings:.*", ""))
           .reworded(SensitiveStructKeys.of(List.of(data), contract.definition())::hideIn);
     }
@@ -238,9 +237,15 @@ final class ColumnComputer {
     }
   }
 
-  private static WeirException stopped(List<Step> steps, EngineException cause) {
+  private WeirException stopped(List<Step> steps, EngineException cause) {
+    String where =
+        steps.stream()
+            .flatMap(step -> Ref.Code.of(step.sql(), false).placeOf(cause, engine).stream())
+            .map(SourceText.Place::toString)
+            .findFirst()
+            .orElse(Names.list(steps, step -> step.sql().location()));
     String what =
-        "'compute' fails on a record (" + Names.list(steps, step -> step.sql().location()) + ")";
+        "'compute' fails on a record (" + where + ")";
     String advice = ". Have it give null for such a record, as try_cast does.";
     return WeirException.quotingData(what + ": " + cause.finding() + advice)
         .orWithoutData(WeirException.badData(what + advice));

@@ -106,7 +106,7 @@ final class MacroExpander {
     int offset = tokens.get(at).start();
     outermostCall = depth == 0 ? offset : outermostCall;
     if (++depth > MAX_DEPTH) {
-      throw error(frame, at, TOO_DEEP);
+      throw sql.errorAt(sql.source().placeOf(outermostCall), TOO_DEEP);
     }
     List<Argument> arguments = arguments(frame, at, macro);
     SourceText body =
@@ -124,7 +124,8 @@ final class MacroExpander {
     add(out, expanded, isBare, frame, at);
     int close = tokens.partner(at + 1);
     if (frame.roles().isUnnamedColumn(at, close)) {
-      out.insert(" AS " + columnName(tokens, at, close) + " ", frame.source(), offset);
+      String gap = tokens.is(close + 1, Kind.WORD) ? " " : "";
+out.insert(" AS " + columnName(tokens, at, close) + gap, frame.source(), offset);
     }
   }
 

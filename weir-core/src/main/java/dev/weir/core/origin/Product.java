@@ -1,5 +1,6 @@
 package dev.weir.core.origin;
 
+import dev.weir.core.config.Node;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.Tables;
@@ -25,6 +26,12 @@ public non-sealed interface Product extends Origin {
 
   @Override
   List<String> inputs(Engine engine, Set<String> known);
+
+  /** Returns the entry of {@code from} that says how it is built. */
+  Declaration declaration();
+
+  /** Holds an entry such as {@code vault: {hub: customer}}. */
+  record Declaration(String key, Node value) {}
 
   /** Returns the query that builds it, if a user wrote one. */
   default Optional<Ref.Code> query() {

@@ -21,7 +21,7 @@ import java.util.function.UnaryOperator;
  * is read, so that nothing else can tell the two apart.
  */
 public final class SqlFileOrigin implements OriginType {
-  private static final String KEY = "sql_file";
+  public static final String KEY = "sql_file";
 
   @Override
   public List<Key> keys() {
@@ -79,7 +79,11 @@ public final class SqlFileOrigin implements OriginType {
   }
 
   /** Stands for the query in a command that builds nothing, and so does not need the file. */
-  private record UnreadQuery(Node declaration, List<Node> aligned) implements Product {
+  private record UnreadQuery(Node path, List<Node> aligned) implements Product {
+    @Override
+    public Declaration declaration() {
+      return new Declaration(KEY, path);
+    }
     @Override
     public List<String> inputs(Engine engine, Set<String> known) {
       throw unread();
@@ -91,7 +95,7 @@ public final class SqlFileOrigin implements OriginType {
     }
 
     private WeirException unread() {
-      return declaration.error("'sql_file' is read only for a contract in a project's tables/.");
+      return path.error("'sql_file' is read only for a contract in a project's tables/.");
     }
   }
 }

@@ -44,7 +44,13 @@ public final class SqlOrigin implements OriginType {
     }
 
     @Override
-    public Optional<Ref.Code> query() {
+    public Declaration declaration() {
+      return new Declaration("sql", code.node());
+    }
+
+    
+
+    @Override public Optional<Ref.Code> query() {
       return Optional.of(code);
     }
 

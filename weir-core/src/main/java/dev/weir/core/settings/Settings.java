@@ -1,5 +1,6 @@
 package dev.weir.core.settings;
 
+import dev.weir.core.macro.Macros;
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.ConfigFile;
@@ -107,6 +108,10 @@ public record Settings(
           FILE + " has no 'connections'. Add one there, such as connections: {" + entry + "}");
     }
     return all.require(name.oneOf("connection", all.members().keySet()));
+  }
+
+  public Macros macros() {
+    return Macros.read(file.get("macros"));
   }
 
   public Definitions definitions() {

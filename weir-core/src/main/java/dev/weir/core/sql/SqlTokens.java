@@ -153,6 +153,11 @@ public final class SqlTokens {
     return get(index).key();
   }
 
+  /** Returns the text from one token up to another, which is left out. */
+  public String written(int first, int end) {
+    return first < end ? sql.substring(get(first).start(), get(end - 1).end()) : "";
+  }
+
   public boolean is(int index, Kind kind) {
     return get(index).kind() == kind;
   }

@@ -1,5 +1,6 @@
 package dev.weir.core.validation;
 
+import dev.weir.core.Lists;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.ExitCode;
@@ -99,14 +100,15 @@ public record Validator(EngineSession session) {
     }
   }
 
-  private static Judged broken(Check check, RuntimeException cause, ResultLineage sources) {
+  private Judged broken(Check check, RuntimeException cause, ResultLineage sources) {
     WeirException e =
         cause instanceof WeirException known
             ? known
             : WeirException.couldNotRun("the check's own code failed with " + cause);
-    for (Ref.Code code : check.refs(Ref.Code.class)) {
-      e = e.reworded(code.node()::hideVariables);
-    }
+    List<Ref.Code> codes = check.refs(Ref.Code.class);
+    WeirException failure = e;
+    e = Lists.find(codes, code -> code.placeOf(failure, session.engine()).isPresent()).map(code -> code.explain(failure, session.engine())).orElse(e);
+    for (Ref.Code code : codes) { e = e.reworded(code.node()::hideVariables); }
     // A waiver is for what a check finds, and not for a check that cannot look.
     Status status =
         e.exitCode() == ExitCode.DATA_FAILED && !check.hasWaiver(Waiver.State.ACTIVE)

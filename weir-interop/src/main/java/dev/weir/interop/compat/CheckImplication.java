@@ -1,5 +1,6 @@
 package dev.weir.interop.compat;
 
+import dev.weir.core.check.Param;
 import static dev.weir.interop.compat.ContractVersion.folded;
 import static java.util.Objects.requireNonNull;
 
@@ -63,7 +64,7 @@ record CheckImplication(ContractVersion writer, Check wanted) {
   private static List<Object> scope(Check check) {
     return List.of(
         check.where() instanceof RowFilter.InSql filter
-            ? filter.code().node().text().strip()
+            ? new ComparedSql(filter.code().node()).meaning()
             : String.valueOf(check.where()),
         check.by().stream().map(column -> folded(column.name())).collect(Collectors.toSet()));
   }
@@ -92,12 +93,13 @@ record CheckImplication(ContractVersion writer, Check wanted) {
     List<String> columns = folded(check.columns());
     COLUMNS.forEach(name -> args.computeIfPresent(name, (unused, written) -> columns));
     args.keySet().removeAll(except);
+check.type().params().stream().filter(param -> param.shape() == Param.Shape.SQL).map(Param::name).forEach(args::remove);
     List<Ref> filter = check.where() == null ? List.of() : check.where().refs();
     return List.of(
         args,
         check.refs(Ref.Code.class).stream()
             .filter(code -> !filter.contains(code))
-            .map(code -> code.node().text().strip())
+            .map(code -> new ComparedSql(code.node()).meaning())
             .toList());
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.interop.compat;
 
+import dev.weir.core.config.Node;
 import dev.weir.core.compat.ChangeEffect;
 import dev.weir.core.compat.ContractChange;
 import java.util.Objects;
@@ -28,6 +29,17 @@ record KeyComparison<T>(T old, T next) {
     return from.equals(to)
         ? Optional.empty()
         : Optional.of(change(subject, prefix + from + " -> " + to, effect));
+  }
+
+  /** Does the same for SQL, whose layout and comments do not count. */
+  Optional<ContractChange> ofSql(
+      String subject, String prefix, Function<T, @Nullable Node> sql, BiFunction<T, T, ChangeEffect> effect) {
+    Optional<ComparedSql> from = Optional.ofNullable(sql.apply(old)).map(ComparedSql::new);
+    Optional<ComparedSql> to = Optional.ofNullable(sql.apply(next)).map(ComparedSql::new);
+    String text = from.map(ComparedSql::toString).orElse("none") + " -> " + to.map(ComparedSql::toString).orElse("none");
+    return from.map(ComparedSql::meaning).equals(to.map(ComparedSql::meaning))
+        ? Optional.empty()
+        : Optional.of(change(subject, prefix + text, effect));
   }
 
   ContractChange change(String subject, String text, BiFunction<T, T, ChangeEffect> effect) {

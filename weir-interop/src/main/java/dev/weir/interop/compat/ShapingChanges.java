@@ -43,11 +43,7 @@ final class ShapingChanges {
       return column.spelling() == null ? List.of() : column.spelling().remembered();
     }
 
-    @Nullable String expression() {
-      return column.compute() == null
-          ? null
-          : SqlText.withoutComments(column.compute().text()).strip();
-    }
+    
   }
 
   private final Side old;
@@ -76,9 +72,7 @@ final class ShapingChanges {
             change("round", side -> side.column().adjustment().rounds(), ShapingChanges::round),
             change("missing", side -> sorted(side.column().missing()), ShapingChanges::missing)
                 .map(change -> change.replaying(EARLIER)),
-            change(
-                    "compute",
-                    Side::expression,
+            new KeyComparison<>(old, next).ofSql(next.column().name(), "compute: ", side -> side.column().compute(),
                     (writer, reader) -> ChangeEffect.unproved("the column gets other values"))
                 .map(change -> change.replaying(EARLIER))
                 .or(this::retypedInputs))

@@ -48,10 +48,7 @@ record TableChanges(ContractVersion old, ContractVersion next) {
                 .map(change -> change.replaying(merges ? later : null)),
             change("watermark", side -> load(side).watermark(), TableChanges::watermark)
                 .map(change -> change.replaying(merges ? later : null)),
-            change(
-                    "delete_when",
-                    side ->
-                        Optional.ofNullable(load(side).deleteWhen()).map(Node::text).orElse(null),
+            new KeyComparison<>(old, next).ofSql("delete_when", "", side -> load(side).deleteWhen(),
                     (writer, reader) -> ChangeEffect.unproved("other records delete their keys"))
                 .map(change -> change.replaying(later)),
             change(

@@ -38,6 +38,18 @@ final class ChecksToExport {
     this.checks = new ArrayList<>(contract.checks());
   }
 
+  /** Returns SQL with its macros expanded, but not their variables, which may be secrets. */
+  Node sql(Node sql) {
+    if (sql.macros().isEmpty()) {
+      return sql;
+    }
+    String hidden = sql.hideVariables(sql.text());
+    if (!hidden.equals(sql.text())) {
+      note("a macro in " + sql.written().strip().lines().findFirst().orElse("") + " reads an environment variable. The export has its name, so put the value in its place");
+    }
+    return sql.withValue(hidden);
+  }
+
   /** Starts a schema of single records, which may say only what is true of every loaded one. */
   static ChecksToExport ofRecords(Contract contract) {
     if (contract.columns().isEmpty()) {

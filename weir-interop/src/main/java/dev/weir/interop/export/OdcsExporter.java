@@ -124,7 +124,7 @@ final class OdcsExporter {
         .withIf(load.mode() != Load.Mode.APPEND, "load", Names.of(load.mode()))
         .withIf(load.mode() == Load.Mode.MERGE, "key", load.key())
         .with("watermark", load.watermark())
-        .with("delete_when", load.deleteWhen() == null ? null : load.deleteWhen().text())
+        .with("delete_when", load.deleteWhen() == null ? null : pending.sql(load.deleteWhen()).text())
         .withIf(!partitions.isEmpty(), "partition_by", partitions)
         .withIf(!definitions.isEmpty(), "define", definitions)
         .withIf(usesDollar, OdcsFormat.PATTERNS, OdcsFormat.WEIR);
@@ -174,7 +174,7 @@ final class OdcsExporter {
     return property;
   }
 
-  private static OrderedMap shapingKeys(ColumnSpec column) {
+  private OrderedMap shapingKeys(ColumnSpec column) {
     List<String> parse = column.spelling() == null ? List.of() : column.spelling().labels();
     ZoneId zone = column.adjustment().zone();
     return new OrderedMap()
@@ -184,7 +184,7 @@ final class OdcsExporter {
         .with("zone", zone == null ? null : zone.getId())
         .withIf(column.adjustment().rounds(), "round", true)
         .withIf(!column.missing().isEmpty(), "missing", column.missing())
-        .with("compute", column.compute() == null ? null : column.compute().text());
+        .with("compute", column.compute() == null ? null : pending.sql(column.compute()).text());
   }
 
   private static Optional<String> shortReference(Check references) {

@@ -1,5 +1,8 @@
 package dev.weir.pipeline.inspect;
 
+import dev.weir.core.check.Ref;
+import dev.weir.core.config.Node;
+import dev.weir.core.WeirException;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.Engine;
@@ -69,6 +72,15 @@ public final class LakeQuery {
   }
 
   private void run(String sql, Function<Schema, RowSink> sinks) {
+    Node query = settings.macros().expand(Node.file("query", sql));
+    try {
+      runExpanded(query.text(), sinks);
+    } catch (WeirException e) {
+      throw new Ref.Code(query, true, Map.of()).explain(e, session.engine());
+    }
+  }
+
+  private void runExpanded(String sql, Function<Schema, RowSink> sinks) {
     Engine engine = session.engine();
     QueryReferences reads = engine.inspect(sql);
     Map<String, TableName> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

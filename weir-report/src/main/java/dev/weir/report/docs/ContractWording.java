@@ -1,5 +1,6 @@
 package dev.weir.report.docs;
 
+import dev.weir.core.origin.Product;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.check.Check;
@@ -44,12 +45,13 @@ final class ContractWording {
           "It is built"
               + (inputs.isEmpty() ? "" : " from " + Names.list(inputs))
               + ", and built again whenever an input or its definition changes.");
+contract.origin().asProduct().flatMap(Product::query).flatMap(query -> query.node().wholeFile()).ifPresent(file -> terms.add("Its query is in " + file + "."));
     }
     if (!load.key().isEmpty()) {
       terms.add("A row is identified by " + Names.list(load.key()) + ".");
     }
     if (load.deleteWhen() != null) {
-      terms.add("A record deletes its row if " + load.deleteWhen().text().strip() + ".");
+      terms.add("A record deletes its row if " + load.deleteWhen().written().strip() + ".");
     }
     if (load.watermark() != null) {
       terms.add(load.watermark() + " says how recent a row is.");
@@ -98,7 +100,7 @@ final class ContractWording {
       parts.add("is in the time of " + column.adjustment().zone() + " unless it has an offset");
     }
     if (column.compute() != null) {
-      parts.add("is computed as " + column.compute().text().strip());
+      parts.add("is computed as " + column.compute().written().strip());
     }
     if (column.adjustment().rounds()) {
       parts.add("is rounded to its type");

@@ -1,0 +1,113 @@
+package dev.weir.interop.compat;
+
+import java.util.Set;
+import dev.weir.core.WeirException;
+import dev.weir.core.Names;
+import dev.weir.core.contract.RealPath;
+import dev.weir.core.settings.Definitions;
+import dev.weir.core.contract.ContractSql;
+import java.util.Map;
+import dev.weir.core.macro.Macros;
+import dev.weir.core.compat.ChangeEffect;
+import java.util.ArrayList;
+import dev.weir.core.contract.Contract;
+import java.nio.file.Path;
+import java.util.Optional;
+import dev.weir.core.settings.VariableExpansion;
+import java.util.List;
+import dev.weir.core.compat.Compatibility;
+import dev.weir.core.contract.ContractFiles;
+import dev.weir.core.contract.SuiteReader;
+import dev.weir.core.config.ConfigFile;
+import java.util.function.Consumer;
+import java.nio.file.Files;
+import dev.weir.core.compat.ContractChange;
+import dev.weir.core.settings.Settings;
+import dev.weir.core.config.Node;
+import org.jspecify.annotations.Nullable;
+import dev.weir.core.origin.SqlFileOrigin;
+import dev.weir.core.config.Environment;
+/**
+ * Reads two versions of a contract, each with its own {@code sql_file} and macros. One that was
+ * taken out of its project has neither. To lend it the other's would hide their changes, so each
+ * that it needs is reported as unknown.
+ *
+ * @param current the project that the command runs in
+ */
+record ContractPair(Path old, Path next, @Nullable Settings current, Environment environment, Consumer<String> notes) {
+  Compatibility compare() {
+    boolean isOneFile = isSame(Optional.of(old), Optional.of(next));
+    Version before = Version.read(old, environment);
+    Version after = Version.read(next, environment);
+    // A copy beside the contract finds today's files, as the contract does.
+    boolean sharesQuery = !isOneFile && isSame(before.queryFile(), after.queryFile());
+    boolean sharesMacros = !isOneFile && isSame(before.settingsFile(), after.settingsFile());
+    Contract first = contract(before, after, before.queryFile().filter(Files::isRegularFile).isPresent() && !sharesQuery);
+    Contract second = contract(after, before, after.settingsFile().isPresent() || after.queryFile().filter(Files::isRegularFile).isPresent());
+    List<ContractChange> changes = new ArrayList<>(ContractComparison.of(first, second).changes());
+    if (!isOneFile) {
+      boolean lacksOld = before.settingsFile().isEmpty() || sharesMacros;
+      unknownMacros("OLD", first)
+          .filter(unused -> lacksOld)
+          .or(() -> unknownMacros("NEW", second).filter(unused -> after.settingsFile().isEmpty()))
+          .ifPresent(changes::add);
+    }
+    return new Compatibility(changes);
+  }
+
+  /** The text is kept, because a pipe can be read only once. */
+  private record Version(Path file, String text, Node root) {
+    static Version read(Path file, Environment environment) {
+      String text = ConfigFile.read(file, file.toString());
+      return new Version(file, text, VariableExpansion.inSuite(SuiteReader.parse(text, file.toString()), environment));
+    }
+
+    Optional<Path> queryFile() {
+      return SqlFileOrigin.fileOf(root, file);
+    }
+
+    Optional<Path> settingsFile() {
+      return ContractFiles.projectOf(file).map(project -> project.resolve(Settings.FILE)).filter(Files::exists);
+    }
+  }
+
+  private Contract contract(Version version, Version other, boolean hasQueryFile) {
+    Path file = version.file();
+    Node root =
+        hasQueryFile
+            ? SqlFileOrigin.inline(version.root(), file, file.toString(), node -> VariableExpansion.inSuite(node, environment))
+            : version.root();
+    boolean isLoose = version.settingsFile().isEmpty();
+    Definitions definitions = ContractFiles.definitionsFor(isLoose && current == null ? other.file() : file, current, environment);
+    try {
+      return SuiteReader.read(root, version.text(), file, file.toString(), Map.of(), definitions, notes);
+    } catch (WeirException e) {
+      if (!isLoose || definitions.macros() == Macros.NONE) {
+        throw e;
+      }
+      // Its calls may not fit today's macros. Left as they are, they show as changed SQL.
+      Definitions withoutMacros = new Definitions(definitions.checkTypes(), Macros.NONE);
+      return SuiteReader.read(root, version.text(), file, file.toString(), Map.of(), withoutMacros, notes);
+    }
+  }
+
+  private static Optional<ContractChange> unknownMacros(String side, Contract contract) {
+    Set<Node.Entry> called = ContractSql.macrosOf(contract);
+    return called.isEmpty()
+        ? Optional.empty()
+        : Optional.of(unknown("macros", side, Names.list(called, Node.Entry::name)));
+  }
+
+  /** Returns the change for something that one side uses, and that is not among its own files. */
+  static ContractChange unknown(String subject, String side, String what) {
+    ChangeEffect effect = ChangeEffect.unproved("it may have changed");
+    String text =
+        "cannot be compared, because %s came without its own %s. Name %1$s in a checkout of its own, as after: git worktree add ../main main"
+            .formatted(side, what);
+    return ContractChange.of(subject, text, effect, effect);
+  }
+
+  private static boolean isSame(Optional<Path> one, Optional<Path> other) {
+    return one.isPresent() && one.map(RealPath::of).equals(other.map(RealPath::of));
+  }
+}
