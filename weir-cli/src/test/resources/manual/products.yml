@@ -11,3 +11,12 @@ scenarios:
         block: '# tables/customer_revenue.yml'
         run: weir run --no-docs
       - {block: weir sql, says: DE}
+  - steps:
+      - write:
+          tables/orders.yml: 'from: {files: orders.csv}'
+          orders.csv: "customer_id,amount,status\n7,250,paid\n7,100,open\n"
+        block: '# tables/marts/revenue.yml'
+      - {block: '-- tables/marts/revenue.sql', as: tables/marts/revenue.sql}
+      - block: '# weir.yml'
+        run: [weir run --no-docs, weir sql 'select revenue from revenue']
+        says: '2.5'

@@ -1,16 +1,13 @@
 package dev.weir.cli;
 
-import dev.weir.core.settings.Settings;
 import dev.weir.core.ExitCode;
 import dev.weir.core.compat.Compatibility;
 import dev.weir.core.compat.CompatibilityLevel;
 import dev.weir.core.compat.ContractChange;
-import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.SuiteReader;
+import dev.weir.core.settings.Settings;
 import dev.weir.interop.compat.ContractComparison;
 import dev.weir.report.text.CompatibilityText;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -26,7 +23,7 @@ import picocli.CommandLine.Parameters;
       "Examples:",
       "  weir contract compat <(git show main:tables/orders.yml) tables/orders.yml",
       "  weir contract compat old.yml orders --require full --json",
-"  weir contract compat ../main/tables/revenue.yml revenue"
+      "  weir contract compat ../old/tables/revenue.yml revenue"
     })
 final class CompatCommand implements Subcommand {
   @Parameters(
@@ -57,7 +54,13 @@ final class CompatCommand implements Subcommand {
   @Override
   public ExitCode run(WeirCommand weir) {
     Settings project = ProjectOrFiles.of(weir).settings();
-Compatibility found = ContractComparison.ofFiles(ContractCommand.fileOf(old, project), ContractCommand.fileOf(next, project), project, weir.environment(), weir::warn);
+    Compatibility found =
+        ContractComparison.ofFiles(
+            ContractCommand.fileOf(old, project),
+            ContractCommand.fileOf(next, project),
+            project,
+            weir.environment(),
+            weir::warn);
     boolean passed = found.direction().meets(required);
     weir.print(
         () -> new Result(found.direction(), required, passed, found.needsReplay(), found.changes()),

@@ -1,20 +1,16 @@
 package dev.weir.cli;
 
-import dev.weir.core.Lists;
-import dev.weir.core.contract.ContractReader;
-import dev.weir.core.contract.ContractFiles;
-import org.jspecify.annotations.Nullable;
 import dev.weir.core.ExitCode;
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.ContractFiles;
+import dev.weir.core.contract.ContractReader;
 import dev.weir.core.project.Project;
-import dev.weir.core.settings.Definitions;
 import dev.weir.core.settings.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Set;
-import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
 /** Groups the subcommands of {@code weir contract}. */
@@ -37,6 +33,12 @@ final class ContractCommand implements Subcommand {
     Path here = Path.of("").toAbsolutePath();
     return Lists.find(ContractFiles.of(project), file -> ContractReader.tableOf(file).equals(name))
         .map(file -> file.startsWith(here) ? here.relativize(file) : file)
-        .orElseThrow(() -> WeirException.invalid("There is no file or table '" + name + "'. " + Names.suggest(name, Project.tableNames(project))));
+        .orElseThrow(
+            () ->
+                WeirException.invalid(
+                    "There is no file or table '"
+                        + name
+                        + "'. "
+                        + Names.suggest(name, Project.tableNames(project))));
   }
 }

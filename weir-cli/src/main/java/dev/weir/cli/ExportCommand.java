@@ -48,8 +48,13 @@ final class ExportCommand implements Subcommand {
   public ExitCode run(WeirCommand weir) {
     weir.outputs().option("--out", out).readingContract(Path.of(contract)).verify();
     ProjectOrFiles place = ProjectOrFiles.of(weir);
-Path file = ContractCommand.fileOf(contract, place.settings());
-Contract read = ContractReader.read(file, file.toString(), place.definitionsFor(file), root -> VariableExpansion.inSuite(root, weir.environment()));
+    Path file = ContractCommand.fileOf(contract, place.settings());
+    Contract read =
+        ContractReader.read(
+            file,
+            file.toString(),
+            place.definitionsFor(file),
+            root -> VariableExpansion.inSuite(root, weir.environment()));
     ExportedContract export = ExportedContract.of(read, format.toLowerCase(Locale.ROOT));
     if (out != null) {
 

@@ -2,22 +2,25 @@ package dev.weir.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.io.TempDir;
-import java.time.Clock;
-import dev.weir.core.project.OutputFileGuard;
-import org.junit.jupiter.api.Test;
-import dev.weir.core.config.Environment;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
+
 import dev.weir.core.Lists;
-import java.util.Map;
+import dev.weir.core.config.Environment;
+import dev.weir.core.project.OutputFileGuard;
 import dev.weir.core.result.Outcome;
-import java.util.List;
-import dev.weir.pipeline.fixture.ProjectFolder;
 import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class SqlFilesAndMacrosTest {
-  private static final String MACROS = "macros:\n  dollars(cents): cents / 100.0\n  big(x): x > 100\n";
+  private static final String MACROS =
+      "macros:\n  dollars(cents): cents / 100.0\n  big(x): x > 100\n";
 
   @TempDir Path root;
   private PipelineProject project;
@@ -41,18 +44,26 @@ class SqlFilesAndMacrosTest {
 
   @Test
   void onlyAChangeOfTheExpandedQueryBuildsAgain() {
-    project.contract("marts/revenue", "from:\n  sql: |\n    select dollars(amount) from orders\n    where amount > ${env:LEAST}");
+    project.contract(
+        "marts/revenue",
+        "from:\n  sql: |\n    select dollars(amount) from orders\n    where amount > ${env:LEAST}");
     project.contract("large", "from: {sql: 'select id from orders where big(amount)'}");
     assertThat(built()).containsExactlyInAnyOrder("orders", "revenue", "large");
 
-    query("\uFEFF-- Revenue\r\nselect dollars(amount)\r\nfrom orders where amount > ${env:LEAST}\r\n");
+    query(
+"""
+\uFEFF-- Revenue\r
+select dollars(amount)\r
+from orders where amount > ${env:LEAST}\r
+""");
     project.write("weir.yml", MACROS.replace("cents", "c") + "  unused(): 1\n");
     assertThat(built()).isEmpty();
 
     project.write("weir.yml", MACROS.replace("100.0", "1000.0"));
     project.status().says("stale");
     assertThat(built()).containsExactly("revenue");
-    assertThat(project.rows("select dollars_amount, dollars(1) from revenue")).containsExactly("0.25|0.001");
+    assertThat(project.rows("select dollars_amount, dollars(1) from revenue"))
+        .containsExactly("0.25|0.001");
 
     query("select 7 as n from orders limit 1; -- done\n");
     assertThat(built()).containsExactly("revenue");
@@ -66,7 +77,11 @@ class SqlFilesAndMacrosTest {
     project.run(0);
     project.write("weir.yml", project.read("weir.yml").replace("100.0", "10.0"));
     project.run(0).says("dollars(amount) < 3", "orders is not ready");
-    assertThat(project.rows("select count(distinct rule_version) from quality.results where rule_version is not null and \"check\" = 'cheap'")).containsExactly("2");
+    assertThat(
+            project.rows(
+                "select count(distinct rule_version) from quality.results where rule_version is not"
+                    + " null and check_name = 'cheap'"))
+        .containsExactly("2");
   }
 
   @Test
@@ -97,10 +112,14 @@ class SqlFilesAndMacrosTest {
         checks: [{holds: copy = 'x', on_fail: warn}]
         """);
     project.deliver(1, "people", "id,op,email", "1,I,Ann@example.com", "2,D,bo@example.com");
-    project.contract("marts/revenue", "from: {sql_file: revenue.sql}\nchecks: [{holds: c = 'x', on_fail: warn}]");
+    project.contract(
+        "marts/revenue",
+        "from: {sql_file: revenue.sql}\nchecks: [{holds: c = 'x', on_fail: warn}]");
     project.write("tables/marts/revenue.sql", "select contact() as c, stamp() from everyone()");
 
-    assertThat(project.run(0).out() + project.docs()).contains("salted(op)").doesNotContain("ann@", "s3cret");
+    assertThat(project.run(0).out() + project.docs())
+        .contains("salted(op)")
+        .doesNotContain("ann@", "s3cret");
     assertThat(project.rows("select c from revenue")).containsExactly("ann@example.com");
     Clock tomorrow = Clock.offset(Clock.systemUTC(), Duration.ofDays(1));
     new PipelineProject(root, project.environment(), tomorrow).run(0).says("revenue");
@@ -130,13 +149,18 @@ class SqlFilesAndMacrosTest {
     project.run(2).says("tables/marts/revenue.yml:1: there is no file tables/marts/gone.sql");
     project.contract("marts/revenue", "from: {sql_file: revenue.sql, sql: select 1}");
     project.run(2).says("exactly one of");
-    project.sql("select\n  dollars('x' || id) from orders").exits(2).says("weir.yml:2:25: in the macro dollars, called at query:2:3");
+    project
+        .sql("select\n  dollars('x' || id) from orders")
+        .exits(2)
+        .says("weir.yml:2:25: in the macro dollars, called at query:2:3");
   }
 
   @Test
   void noOutputReplacesAQuery() {
     query("select 1");
-    OutputFileGuard guard = new OutputFileGuard(root, new Environment(Map.of())).option("--out", root.resolve("tables/marts/revenue.sql"));
+    OutputFileGuard guard =
+        new OutputFileGuard(root, new Environment(Map.of()))
+            .option("--out", root.resolve("tables/marts/revenue.sql"));
     assertThatThrownBy(guard::verify).hasMessageContaining("the query of tables/marts/revenue.yml");
   }
 }

@@ -126,8 +126,8 @@ class OwnChecksTest {
       quoteCharacter = '"',
       textBlock =
           """
-          holds: id >                                     | INVALID | data.yml:3: the SQL is wrong
-          sql: select nothing from data                   | INVALID | data.yml:3: the SQL is wrong
+          holds: id >                                     | INVALID | data.yml:3:14: the SQL is wrong
+          sql: select nothing from data                   | INVALID | data.yml:3:16: the SQL is wrong
           sql: select * from dta                          | INVALID | there is no table 'dta'
           holds: cast(v as int) > 0                       | ERROR   | Could not convert
           not_null: id, where: cast(v as int) > 0         | ERROR   | Could not convert

@@ -248,7 +248,10 @@ final class DuckDbEngine implements Engine, EngineWriter, ColumnScanner {
             try (DuckDBPreparedStatement statement =
                 (DuckDBPreparedStatement) connection.prepareStatement(sql)) {
               progress.track(() -> fractionDone(statement));
-              return work.on(statement); } catch (SQLException e) { throw DuckDbErrors.translate(e, sql); }
+              return work.on(statement);
+            } catch (SQLException e) {
+              throw DuckDbErrors.translate(e, sql);
+            }
           });
     } finally {
       progress.track(() -> -1);

@@ -1,15 +1,15 @@
 package dev.weir.duckdb;
 
-import java.nio.charset.StandardCharsets;
-import dev.weir.core.config.Node;
 import dev.weir.core.WeirException;
-import java.util.Optional;
 import dev.weir.core.config.JsonConfigParser;
-import java.math.BigDecimal;
+import dev.weir.core.config.Node;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.EngineException.Fault;
 import dev.weir.core.sql.Position;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Turns DuckDB's errors into {@link EngineException}s that say what is at fault. */
@@ -28,14 +28,17 @@ final class DuckDbErrors {
 
   /** Also notes where in the statement the fault lies, if DuckDB says that. */
   static EngineException translate(SQLException e, String statement) {
-    String text = String.valueOf(e.getMessage()).replaceFirst("(?s)^.*closed pending query result\\s+Error: ", "");
+    String text =
+        String.valueOf(e.getMessage())
+            .replaceFirst("(?s)^.*closed pending query result\\s+Error: ", "");
     Node details = details(text).orElse(null);
     if (details == null) {
       // The excerpt after LINE shows our own SQL, which means nothing to the user.
       return classify(text.replaceFirst("(?s)\\s+LINE \\d+:.*", ""), e);
     }
     String kind = details.text("exception_type", "");
-    EngineException failure = classify(kind + " Error: " + details.text("exception_message", ""), e);
+    EngineException failure =
+        classify(kind + " Error: " + details.text("exception_message", ""), e);
     int position = position(details);
     // The parser counts code points, and every later step counts bytes.
     if (position < 0 || kind.equals("Parser")) {
@@ -44,7 +47,8 @@ final class DuckDbErrors {
     byte[] bytes = statement.getBytes(StandardCharsets.UTF_8);
     return position > bytes.length
         ? failure
-        : failure.pointingAt(statement, new String(bytes, 0, position, StandardCharsets.UTF_8).length());
+        : failure.pointingAt(
+            statement, new String(bytes, 0, position, StandardCharsets.UTF_8).length());
   }
 
   /** Returns the position that an error in JSON gives, or -1. */
@@ -57,7 +61,8 @@ final class DuckDbErrors {
     String json = text.replaceFirst("^[\\w ]+ Error: ", "");
     try {
       return json.startsWith("{")
-          ? Optional.of(JsonConfigParser.parse(json, "error")).filter(found -> found.has("exception_type"))
+          ? Optional.of(JsonConfigParser.parse(json, "error"))
+              .filter(found -> found.has("exception_type"))
           : Optional.empty();
     } catch (WeirException notJson) {
       return Optional.empty();
@@ -65,8 +70,8 @@ final class DuckDbErrors {
   }
 
   private static EngineException classify(String text, SQLException e) {
-    String message = text
-            .replaceAll("(?:, )?\"" + Position.RESERVED_PREFIX + "[^\"]*\"(?=[,\\s]|$)", "")
+    String message =
+        text.replaceAll("(?:, )?\"" + Position.RESERVED_PREFIX + "[^\"]*\"(?=[,\\s]|$)", "")
             .replace(": , ", ": ")
             .strip();
     if (BAD_PARQUET.matcher(message).find()) {

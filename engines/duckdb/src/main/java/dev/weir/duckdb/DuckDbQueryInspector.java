@@ -32,13 +32,15 @@ final class DuckDbQueryInspector {
     if (statements.size() != 1) {
       boolean isSyntax =
           tree.get("error_type").filter(type -> type.text().equals("parser")).isPresent();
-      EngineException failure = new EngineException(
-          EngineException.Fault.QUERY,
-          isSyntax
-              ? tree.require("error_message").text()
-              : "only a single SELECT is allowed; tables change only through weir run", null);
-int position = DuckDbErrors.position(tree);
-throw position < 0 ? failure : failure.pointingAtCodePoint(query, position);
+      EngineException failure =
+          new EngineException(
+              EngineException.Fault.QUERY,
+              isSyntax
+                  ? tree.require("error_message").text()
+                  : "only a single SELECT is allowed; tables change only through weir run",
+              null);
+      int position = DuckDbErrors.position(tree);
+      throw position < 0 ? failure : failure.pointingAtCodePoint(query, position);
     }
     DuckDbQueryInspector found = new DuckDbQueryInspector();
     found.visit(statements.get(0), Set.of());

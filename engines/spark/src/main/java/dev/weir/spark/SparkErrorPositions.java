@@ -1,9 +1,9 @@
 package dev.weir.spark;
 
-import java.util.stream.IntStream;
+import dev.weir.core.engine.EngineException;
 import dev.weir.core.sql.SqlTokens;
 import java.util.List;
-import dev.weir.core.engine.EngineException;
+import java.util.stream.IntStream;
 import org.apache.spark.QueryContext;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.catalyst.parser.ParseException;
@@ -27,15 +27,19 @@ final class SparkErrorPositions {
         start = sql.indexOf('\n', start) + 1;
       }
       int column = number(syntax.startPosition());
-      return column < 0 ? failure : failure.pointingAtCodePoint(sql, sql.codePointCount(0, start) + column);
+      return column < 0
+          ? failure
+          : failure.pointingAtCodePoint(sql, sql.codePointCount(0, start) + column);
     }
     if (error instanceof SparkThrowable own) {
       for (QueryContext each : own.getQueryContext()) {
         if (each instanceof SQLQueryContext context && context.isValid()) {
           String sql = context.sqlText().get();
           int length = sql.codePointCount(0, sql.length());
-          int start = sql.offsetByCodePoints(0, Math.min(length, number(context.originStartIndex())));
-          int end = sql.offsetByCodePoints(0, Math.min(length, number(context.originStopIndex()) + 1));
+          int start =
+              sql.offsetByCodePoints(0, Math.min(length, number(context.originStartIndex())));
+          int end =
+              sql.offsetByCodePoints(0, Math.min(length, number(context.originStopIndex()) + 1));
           return failure.pointingAt(sql, start + operatorIn(sql.substring(start, end)));
         }
       }
@@ -53,12 +57,21 @@ final class SparkErrorPositions {
    */
   private static int operatorIn(String expression) {
     SqlTokens tokens = SqlTokens.of(expression);
-    List<Integer> outer = IntStream.range(0, tokens.size()).filter(at -> tokens.parent(at) < 0).boxed().toList();
-    if (outer.stream().anyMatch(at -> tokens.is(at, ",", "select", "case", "by", "and", "or", "in", "between", "like"))) {
+    List<Integer> outer =
+        IntStream.range(0, tokens.size()).filter(at -> tokens.parent(at) < 0).boxed().toList();
+    if (outer.stream()
+        .anyMatch(
+            at ->
+                tokens.is(at, ",", "select", "case", "by", "and", "or", "in", "between", "like"))) {
       return 0;
     }
     return WEAKEST_OPERATORS_FIRST.stream()
-        .flatMap(operator -> outer.stream().filter(at -> tokens.key(at).matches(operator)).max(Integer::compare).stream())
+        .flatMap(
+            operator ->
+                outer.stream()
+                    .filter(at -> tokens.key(at).matches(operator))
+                    .max(Integer::compare)
+                    .stream())
         .map(at -> tokens.get(at).start())
         .findFirst()
         .orElse(0);

@@ -44,7 +44,8 @@ final class SparkErrors {
       return known;
     }
     if (cause instanceof AnalysisException wrong) {
-      return SparkErrorPositions.note(wrong, new EngineException(EngineException.Fault.QUERY, brief(wrong.message()), error));
+      return SparkErrorPositions.note(
+          wrong, new EngineException(EngineException.Fault.QUERY, brief(wrong.message()), error));
     }
     String message = brief(Objects.requireNonNullElse(cause.getMessage(), cause.toString()));
     boolean isMachine =
@@ -52,7 +53,12 @@ final class SparkErrors {
             || message.endsWith(BEYOND_SPARK)
             || ((cause instanceof IOException || cause instanceof SparkException)
                 && MACHINE.matcher(message).find());
-    return SparkErrorPositions.note(cause, new EngineException( isMachine ? EngineException.Fault.MACHINE : EngineException.Fault.DATA, message, error));
+    return SparkErrorPositions.note(
+        cause,
+        new EngineException(
+            isMachine ? EngineException.Fault.MACHINE : EngineException.Fault.DATA,
+            message,
+            error));
   }
 
   private static boolean isSparksOwn(Throwable error) {

@@ -7,6 +7,7 @@ import dev.weir.testkit.DifferentialKit;
 import dev.weir.testkit.EngineUnderTest;
 import dev.weir.testkit.ShapingKit;
 import dev.weir.testkit.TableScanKit;
+import dev.weir.testkit.UserSqlKit;
 import java.nio.file.Path;
 import java.util.Map;
 

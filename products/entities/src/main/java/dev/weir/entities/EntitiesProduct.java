@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param id one column for all inputs, or a map with one for each
  * @param decisions the table that holds users' decisions
  */
-record EntitiesProduct( Declaration declaration, List<Node> of,
+record EntitiesProduct(
+    Declaration declaration,
+    List<Node> of,
     @Nullable Node id,
     @Nullable Node decisions,
     EntityRules rules,
@@ -39,7 +41,13 @@ record EntitiesProduct( Declaration declaration, List<Node> of,
     if (id != null && id.kind() == Node.Kind.MAP) {
       id.allowing(names);
     }
-    return new EntitiesProduct( new Declaration("entities", node), of, id, node.get("decisions").orElse(null), EntityRules.read(node), aligned);
+    return new EntitiesProduct(
+        new Declaration("entities", node),
+        of,
+        id,
+        node.get("decisions").orElse(null),
+        EntityRules.read(node),
+        aligned);
   }
 
   @Override

@@ -56,7 +56,8 @@ abstract class VaultTable implements Product {
     return new Declaration("vault", place);
   }
 
-  @Override public final boolean readsLogs() {
+  @Override
+  public final boolean readsLogs() {
     return true;
   }
 

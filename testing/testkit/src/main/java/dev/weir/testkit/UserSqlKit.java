@@ -1,34 +1,50 @@
 package dev.weir.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.weir.core.result.Verdict;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import java.util.Optional;
-import dev.weir.core.settings.Definitions;
-import java.nio.file.Path;
+
 import dev.weir.core.Lists;
-import dev.weir.core.macro.Macros;
-import dev.weir.core.contract.Contract;
-import dev.weir.core.result.Status;
-import dev.weir.core.contract.SuiteReader;
-import java.util.List;
-import dev.weir.core.config.YamlParser;
 import dev.weir.core.WeirException;
 import dev.weir.core.builtin.CheckRegistry;
+import dev.weir.core.config.YamlParser;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.SuiteReader;
 import dev.weir.core.engine.EngineSession;
+import dev.weir.core.macro.Macros;
+import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.settings.Definitions;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
 /** Tests that an engine runs expanded macros, and says where in users' SQL an error lies. */
 public interface UserSqlKit {
   EngineSession open();
 
   /** Returns what a contract finds in one record, or its error. */
   private List<String> findings(String yaml) {
-    String macros = "dollars(cents): cents / 100.0\nbroken(x): x +\n  nope\nnumber(x): 1 + cast(x as int)";
-    Definitions project = new Definitions(CheckRegistry.types(), Macros.read(Optional.of(YamlParser.parse(macros, "weir.yml"))));
-    Contract contract = SuiteReader.read(YamlParser.parse(yaml, "t.yml"), yaml, Path.of("t.yml"), "", Map.of(), project, note -> {});
+    String macros =
+        "dollars(cents): cents / 100.0\nbroken(x): x +\n  nope\nnumber(x): 1 + cast(x as int)";
+    Definitions project =
+        new Definitions(
+            CheckRegistry.types(), Macros.read(Optional.of(YamlParser.parse(macros, "weir.yml"))));
+    Contract contract =
+        SuiteReader.read(
+            YamlParser.parse(yaml, "t.yml"),
+            yaml,
+            Path.of("t.yml"),
+            "",
+            Map.of(),
+            project,
+            note -> {});
     try (EngineSession session = open()) {
-      Verdict verdict = EngineUnderTest.checkFiles(session, ReferenceEngine.csv("a,s\n200,x"), contract, Map.of());
-      return Lists.map(verdict.checks(), check -> check.status() == Status.PASSED ? "passed" : check.finding());
+      Verdict verdict =
+          EngineUnderTest.checkFiles(
+              session, ReferenceEngine.csv("a,s\n200,x"), contract, Map.of());
+      return Lists.map(
+          verdict.checks(), check -> check.status() == Status.PASSED ? "passed" : check.finding());
     } catch (WeirException e) {
       return List.of(e.getMessage());
     }
@@ -68,13 +84,35 @@ public interface UserSqlKit {
 
   @Test
   default void aSyntaxErrorPointsAtItsPlace() {
-    assertThat(findings("checks:\n  - sql: |\n      select dollars(a)\n      from {batch} where 'é😀' = 1 1\n      order by 1"))
+    assertThat(
+            findings(
+"""
+checks:
+  - sql: |
+      select dollars(a)
+      from {batch} where 'é😀' = 1 1
+      order by 1
+"""))
         .anyMatch(finding -> finding.startsWith("t.yml:4:35: the SQL is wrong"));
   }
 
   @Test
   default void anErrorInComputePointsAtItsPlace() {
-    assertThat(findings("columns:\n  a: int\n  s: text\n  b:\n    type: int\n    compute: |\n      1 +\n      broken(a)"))
-        .anyMatch(finding -> finding.startsWith("weir.yml:3:3: in the macro broken, called at t.yml:8:7: the SQL is wrong"));
+    assertThat(
+            findings(
+"""
+columns:
+  a: int
+  s: text
+  b:
+    type: int
+    compute: |
+      1 +
+      broken(a)
+"""))
+        .anyMatch(
+            finding ->
+                finding.startsWith(
+                    "weir.yml:3:3: in the macro broken, called at t.yml:8:7: the SQL is wrong"));
   }
 }

@@ -283,7 +283,8 @@ public record Check(
         digest.update(SqlText.withoutComments(code.node().text()).getBytes(UTF_8));
       }
     }
-    List<@Nullable Object> parts = Arrays.asList(type.name(), given, wording, tolerance.mostly(), tolerance.maxFailures());
+    List<@Nullable Object> parts =
+        Arrays.asList(type.name(), given, wording, tolerance.mostly(), tolerance.maxFailures());
     digest.update(Json.compact(parts).getBytes(UTF_8));
     return HexFormat.of().toHexDigits((int) digest.getValue());
   }

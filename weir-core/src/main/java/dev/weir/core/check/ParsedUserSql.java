@@ -1,10 +1,8 @@
 package dev.weir.core.check;
 
-import dev.weir.core.sql.Sql;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
-import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.QueryReferences;
@@ -16,6 +14,7 @@ import dev.weir.core.lineage.QueryTree;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,11 +43,14 @@ public final class ParsedUserSql {
     try {
       reads = engine.inspect(code.asQuery(engine));
     } catch (EngineException e) {
-      throw located(engine, List.of(code), e); }
+      throw located(engine, List.of(code), e);
+    }
     if (!reads.externalFunctions().isEmpty()) {
       throw code.errorAtName(
           reads.externalFunctions().iterator().next(),
-          "SQL in a contract can read only the project's tables, not " + Names.list(reads.externalFunctions()) + "().");
+          "SQL in a contract can read only the project's tables, not "
+              + Names.list(reads.externalFunctions())
+              + "().");
     }
     return new ParsedUserSql(code, reads);
   }
@@ -70,7 +72,8 @@ public final class ParsedUserSql {
   }
 
   private static WeirException located(Engine engine, List<Ref.Code> codes, EngineException e) {
-    Ref.Code code = Lists.find(codes, each -> each.placeOf(e, engine).isPresent()).orElse(codes.get(0));
+    Ref.Code code =
+        Lists.find(codes, each -> each.placeOf(e, engine).isPresent()).orElse(codes.get(0));
     return e.fault() == EngineException.Fault.QUERY
         ? code.error(e, engine, "the SQL is wrong: " + e.getMessage())
         : code.explain(e, engine);

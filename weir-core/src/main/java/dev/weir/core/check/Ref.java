@@ -1,27 +1,26 @@
 package dev.weir.core.check;
 
-import java.util.function.UnaryOperator;
-import dev.weir.core.config.SourceText;
-import java.util.stream.IntStream;
-import java.util.regex.MatchResult;
-import dev.weir.core.engine.EngineException;
-import java.util.Optional;
-import dev.weir.core.WeirException;
 import dev.weir.core.Lists;
-import dev.weir.core.sql.SqlTokens;
+import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
+import dev.weir.core.config.SourceText;
 import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.Engine;
+import dev.weir.core.engine.EngineException;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Sql;
-import java.util.HashMap;
+import dev.weir.core.sql.SqlTokens;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Points from an argument at a column, a table or SQL, which must be known before a check runs. */
@@ -93,15 +92,22 @@ public sealed interface Ref {
 
     /** Returns the SQL to run. The dialect quotes each argument, so that none can become code. */
     String sql(Engine engine) {
-      return PLACEHOLDER.matcher(node.text()).replaceAll(found -> Matcher.quoteReplacement(filled(found, engine)));
+      return PLACEHOLDER
+          .matcher(node.text())
+          .replaceAll(found -> Matcher.quoteReplacement(filled(found, engine)));
     }
 
     private String filled(MatchResult placeholder, Engine engine) {
-      Object value = placeholder.group(1).equals("batch") ? BATCH_TABLE : arguments.get(placeholder.group(1));
-      return value == null ? placeholder.group() : value instanceof String name ? name : quoted(value, engine);
+      Object value =
+          placeholder.group(1).equals("batch") ? BATCH_TABLE : arguments.get(placeholder.group(1));
+      return value == null
+          ? placeholder.group()
+          : value instanceof String name ? name : quoted(value, engine);
     }
 
-    /** Returns where the user wrote what an engine has failed on, if it says that and it is here. */
+    /**
+     * Returns where the user wrote what an engine has failed on, if it says that and it is here.
+     */
     public Optional<SourceText.Place> placeOf(WeirException failure, Engine engine) {
       if (!(failure instanceof EngineException ofEngine)) {
         return Optional.empty();
@@ -118,7 +124,9 @@ public sealed interface Ref {
         return hidden;
       }
       UnaryOperator<String> located = message -> place.location() + ": " + place.within(message);
-      String withoutData = "the SQL fails here, and the engine's message is hidden because it may quote a sensitive value.";
+      String withoutData =
+          "the SQL fails here, and the engine's message is hidden because it may quote a sensitive"
+              + " value.";
       return hidden
           .reworded(located)
           .orWithoutData(new WeirException(failure.exitCode(), located.apply(withoutData), null))
@@ -127,17 +135,24 @@ public sealed interface Ref {
 
     /** Returns an error at the place of an engine's failure, or else at the start of the SQL. */
     public WeirException error(WeirException failure, Engine engine, String message) {
-      return placeOf(failure, engine).map(place -> node.errorAt(place, message)).orElseGet(() -> node.error(message));
+      return placeOf(failure, engine)
+          .map(place -> node.errorAt(place, message))
+          .orElseGet(() -> node.error(message));
     }
 
-    /** Returns an error at the name of a table or a function, which a parse tree has no place for. */
+    /**
+     * Returns an error at the name of a table or a function, which a parse tree has no place for.
+     */
     WeirException errorAtName(String name, String message) {
       SourceText sql = node.source();
       SqlTokens tokens = SqlTokens.of(sql.text());
       String first = name.replaceFirst("\\..*", "");
       List<Integer> uses =
           IntStream.range(0, tokens.size())
-              .filter(at -> tokens.name(at).equalsIgnoreCase(name) || tokens.name(at).equalsIgnoreCase(first))
+              .filter(
+                  at ->
+                      tokens.name(at).equalsIgnoreCase(name)
+                          || tokens.name(at).equalsIgnoreCase(first))
               .boxed()
               .toList();
       return Lists.find(uses, at -> tokens.is(at - 1, "from", "join"))

@@ -40,12 +40,13 @@ public final class SourceText {
 
     /** Words a message about this place, without the location that goes before it. */
     public String within(String message) {
-      return calls.isEmpty() ? message : String.join(", ", calls) + ": " + message; }
+      return calls.isEmpty() ? message : String.join(", ", calls) + ": " + message;
+    }
 
-@Override
-public String toString() {
-  return calls.isEmpty() ? location : location + ", " + String.join(", ", calls);
-}
+    @Override
+    public String toString() {
+      return calls.isEmpty() ? location : location + ", " + String.join(", ", calls);
+    }
   }
 
   SourceText(String text, IntFunction<Place> places, Set<Node.Entry> macros) {

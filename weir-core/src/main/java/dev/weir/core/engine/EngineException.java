@@ -1,8 +1,8 @@
 package dev.weir.core.engine;
 
-import dev.weir.core.sql.SqlTokens;
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
+import dev.weir.core.sql.SqlTokens;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +44,8 @@ public final class EngineException extends WeirException {
 
   /** Works as {@link #pointingAt}, for an engine that counts code points. */
   public EngineException pointingAtCodePoint(String sql, int codePoint) {
-    return pointingAt(sql, sql.offsetByCodePoints(0, Math.min(codePoint, sql.codePointCount(0, sql.length()))));
+    return pointingAt(
+        sql, sql.offsetByCodePoints(0, Math.min(codePoint, sql.codePointCount(0, sql.length()))));
   }
 
   /**
@@ -56,7 +57,10 @@ public final class EngineException extends WeirException {
       return OptionalInt.empty();
     }
     SqlTokens tokens = SqlTokens.of(sql);
-    String part = isQuery ? sql.substring(0, tokens.get(tokens.sizeWithoutEnding() - 1).end()) : "(" + sql + "\n)";
+    String part =
+        isQuery
+            ? sql.substring(0, tokens.get(tokens.sizeWithoutEnding() - 1).end())
+            : "(" + sql + "\n)";
     int start = statement.lastIndexOf(part, offset);
     boolean isInside = start >= 0 && (offset <= start + part.length() || statement.equals(sql));
     return isInside ? OptionalInt.of(offset - start - (isQuery ? 0 : 1)) : OptionalInt.empty();

@@ -18,6 +18,7 @@ import dev.weir.core.input.PathColumns;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
 import dev.weir.core.input.Unpacker;
+import dev.weir.core.origin.Product;
 import dev.weir.core.origin.Topic;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.HidingReason;
@@ -239,7 +240,12 @@ public final class BatchReader {
     try {
       file = session.writer().writeWorkingFile(typed);
     } catch (WeirException e) {
-      throw e.reworded(contract.origin()::hideVariables);
+      throw contract
+          .origin()
+          .asProduct()
+          .flatMap(Product::query)
+          .map(query -> query.explain(e, session.engine()))
+          .orElse(e);
     }
     Records records =
         Records.typed(new Relation.ParquetFiles(List.of(file.path()), true), written, file.rows());

@@ -1,6 +1,5 @@
 package dev.weir.core.gate;
 
-import dev.weir.core.config.SourceText;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
@@ -11,6 +10,7 @@ import dev.weir.core.check.ParsedUserSql;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.SensitiveStructKeys;
 import dev.weir.core.config.Node;
+import dev.weir.core.config.SourceText;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.ComputedColumns;
 import dev.weir.core.contract.Contract;
@@ -152,7 +152,12 @@ final class ColumnComputer {
       // The engine lists a struct's fields when one is misspelled.
       Dataset data =
           new Dataset(rows.rows(), rows.schema(), contract.hiddenAmong(rows.schema().names()));
-      throw Ref.Code.of(sql, false).error(e, engine, advice + ". The engine says: "
+      throw Ref.Code.of(sql, false)
+          .error(
+              e,
+              engine,
+              advice
+                  + ". The engine says: "
                   + e.getMessage().replaceFirst(" Candidate bindings:.*", ""))
           .reworded(SensitiveStructKeys.of(List.of(data), contract.definition())::hideIn);
     }
@@ -244,8 +249,7 @@ final class ColumnComputer {
             .map(SourceText.Place::toString)
             .findFirst()
             .orElse(Names.list(steps, step -> step.sql().location()));
-    String what =
-        "'compute' fails on a record (" + where + ")";
+    String what = "'compute' fails on a record (" + where + ")";
     String advice = ". Have it give null for such a record, as try_cast does.";
     return WeirException.quotingData(what + ": " + cause.finding() + advice)
         .orWithoutData(WeirException.badData(what + advice));

@@ -1,12 +1,12 @@
 package dev.weir.core.gate;
 
-import dev.weir.core.config.SourceText;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.ParsedUserSql;
 import dev.weir.core.check.Ref;
 import dev.weir.core.config.Node;
+import dev.weir.core.config.SourceText;
 import dev.weir.core.contract.ComputedColumns;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineException;
@@ -108,8 +108,11 @@ final class DeleteCondition {
 
   /** Returns the error for a condition that the engine could not evaluate on some record. */
   WeirException failedOnRecord(EngineException cause) {
-    String where = code.placeOf(cause, session.engine()).map(SourceText.Place::toString).orElse(code.node().location());
-String what = "'delete_when' fails on a record (" + where + ")";
+    String where =
+        code.placeOf(cause, session.engine())
+            .map(SourceText.Place::toString)
+            .orElse(code.node().location());
+    String what = "'delete_when' fails on a record (" + where + ")";
     String advice = ". Have it give null for such a record, as try_cast does.";
     return WeirException.quotingData(what + ": " + cause.finding() + advice)
         .orWithoutData(WeirException.badData(what + advice));

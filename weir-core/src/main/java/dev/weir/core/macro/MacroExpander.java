@@ -125,7 +125,7 @@ final class MacroExpander {
     int close = tokens.partner(at + 1);
     if (frame.roles().isUnnamedColumn(at, close)) {
       String gap = tokens.is(close + 1, Kind.WORD) ? " " : "";
-out.insert(" AS " + columnName(tokens, at, close) + gap, frame.source(), offset);
+      out.insert(" AS " + columnName(tokens, at, close) + gap, frame.source(), offset);
     }
   }
 

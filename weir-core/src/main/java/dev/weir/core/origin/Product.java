@@ -1,9 +1,9 @@
 package dev.weir.core.origin;
 
-import dev.weir.core.config.Node;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.Tables;
+import dev.weir.core.config.Node;
 import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineSession;

@@ -84,6 +84,7 @@ public final class SqlFileOrigin implements OriginType {
     public Declaration declaration() {
       return new Declaration(KEY, path);
     }
+
     @Override
     public List<String> inputs(Engine engine, Set<String> known) {
       throw unread();

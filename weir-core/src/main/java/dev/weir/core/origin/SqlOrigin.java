@@ -33,10 +33,6 @@ public final class SqlOrigin implements OriginType {
   }
 
   private record SqlProduct(Ref.Code code, List<Node> aligned) implements Product {
-    @Override
-    public String hideVariables(String message) {
-      return code.node().hideVariables(message);
-    }
 
     @Override
     public List<String> inputs(Engine engine, Set<String> known) {
@@ -48,9 +44,8 @@ public final class SqlOrigin implements OriginType {
       return new Declaration("sql", code.node());
     }
 
-    
-
-    @Override public Optional<Ref.Code> query() {
+    @Override
+    public Optional<Ref.Code> query() {
       return Optional.of(code);
     }
 

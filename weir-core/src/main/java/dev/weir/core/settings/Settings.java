@@ -1,6 +1,5 @@
 package dev.weir.core.settings;
 
-import dev.weir.core.macro.Macros;
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.ConfigFile;
@@ -8,6 +7,7 @@ import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.YamlParser;
 import dev.weir.core.engine.EngineSettings;
+import dev.weir.core.macro.Macros;
 import dev.weir.core.store.ObjectStore;
 import java.nio.file.Files;
 import java.nio.file.Path;

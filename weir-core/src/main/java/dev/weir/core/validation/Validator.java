@@ -1,9 +1,9 @@
 package dev.weir.core.validation;
 
-import dev.weir.core.Lists;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.ExitCode;
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Binding;
 import dev.weir.core.check.Check;
@@ -107,8 +107,13 @@ public record Validator(EngineSession session) {
             : WeirException.couldNotRun("the check's own code failed with " + cause);
     List<Ref.Code> codes = check.refs(Ref.Code.class);
     WeirException failure = e;
-    e = Lists.find(codes, code -> code.placeOf(failure, session.engine()).isPresent()).map(code -> code.explain(failure, session.engine())).orElse(e);
-    for (Ref.Code code : codes) { e = e.reworded(code.node()::hideVariables); }
+    e =
+        Lists.find(codes, code -> code.placeOf(failure, session.engine()).isPresent())
+            .map(code -> code.explain(failure, session.engine()))
+            .orElse(e);
+    for (Ref.Code code : codes) {
+      e = e.reworded(code.node()::hideVariables);
+    }
     // A waiver is for what a check finds, and not for a check that cannot look.
     Status status =
         e.exitCode() == ExitCode.DATA_FAILED && !check.hasWaiver(Waiver.State.ACTIVE)

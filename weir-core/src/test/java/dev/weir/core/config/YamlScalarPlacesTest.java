@@ -1,11 +1,13 @@
 package dev.weir.core.config;
 
-import java.util.Random;
-import java.util.List;
-import net.jqwik.api.Property;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
 import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
 class YamlScalarPlacesTest {
   /** Writes words in a random style of scalar, among which one is marked. */
   @Property(seed = "17", tries = 500)
@@ -14,14 +16,28 @@ class YamlScalarPlacesTest {
     String style = List.of("", "'", "\"", "|", "|-", ">", ">+2").get(random.nextInt(7));
     boolean isBlock = style.matches("[|>].*");
     List<String> words = new ArrayList<>(List.of("a", "é😀", "x''y", "b#c"));
-    words.addAll(style.equals("\"") ? List.of("\\\"", "\\\\", "\\n", "\\t", "\\x20", "\\u00e9", "\\U0001F600", "\\_", "a\\\n   b", "\\ ") : List.of("c\\n", "d\""));
+    words.addAll(
+        style.equals("\"")
+            ? List.of(
+                "\\\"",
+                "\\\\",
+                "\\n",
+                "\\t",
+                "\\x20",
+                "\\u00e9",
+                "\\U0001F600",
+                "\\_",
+                "a\\\n   b",
+                "\\ ")
+            : List.of("c\\n", "d\""));
     List<String> gaps = List.of(" ", "   ", "\n  ", "\n\n  ", " \n     ");
     StringBuilder yaml = new StringBuilder(random.nextBoolean() ? "\uFEFF" : "");
     yaml.append(random.nextBoolean() ? "# 😀\nother: 1\n" : "").append("sql: ");
     yaml.append(List.of("", "&anchor ", "!!str ", "&anchor # note\n  ").get(random.nextInt(4)));
     yaml.append(style).append(isBlock ? " # note\n  " : "");
     for (int i = random.nextInt(8); i > 0; i--) {
-      yaml.append(words.get(random.nextInt(words.size()))).append(gaps.get(random.nextInt(gaps.size())));
+      yaml.append(words.get(random.nextInt(words.size())))
+          .append(gaps.get(random.nextInt(gaps.size())));
     }
     String before = yaml.toString().replace("\uFEFF", "");
     yaml.append("MARK z").append(isBlock ? "" : style).append("\nlast: 1\n");
@@ -31,6 +47,8 @@ class YamlScalarPlacesTest {
 
     long line = before.chars().filter(each -> each == '\n').count() + 1;
     int column = before.codePointCount(before.lastIndexOf('\n') + 1, before.length()) + 1;
-    assertThat(sql.placeOf(sql.text().indexOf("MARK")).location()).as(text).isEqualTo("t.yml:" + line + ":" + column);
+    assertThat(sql.placeOf(sql.text().indexOf("MARK")).location())
+        .as(text)
+        .isEqualTo("t.yml:" + line + ":" + column);
   }
 }

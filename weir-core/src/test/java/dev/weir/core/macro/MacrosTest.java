@@ -1,24 +1,26 @@
 package dev.weir.core.macro;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.weir.core.config.SourceText;
-import org.junit.jupiter.params.provider.ValueSource;
-import net.jqwik.api.Property;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-import java.util.List;
-import dev.weir.core.config.YamlParser;
-import dev.weir.core.config.Node;
-import dev.weir.core.WeirException;
-import net.jqwik.api.ForAll;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import java.util.Map;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.Test;
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.core.WeirException;
+import dev.weir.core.config.Node;
+import dev.weir.core.config.SourceText;
+import dev.weir.core.config.YamlParser;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class MacrosTest {
   private static final String SETTINGS =
       """
@@ -130,7 +132,9 @@ class MacrosTest {
           scaled(xs, x + 1) ==> has its own 'x'
           """)
   void refusesAWrongCall(String sql, String message) {
-    assertThatThrownBy(() -> expand(SETTINGS, sql)).isInstanceOf(WeirException.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> expand(SETTINGS, sql))
+        .isInstanceOf(WeirException.class)
+        .hasMessageContaining(message);
   }
 
   @ParameterizedTest
@@ -158,22 +162,27 @@ class MacrosTest {
           f(a): g(a) | g(a): 1 + f(a) ==> weir.yml:2:11: the macro f calls itself (f -> g -> f)
           """)
   void refusesAWrongDefinition(String yaml, String message) {
-    assertThatThrownBy(() -> macros(yaml.replace(" | ", "\n"))).isInstanceOf(WeirException.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> macros(yaml.replace(" | ", "\n")))
+        .isInstanceOf(WeirException.class)
+        .hasMessageContaining(message);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"m%d(x) + m%<d(x)", "m%d(x + x)", "m%d(m%<d(x))", "m%d(m%<d(1)) + m%<d(1)"})
+  @ValueSource(
+      strings = {"m%d(x) + m%<d(x)", "m%d(x + x)", "m%d(m%<d(x))", "m%d(m%<d(1)) + m%<d(1)"})
   void refusesExponentialGrowth(String body) {
     StringBuilder yaml = new StringBuilder("m0(x): x\n");
     for (int i = 1; i < 30; i++) {
       yaml.append("m" + i + "(x): " + body.formatted(i - 1) + "\n");
     }
-    assertThatThrownBy(() -> expand(yaml.toString(), "1 +\n m29(a)")).hasMessageStartingWith("q.sql:2:2: expanding the macros");
+    assertThatThrownBy(() -> expand(yaml.toString(), "1 +\n m29(a)"))
+        .hasMessageStartingWith("q.sql:2:2: expanding the macros");
   }
 
   @Test
   void refusesDeepNesting() {
-    assertThatThrownBy(() -> expand("f(x): x", "f(".repeat(20_000) + "1" + ")".repeat(20_000))).hasMessageContaining("nested over 64 calls");
+    assertThatThrownBy(() -> expand("f(x): x", "f(".repeat(20_000) + "1" + ")".repeat(20_000)))
+        .hasMessageContaining("nested over 64 calls");
   }
 
   @Test
@@ -182,17 +191,27 @@ class MacrosTest {
     assertThat(sql.placeOf(sql.text().indexOf('q'))).hasToString("q.sql:2:11");
     assertThat(sql.placeOf(sql.text().indexOf('z'))).hasToString("q.sql:2:16");
     assertThat(sql.placeOf(sql.text().lastIndexOf('/')))
-        .hasToString("weir.yml:1:23, in the macro dollars, called at weir.yml:2:26, in the macro mine, called at q.sql:2:3");
+        .hasToString(
+            "weir.yml:1:23, in the macro dollars, called at weir.yml:2:26, in the macro mine,"
+                + " called at q.sql:2:3");
   }
 
   @Property(seed = "17", tries = 500)
   void anyTextIsExpandedOrRefusedAtAPlace(@ForAll long seed) {
     Random random = new Random(seed);
-    List<String> parts = List.of("f", "g", "x", "(", "(", ")", ")", ",", "[", "]", "'", "\"", "--", "\n", "/*", "*/", " ", "select ", " as ", "->", "lambda ", "\\", "$$", "f(x)");
-    Supplier<String> text = () -> Stream.generate(() -> parts.get(random.nextInt(parts.size()))).limit(1 + random.nextInt(9)).collect(Collectors.joining());
+    List<String> parts =
+        List.of(
+            "f", "g", "x", "(", "(", ")", ")", ",", "[", "]", "'", "\"", "--", "\n", "/*", "*/",
+            " ", "select ", " as ", "->", "lambda ", "\\", "$$", "f(x)");
+    Supplier<String> text =
+        () ->
+            Stream.generate(() -> parts.get(random.nextInt(parts.size())))
+                .limit(1 + random.nextInt(9))
+                .collect(Collectors.joining());
     Node setting = Node.of("weir.yml:1", Map.of("f(x)", random.nextBoolean() ? "x" : text.get()));
     try {
-      SourceText sql = Macros.read(Optional.of(setting)).expand(Node.file("q.sql", text.get())).source();
+      SourceText sql =
+          Macros.read(Optional.of(setting)).expand(Node.file("q.sql", text.get())).source();
       for (int at = 0; at <= sql.text().length(); at++) {
         assertThat(sql.placeOf(at).location()).matches("q.sql:\\d+:\\d+|weir.yml:1");
       }

@@ -1,6 +1,5 @@
 package dev.weir.interop.compat;
 
-import dev.weir.core.check.Param;
 import static dev.weir.interop.compat.ContractVersion.folded;
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +7,7 @@ import dev.weir.core.check.Bounds;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.ColumnPath;
 import dev.weir.core.check.Literals;
+import dev.weir.core.check.Param;
 import dev.weir.core.check.Ref;
 import dev.weir.core.check.RowFilter;
 import dev.weir.core.config.Node;
@@ -93,7 +93,10 @@ record CheckImplication(ContractVersion writer, Check wanted) {
     List<String> columns = folded(check.columns());
     COLUMNS.forEach(name -> args.computeIfPresent(name, (unused, written) -> columns));
     args.keySet().removeAll(except);
-check.type().params().stream().filter(param -> param.shape() == Param.Shape.SQL).map(Param::name).forEach(args::remove);
+    check.type().params().stream()
+        .filter(param -> param.shape() == Param.Shape.SQL)
+        .map(Param::name)
+        .forEach(args::remove);
     List<Ref> filter = check.where() == null ? List.of() : check.where().refs();
     return List.of(
         args,

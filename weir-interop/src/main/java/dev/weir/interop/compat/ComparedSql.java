@@ -1,17 +1,20 @@
 package dev.weir.interop.compat;
 
+import dev.weir.core.config.Node;
 import dev.weir.core.config.SourceText;
-import java.util.ArrayList;
 import dev.weir.core.sql.SqlText;
 import dev.weir.core.sql.SqlTokens;
+import java.util.ArrayList;
 import java.util.List;
-import dev.weir.core.config.Node;
+
 /** Holds users' SQL, with its macros expanded, as far as it can make a difference. */
 record ComparedSql(Node node) {
   private static final int CONTEXT = 3;
   private static final int MOST_SHOWN = 16;
 
-  /** Returns the same list for SQL that differs only in layout, comments or the case of keywords. */
+  /**
+   * Returns the same list for SQL that differs only in layout, comments or the case of keywords.
+   */
   List<String> meaning() {
     return meaning(SqlTokens.of(node.text()));
   }
@@ -37,7 +40,13 @@ record ComparedSql(Node node) {
   /** Words the first part that differs, and says where the new one is written. */
   String differenceTo(ComparedSql next) {
     int token = firstDifference(meaning(), next.meaning());
-    SourceText.Place place = next.node.source().placeOf(SqlTokens.of(next.node.text()).get(Math.min(token, next.meaning().size() - 1)).start());
+    SourceText.Place place =
+        next.node
+            .source()
+            .placeOf(
+                SqlTokens.of(next.node.text())
+                    .get(Math.min(token, next.meaning().size() - 1))
+                    .start());
     SqlTokens before = SqlTokens.of(toString());
     SqlTokens after = SqlTokens.of(next.toString());
     List<String> old = meaning(before);

@@ -1,13 +1,13 @@
 package dev.weir.interop.compat;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Consumer;
-import dev.weir.core.settings.Settings;
-import dev.weir.core.config.Environment;
-import java.nio.file.Path;
 import dev.weir.core.compat.Compatibility;
+import dev.weir.core.config.Environment;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Sql;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Compares two versions of a contract from their text alone, without any data. */
 public final class ContractComparison {
@@ -18,7 +18,12 @@ public final class ContractComparison {
    *
    * @param current the project that the command runs in
    */
-  public static Compatibility ofFiles(Path old, Path next, @Nullable Settings current, Environment environment, Consumer<String> notes) {
+  public static Compatibility ofFiles(
+      Path old,
+      Path next,
+      @Nullable Settings current,
+      Environment environment,
+      Consumer<String> notes) {
     return new ContractPair(old, next, current, environment, notes).compare();
   }
 
@@ -27,7 +32,8 @@ public final class ContractComparison {
     ContractVersion next = new ContractVersion(after);
     return new Compatibility(
         Sql.concat(
-            Sql.concat(ProductChanges.of(before.origin(), after.origin()), ColumnChanges.of(old, next)),
+            Sql.concat(
+                ProductChanges.of(before.origin(), after.origin()), ColumnChanges.of(old, next)),
             new TableChanges(old, next).all(),
             CheckChanges.of(old, next)));
   }

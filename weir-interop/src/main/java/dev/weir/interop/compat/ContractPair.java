@@ -1,32 +1,33 @@
 package dev.weir.interop.compat;
 
-import java.util.Set;
-import dev.weir.core.WeirException;
 import dev.weir.core.Names;
-import dev.weir.core.contract.RealPath;
-import dev.weir.core.settings.Definitions;
-import dev.weir.core.contract.ContractSql;
-import java.util.Map;
-import dev.weir.core.macro.Macros;
+import dev.weir.core.WeirException;
 import dev.weir.core.compat.ChangeEffect;
-import java.util.ArrayList;
-import dev.weir.core.contract.Contract;
-import java.nio.file.Path;
-import java.util.Optional;
-import dev.weir.core.settings.VariableExpansion;
-import java.util.List;
 import dev.weir.core.compat.Compatibility;
-import dev.weir.core.contract.ContractFiles;
-import dev.weir.core.contract.SuiteReader;
-import dev.weir.core.config.ConfigFile;
-import java.util.function.Consumer;
-import java.nio.file.Files;
 import dev.weir.core.compat.ContractChange;
-import dev.weir.core.settings.Settings;
-import dev.weir.core.config.Node;
-import org.jspecify.annotations.Nullable;
-import dev.weir.core.origin.SqlFileOrigin;
+import dev.weir.core.config.ConfigFile;
 import dev.weir.core.config.Environment;
+import dev.weir.core.config.Node;
+import dev.weir.core.contract.Contract;
+import dev.weir.core.contract.ContractFiles;
+import dev.weir.core.contract.ContractSql;
+import dev.weir.core.contract.RealPath;
+import dev.weir.core.contract.SuiteReader;
+import dev.weir.core.macro.Macros;
+import dev.weir.core.origin.SqlFileOrigin;
+import dev.weir.core.settings.Definitions;
+import dev.weir.core.settings.Settings;
+import dev.weir.core.settings.VariableExpansion;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads two versions of a contract, each with its own {@code sql_file} and macros. One that was
  * taken out of its project has neither. To lend it the other's would hide their changes, so each
@@ -34,7 +35,12 @@ import dev.weir.core.config.Environment;
  *
  * @param current the project that the command runs in
  */
-record ContractPair(Path old, Path next, @Nullable Settings current, Environment environment, Consumer<String> notes) {
+record ContractPair(
+    Path old,
+    Path next,
+    @Nullable Settings current,
+    Environment environment,
+    Consumer<String> notes) {
   Compatibility compare() {
     boolean isOneFile = isSame(Optional.of(old), Optional.of(next));
     Version before = Version.read(old, environment);
@@ -42,8 +48,17 @@ record ContractPair(Path old, Path next, @Nullable Settings current, Environment
     // A copy beside the contract finds today's files, as the contract does.
     boolean sharesQuery = !isOneFile && isSame(before.queryFile(), after.queryFile());
     boolean sharesMacros = !isOneFile && isSame(before.settingsFile(), after.settingsFile());
-    Contract first = contract(before, after, before.queryFile().filter(Files::isRegularFile).isPresent() && !sharesQuery);
-    Contract second = contract(after, before, after.settingsFile().isPresent() || after.queryFile().filter(Files::isRegularFile).isPresent());
+    Contract first =
+        contract(
+            before,
+            after,
+            before.queryFile().filter(Files::isRegularFile).isPresent() && !sharesQuery);
+    Contract second =
+        contract(
+            after,
+            before,
+            after.settingsFile().isPresent()
+                || after.queryFile().filter(Files::isRegularFile).isPresent());
     List<ContractChange> changes = new ArrayList<>(ContractComparison.of(first, second).changes());
     if (!isOneFile) {
       boolean lacksOld = before.settingsFile().isEmpty() || sharesMacros;
@@ -59,7 +74,10 @@ record ContractPair(Path old, Path next, @Nullable Settings current, Environment
   private record Version(Path file, String text, Node root) {
     static Version read(Path file, Environment environment) {
       String text = ConfigFile.read(file, file.toString());
-      return new Version(file, text, VariableExpansion.inSuite(SuiteReader.parse(text, file.toString()), environment));
+      return new Version(
+          file,
+          text,
+          VariableExpansion.inSuite(SuiteReader.parse(text, file.toString()), environment));
     }
 
     Optional<Path> queryFile() {
@@ -67,7 +85,9 @@ record ContractPair(Path old, Path next, @Nullable Settings current, Environment
     }
 
     Optional<Path> settingsFile() {
-      return ContractFiles.projectOf(file).map(project -> project.resolve(Settings.FILE)).filter(Files::exists);
+      return ContractFiles.projectOf(file)
+          .map(project -> project.resolve(Settings.FILE))
+          .filter(Files::exists);
     }
   }
 
@@ -75,19 +95,27 @@ record ContractPair(Path old, Path next, @Nullable Settings current, Environment
     Path file = version.file();
     Node root =
         hasQueryFile
-            ? SqlFileOrigin.inline(version.root(), file, file.toString(), node -> VariableExpansion.inSuite(node, environment))
+            ? SqlFileOrigin.inline(
+                version.root(),
+                file,
+                file.toString(),
+                node -> VariableExpansion.inSuite(node, environment))
             : version.root();
     boolean isLoose = version.settingsFile().isEmpty();
-    Definitions definitions = ContractFiles.definitionsFor(isLoose && current == null ? other.file() : file, current, environment);
+    Definitions definitions =
+        ContractFiles.definitionsFor(
+            isLoose && current == null ? other.file() : file, current, environment);
     try {
-      return SuiteReader.read(root, version.text(), file, file.toString(), Map.of(), definitions, notes);
+      return SuiteReader.read(
+          root, version.text(), file, file.toString(), Map.of(), definitions, notes);
     } catch (WeirException e) {
       if (!isLoose || definitions.macros() == Macros.NONE) {
         throw e;
       }
       // Its calls may not fit today's macros. Left as they are, they show as changed SQL.
       Definitions withoutMacros = new Definitions(definitions.checkTypes(), Macros.NONE);
-      return SuiteReader.read(root, version.text(), file, file.toString(), Map.of(), withoutMacros, notes);
+      return SuiteReader.read(
+          root, version.text(), file, file.toString(), Map.of(), withoutMacros, notes);
     }
   }
 
@@ -102,7 +130,7 @@ record ContractPair(Path old, Path next, @Nullable Settings current, Environment
   static ContractChange unknown(String subject, String side, String what) {
     ChangeEffect effect = ChangeEffect.unproved("it may have changed");
     String text =
-        "cannot be compared, because %s came without its own %s. Name %1$s in a checkout of its own, as after: git worktree add ../main main"
+        "cannot be compared, because %s came without its own %s. Name %1$s in a checkout of its own, as after: git worktree add --detach ../old main"
             .formatted(side, what);
     return ContractChange.of(subject, text, effect, effect);
   }

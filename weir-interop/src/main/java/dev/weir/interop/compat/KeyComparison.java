@@ -1,8 +1,8 @@
 package dev.weir.interop.compat;
 
-import dev.weir.core.config.Node;
 import dev.weir.core.compat.ChangeEffect;
 import dev.weir.core.compat.ContractChange;
+import dev.weir.core.config.Node;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -33,10 +33,16 @@ record KeyComparison<T>(T old, T next) {
 
   /** Does the same for SQL, whose layout and comments do not count. */
   Optional<ContractChange> ofSql(
-      String subject, String prefix, Function<T, @Nullable Node> sql, BiFunction<T, T, ChangeEffect> effect) {
+      String subject,
+      String prefix,
+      Function<T, @Nullable Node> sql,
+      BiFunction<T, T, ChangeEffect> effect) {
     Optional<ComparedSql> from = Optional.ofNullable(sql.apply(old)).map(ComparedSql::new);
     Optional<ComparedSql> to = Optional.ofNullable(sql.apply(next)).map(ComparedSql::new);
-    String text = from.map(ComparedSql::toString).orElse("none") + " -> " + to.map(ComparedSql::toString).orElse("none");
+    String text =
+        from.map(ComparedSql::toString).orElse("none")
+            + " -> "
+            + to.map(ComparedSql::toString).orElse("none");
     return from.map(ComparedSql::meaning).equals(to.map(ComparedSql::meaning))
         ? Optional.empty()
         : Optional.of(change(subject, prefix + text, effect));

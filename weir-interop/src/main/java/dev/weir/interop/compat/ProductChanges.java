@@ -1,19 +1,20 @@
 package dev.weir.interop.compat;
 
-import java.util.Set;
 import dev.weir.core.Lists;
-import java.util.LinkedHashSet;
-import dev.weir.core.origin.Origin;
-import java.util.TreeSet;
-import dev.weir.core.origin.SqlFileOrigin;
-import java.util.ArrayList;
-import dev.weir.core.origin.Product;
-import java.util.stream.Collectors;
-import java.util.Optional;
-import java.util.List;
 import dev.weir.core.compat.ChangeEffect;
 import dev.weir.core.compat.ContractChange;
 import dev.weir.core.config.Node;
+import dev.weir.core.origin.Origin;
+import dev.weir.core.origin.Product;
+import dev.weir.core.origin.SqlFileOrigin;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
 /**
  * Finds changes to how a product is built. Its text alone cannot tell which rows and columns it
  * will have, so no such change is compatible in either direction.
@@ -49,7 +50,10 @@ final class ProductChanges {
   }
 
   private static String kind(Origin origin) {
-    return origin.asProduct().map(product -> product.declaration().key().replace(SqlFileOrigin.KEY, "sql")).orElse(DELIVERED);
+    return origin
+        .asProduct()
+        .map(product -> product.declaration().key().replace(SqlFileOrigin.KEY, "sql"))
+        .orElse(DELIVERED);
   }
 
   private static Optional<ContractChange> query(Product before, Product after) {
@@ -60,14 +64,18 @@ final class ProductChanges {
     }
     ComparedSql old = new ComparedSql(before.query().orElseThrow().node());
     ComparedSql next = new ComparedSql(after.query().orElseThrow().node());
-    return old.meaning().equals(next.meaning()) ? Optional.empty() : Optional.of(change("query", old.differenceTo(next)));
+    return old.meaning().equals(next.meaning())
+        ? Optional.empty()
+        : Optional.of(change("query", old.differenceTo(next)));
   }
 
   private static void settings(String subject, Node old, Node next, List<ContractChange> changes) {
     Set<String> keys = new LinkedHashSet<>(old.members().keySet());
     keys.addAll(next.members().keySet());
     for (String key : keys) {
-      if (!old.get(key).map(ProductChanges::value).equals(next.get(key).map(ProductChanges::value))) {
+      if (!old.get(key)
+          .map(ProductChanges::value)
+          .equals(next.get(key).map(ProductChanges::value))) {
         changes.add(change(subject, key + ": " + shown(old, key) + " -> " + shown(next, key)));
       }
     }
@@ -76,8 +84,13 @@ final class ProductChanges {
   /** Quotes, the order of keys and the brackets around a single item are layout. */
   private static Object value(Node node) {
     return switch (node.kind()) {
-      case LIST -> node.items().size() == 1 ? value(node.items().get(0)) : Lists.map(node.items(), ProductChanges::value);
-      case MAP -> node.entries().stream().collect(Collectors.toMap(Node.Entry::name, entry -> value(entry.value())));
+      case LIST ->
+          node.items().size() == 1
+              ? value(node.items().get(0))
+              : Lists.map(node.items(), ProductChanges::value);
+      case MAP ->
+          node.entries().stream()
+              .collect(Collectors.toMap(Node.Entry::name, entry -> value(entry.value())));
       case NULL -> List.of();
       case BOOLEAN, NUMBER, TEXT -> node.text();
     };
@@ -93,7 +106,8 @@ final class ProductChanges {
   }
 
   private static ContractChange change(String subject, String text) {
-    ChangeEffect effect = ChangeEffect.unproved("the table may get other rows or columns, which weir plan shows");
+    ChangeEffect effect =
+        ChangeEffect.unproved("the table may get other rows or columns, which weir plan shows");
     return ContractChange.of(subject, text, effect, effect);
   }
 }

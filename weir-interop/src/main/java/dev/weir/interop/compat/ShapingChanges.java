@@ -6,7 +6,6 @@ import dev.weir.core.compat.ChangeEffect;
 import dev.weir.core.compat.ContractChange;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.sql.Sql;
-import dev.weir.core.sql.SqlText;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.Spelling;
 import java.util.List;
@@ -42,8 +41,6 @@ final class ShapingChanges {
     List<Spelling> conventions() {
       return column.spelling() == null ? List.of() : column.spelling().remembered();
     }
-
-    
   }
 
   private final Side old;
@@ -72,7 +69,11 @@ final class ShapingChanges {
             change("round", side -> side.column().adjustment().rounds(), ShapingChanges::round),
             change("missing", side -> sorted(side.column().missing()), ShapingChanges::missing)
                 .map(change -> change.replaying(EARLIER)),
-            new KeyComparison<>(old, next).ofSql(next.column().name(), "compute: ", side -> side.column().compute(),
+            new KeyComparison<>(old, next)
+                .ofSql(
+                    next.column().name(),
+                    "compute: ",
+                    side -> side.column().compute(),
                     (writer, reader) -> ChangeEffect.unproved("the column gets other values"))
                 .map(change -> change.replaying(EARLIER))
                 .or(this::retypedInputs))

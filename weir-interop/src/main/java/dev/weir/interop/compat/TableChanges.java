@@ -4,7 +4,6 @@ import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.compat.ChangeEffect;
 import dev.weir.core.compat.ContractChange;
-import dev.weir.core.config.Node;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.input.ReadOptions;
@@ -48,7 +47,11 @@ record TableChanges(ContractVersion old, ContractVersion next) {
                 .map(change -> change.replaying(merges ? later : null)),
             change("watermark", side -> load(side).watermark(), TableChanges::watermark)
                 .map(change -> change.replaying(merges ? later : null)),
-            new KeyComparison<>(old, next).ofSql("delete_when", "", side -> load(side).deleteWhen(),
+            new KeyComparison<>(old, next)
+                .ofSql(
+                    "delete_when",
+                    "",
+                    side -> load(side).deleteWhen(),
                     (writer, reader) -> ChangeEffect.unproved("other records delete their keys"))
                 .map(change -> change.replaying(later)),
             change(

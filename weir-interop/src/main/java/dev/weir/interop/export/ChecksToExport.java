@@ -45,7 +45,11 @@ final class ChecksToExport {
     }
     String hidden = sql.hideVariables(sql.text());
     if (!hidden.equals(sql.text())) {
-      note("a macro in " + sql.written().strip().lines().findFirst().orElse("") + " reads an environment variable. The export has its name, so put the value in its place");
+      note(
+          "a macro in "
+              + sql.written().strip().lines().findFirst().orElse("")
+              + " reads an environment variable. The export has its name, so put the value in its"
+              + " place");
     }
     return sql.withValue(hidden);
   }

@@ -124,7 +124,8 @@ final class OdcsExporter {
         .withIf(load.mode() != Load.Mode.APPEND, "load", Names.of(load.mode()))
         .withIf(load.mode() == Load.Mode.MERGE, "key", load.key())
         .with("watermark", load.watermark())
-        .with("delete_when", load.deleteWhen() == null ? null : pending.sql(load.deleteWhen()).text())
+        .with(
+            "delete_when", load.deleteWhen() == null ? null : pending.sql(load.deleteWhen()).text())
         .withIf(!partitions.isEmpty(), "partition_by", partitions)
         .withIf(!definitions.isEmpty(), "define", definitions)
         .withIf(usesDollar, OdcsFormat.PATTERNS, OdcsFormat.WEIR);

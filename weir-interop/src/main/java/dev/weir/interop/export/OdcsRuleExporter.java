@@ -92,10 +92,13 @@ final class OdcsRuleExporter {
   private OrderedMap entry(Check check) {
     String kind = check.is(check.type().name()) ? check.type().name() : define(check);
     Map<String, Node> args = new LinkedHashMap<>(check.args().written());
-args.replaceAll((name, value) -> pending.sql(value));
-return OrderedMap.of(kind, args)
+    args.replaceAll((name, value) -> pending.sql(value));
+    return OrderedMap.of(kind, args)
         .with(
-            "where", check.where() instanceof RowFilter.InSql filter ? pending.sql(filter.code().node()) : null)
+            "where",
+            check.where() instanceof RowFilter.InSql filter
+                ? pending.sql(filter.code().node())
+                : null)
         .withIf(!check.by().isEmpty(), "by", check.by().stream().map(Ref.Column::name).toList())
         .with("mostly", check.tolerance().mostly())
         .with("max_failures", check.tolerance().maxFailures())

@@ -1,10 +1,9 @@
 package dev.weir.pipeline.inspect;
 
-import dev.weir.core.check.Ref;
-import dev.weir.core.config.Node;
-import dev.weir.core.WeirException;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
+import dev.weir.core.check.Ref;
+import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineProvider;
 import dev.weir.core.engine.EngineSession;

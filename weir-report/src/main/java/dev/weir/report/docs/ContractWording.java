@@ -1,6 +1,5 @@
 package dev.weir.report.docs;
 
-import dev.weir.core.origin.Product;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.check.Check;
@@ -11,6 +10,7 @@ import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.origin.Load;
+import dev.weir.core.origin.Product;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +45,12 @@ final class ContractWording {
           "It is built"
               + (inputs.isEmpty() ? "" : " from " + Names.list(inputs))
               + ", and built again whenever an input or its definition changes.");
-contract.origin().asProduct().flatMap(Product::query).flatMap(query -> query.node().wholeFile()).ifPresent(file -> terms.add("Its query is in " + file + "."));
+      contract
+          .origin()
+          .asProduct()
+          .flatMap(Product::query)
+          .flatMap(query -> query.node().wholeFile())
+          .ifPresent(file -> terms.add("Its query is in " + file + "."));
     }
     if (!load.key().isEmpty()) {
       terms.add("A row is identified by " + Names.list(load.key()) + ".");
