@@ -9,6 +9,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.pipeline.fixture.LakeDamage;
 import dev.weir.pipeline.fixture.PipelineProject;
 import dev.weir.pipeline.fixture.ReleaseAnswers;
+import dev.weir.pipeline.fixture.SelectiveProject;
 import dev.weir.pipeline.fixture.StockIceberg;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.apache.parquet.format.ConvertedType;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -141,5 +143,21 @@ class StoredFormatTest {
       found.add(ParquetFooter.read(file).content().getSchema().get(1).getConverted_type());
     }
     return found;
+  }
+
+  @Test
+  @Tag("slow")
+  void dropsTablesAndBringsThemBack() throws IOException {
+    SelectiveProject lake = new SelectiveProject(project.root());
+    List<String> stock = lake.rows("from stock order by all");
+    long before = lake.releases().size();
+
+    lake.remove("clicks", "stock").exits(0);
+
+    lake.sql("from stock").exits(2).says("was dropped");
+    assertThat(lake.rows("from stock order by all", before)).isEqualTo(stock);
+    lake.rollback(before).exits(0);
+    lake.clean(1).exits(0);
+    assertThat(lake.rows("from stock order by all")).isNotEmpty().isEqualTo(stock);
   }
 }

@@ -30,7 +30,12 @@ class SelectionTest {
     project = new SelectiveProject(folder);
     project.contract("orders", ProjectFolder.ORDERS);
     project.contract("weather", WEATHER);
-    project.contract("total", "from: {sql: select sum(amount)::int as n from orders}");
+    project.contract(
+        "total",
+        """
+        from: {sql: select sum(amount)::int as n from orders}
+        checks: [{sql: select * from total where n <> (select sum(amount) from orders)}]
+        """);
     project.contract("twice", "from: {sql: select 2 * n as n from total}");
     project.orders(1, "1,10");
     project.deliver(1, "weather", "degrees", "7");

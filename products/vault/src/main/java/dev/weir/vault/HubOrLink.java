@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Builds a hub or a link, which has one row for each hash key, from the first load that had it. */
@@ -31,6 +32,11 @@ final class HubOrLink extends VaultTable {
   HubOrLink(Node place, List<SourceTable> feeds, boolean isLink) {
     super(place, feeds);
     this.isLink = isLink;
+  }
+
+  @Override
+  public Optional<String> hubOrLink() {
+    return Optional.of(feeds.get(0).keys().name());
   }
 
   @Override

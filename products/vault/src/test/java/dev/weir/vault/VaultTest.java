@@ -312,14 +312,11 @@ class VaultTest {
   void aSelectionKeepsAVaultWholeAndARebuildLosesNoHistory() {
     project.contract("customers", CUSTOMERS.formatted("replace"));
     project.contract("buyers", "from: {files: 'inbox/*/buyers.csv'}\ncolumns: {id: text}");
-    vault("hub", "hub: customer, of: {customers: id, buyers: id}");
+    vault("hub", "hub: customer, of: buyers, key: id");
     vault("sat", "satellite: customer, of: customers, key: id");
     project.deliver(1, "buyers", "id", "a");
     customers(1, "a,Rome");
-    project
-        .runOnly("sat")
-        .exits(0)
-        .says("hub, because it shares the hash key of customer with sat");
+    project.runOnly("sat").exits(0).says("includes hub, because sat has its hash keys");
     customers(2, "a,Oslo");
     project.runOnly("customers").exits(0).says("sat, because it keeps the history of customers");
     List<String> before = project.rows("select * from sat order by all");

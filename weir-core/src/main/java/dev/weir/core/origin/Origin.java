@@ -92,6 +92,11 @@ public sealed interface Origin permits Source, Feed, Topic, Product, Origin.None
     return List.of();
   }
 
+  /** Returns the hub or link that a vault table is, if it is no satellite. */
+  default Optional<String> hubOrLink() {
+    return Optional.empty();
+  }
+
   /** Says in a sentence for Data Docs how the table gets its deliveries. */
   default String describe() {
     return "";

@@ -41,7 +41,13 @@ public record DecisionStore(CatalogDatabase database) {
    */
   public List<Decision> of(Decision.Kind kind, String table) {
     return database.query(
-        SELECT + "WHERE kind = ? AND table_name = ? AND NOT EXISTS (SELECT 1 FROM weir_deliveries d WHERE d.delivery = weir_decisions.delivery AND d.table_name <> weir_decisions.table_name) ORDER BY id", DecisionStore::read, kind, table);
+        SELECT
+            + "WHERE kind = ? AND table_name = ? AND NOT EXISTS (SELECT 1 FROM weir_deliveries d"
+            + " WHERE d.delivery = weir_decisions.delivery AND d.table_name <>"
+            + " weir_decisions.table_name) ORDER BY id",
+        DecisionStore::read,
+        kind,
+        table);
   }
 
   /** Returns the latest decisions about a table, or about any if it is null, the newest first. */

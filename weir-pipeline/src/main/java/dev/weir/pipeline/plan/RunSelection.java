@@ -3,7 +3,9 @@ package dev.weir.pipeline.plan;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
+import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.origin.Origin;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableDependencies;
 import dev.weir.core.project.TableSelection;
@@ -14,13 +16,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
  * The tables that a run takes up: those that the user selected, those that they need, and those
- * that must publish with any of them. No table outside has a check that reads one inside, so a run
- * cannot break a check that it does not judge.
+ * that must publish with any of them. A run thus cannot break a link that it does not judge, and
+ * only leaves products stale.
  */
 public final class RunSelection {
   /** Stands for a run of all tables that rebuilds none. */
@@ -81,7 +82,7 @@ public final class RunSelection {
 
   private static List<Link> links(Project project, TableDependencies dependencies) {
     List<Link> links = new ArrayList<>();
-    Map<String, List<String>> byHashKey = new TreeMap<>();
+    Map<String, String> hubsAndLinks = project.origins(Origin::hubOrLink);
     for (Contract contract : project.contracts().values()) {
       String table = contract.table();
       for (String input : dependencies.inputs(table)) {
@@ -93,19 +94,28 @@ public final class RunSelection {
       }
       for (String read : dependencies.checkedAgainst(table)) {
         links.add(new Link(table, read, "a check of " + table + " reads it"));
-        links.add(new Link(read, table, "one of its checks reads " + read));
+        // A product that is compared with its own input is merely stale once that has moved on.
+        if (!dependencies.inputs(table).contains(read) || refersTo(contract, read)) {
+          links.add(new Link(read, table, "one of its checks reads " + read));
+        }
       }
-      for (String key : contract.origin().hashKeys()) {
-        byHashKey.computeIfAbsent(key, unused -> new ArrayList<>()).add(table);
-      }
+      hubsAndLinks.forEach(
+          (other, key) -> {
+            if (contract.origin().hashKeys().contains(key)) {
+              links.add(new Link(table, other, table + " has its hash keys"));
+            }
+          });
     }
-    byHashKey.forEach(
-        (key, tables) ->
-            links.addAll(between(tables, "it shares the hash key of " + key + " with ")));
     for (List<Contract> group : Drops.feedGroups(project)) {
       links.addAll(between(Lists.map(group, Contract::table), "it is read in one snapshot with "));
     }
     return links;
+  }
+
+  private static boolean refersTo(Contract child, String parent) {
+    return child.checks().stream()
+        .filter(check -> check.type() == KeyChecks.REFERENCES)
+        .anyMatch(check -> check.args().get(KeyChecks.TO).get(0).table().equals(parent));
   }
 
   /** Links tables so that any of them brings all. The reason is followed by a table's name. */

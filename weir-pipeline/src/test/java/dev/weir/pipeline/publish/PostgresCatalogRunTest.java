@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.pipeline.fixture.OrdersFixture;
 import dev.weir.pipeline.fixture.ProjectFolder;
+import dev.weir.pipeline.fixture.SelectiveProject;
 import dev.weir.testkit.PostgresServer;
 import java.util.List;
 import org.junit.jupiter.api.Nested;
@@ -59,6 +60,33 @@ class PostgresCatalogRunTest extends OrdersFixture {
     project.run(0);
     assertThat(database.column("SELECT format_version FROM weir_lake")).containsExactly("2");
     assertThat(project.ids()).containsExactly("1", "2");
+  }
+
+  @Test
+  void aNewTableOfADroppedNameReadsItsDatabaseFromTheStart() {
+    SelectiveProject lake = new SelectiveProject(project.root());
+    PostgresServer.Database database = lake.usePostgres();
+    lake.write(
+        "weir.yml",
+        lake.read("weir.yml") + "connections: {shop: '" + database.jdbcUrlWithLogin() + "'}");
+    database.execute(
+        "CREATE TABLE stock AS SELECT 1 AS id", "CREATE TABLE shelves AS SELECT 1 AS id");
+    String stock = "from: {database: {connection: shop, table: stock}}";
+    lake.contract("stock", stock);
+    lake.contract("shelves", stock.replace("stock", "shelves"));
+    lake.runOnly("stock").exits(0).says("shelves, because it is read in one snapshot with stock");
+
+    lake.remove("stock").exits(0);
+    lake.contract("stock", stock);
+    lake.run(0);
+
+    assertThat(lake.rows("from stock")).containsExactly("1");
+    assertThat(lake.states("stock")).containsExactly("dropped", "published");
+    lake.rollback(1).exits(0);
+    assertThat(lake.run(0).value().release()).isNull();
+    lake.remove("stock").exits(0);
+    lake.clean(1).exits(0);
+    assertThat(database.column("SELECT table_name FROM iceberg_tables")).containsOnly("shelves");
   }
 
   @Nested

@@ -1,24 +1,26 @@
 package dev.weir.pipeline.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import net.jqwik.api.ForAll;
-import dev.weir.pipeline.fixture.SelectiveProject;
-import dev.weir.pipeline.fixture.CallResult;
-import net.jqwik.api.Combinators;
-import net.jqwik.api.Provide;
-import dev.weir.pipeline.fixture.QueryRows;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Property;
-import net.jqwik.api.EdgeCasesMode;
-import java.util.List;
-import dev.weir.pipeline.fixture.ProjectFolder;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.ShrinkingMode;
-import java.util.TreeMap;
-import dev.weir.core.sql.Sql;
+
 import dev.weir.core.Scratch;
+import dev.weir.core.sql.Sql;
+import dev.weir.pipeline.fixture.CallResult;
+import dev.weir.pipeline.fixture.ProjectFolder;
+import dev.weir.pipeline.fixture.QueryRows;
+import dev.weir.pipeline.fixture.SelectiveProject;
+import java.util.List;
+import java.util.TreeMap;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.Tag;
 import net.jqwik.api.Tuple;
+
 /** Plays histories in which a name is dropped, used again and rolled back, against a model. */
 class TableDropPropertiesTest {
   private enum Action {
@@ -34,8 +36,14 @@ class TableDropPropertiesTest {
   Arbitrary<List<Step>> histories() {
     Arbitrary<Action> actions =
         Arbitraries.frequency(
-            Tuple.of(5, Action.DELIVER), Tuple.of(3, Action.DROP), Tuple.of(4, Action.ROLL_BACK), Tuple.of(1, Action.CLEAN));
-    return Combinators.combine(actions, Arbitraries.of(0, 1, 2, 3, 4, 5)).as(Step::new).list().ofSize(12);
+            Tuple.of(5, Action.DELIVER),
+            Tuple.of(3, Action.DROP),
+            Tuple.of(4, Action.ROLL_BACK),
+            Tuple.of(1, Action.CLEAN));
+    return Combinators.combine(actions, Arbitraries.of(0, 1, 2, 3, 4, 5))
+        .as(Step::new)
+        .list()
+        .ofSize(12);
   }
 
   @Property(tries = 8, seed = "1", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
@@ -71,10 +79,14 @@ class TableDropPropertiesTest {
             releases.headMap(next - 1 - step.choice()).clear();
           }
         }
-        String loaded = "select coalesce(sum(loaded), 0) from quality.deliveries where state = 'published'";
-        assertThat(project.rows(loaded)).containsExactly("" + releases.lastEntry().getValue().size());
+        String loaded =
+            "select coalesce(sum(loaded), 0) from quality.deliveries where state = 'published'";
+        assertThat(project.rows(loaded))
+            .containsExactly("" + releases.lastEntry().getValue().size());
       }
-      releases.forEach((release, ids) -> assertThat(ids(project, release)).as("release " + release).isEqualTo(ids));
+      releases.forEach(
+          (release, ids) ->
+              assertThat(ids(project, release)).as("release " + release).isEqualTo(ids));
     }
   }
 
