@@ -24,6 +24,7 @@ import dev.weir.pipeline.disclosure.Disclosure;
 import dev.weir.pipeline.evaluate.Evaluator;
 import dev.weir.pipeline.inspect.LakeJournal;
 import dev.weir.pipeline.overlay.PlannedRelease;
+import dev.weir.pipeline.overlay.PlannedReplay;
 import dev.weir.pipeline.overlay.PlannedRun;
 import dev.weir.pipeline.overlay.ReplayFinder;
 import dev.weir.pipeline.plan.Acceptance;
@@ -44,6 +45,7 @@ import dev.weir.pipeline.status.DeadlineReader;
 import dev.weir.pipeline.status.StatusReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -173,14 +175,14 @@ public final class Pipeline {
     SensitivityMemory remembered = new SensitivityStore(lake.database()).read();
     LakeView before = LakeView.of(project, lake, session);
     RunListener nobody = (result, journal) -> {};
-    ReplayFinder.Replayer replayer =
-        (contracts, tables, isToPublish) -> rebuild(contracts, tables, isToPublish, nobody);
-    ReplayFinder replays = new ReplayFinder(project, selection, before, replayer);
+    ReplayFinder replays = new ReplayFinder(before, selection);
     try (RunMemory memory = new RunMemory(project)) {
       PlannedRelease run =
           PlannedRelease.of(
               before, () -> run(project, selection, CollectRequest.EVERYTHING, memory, nobody));
-      return new PlannedRun(run, replays.after(run), remembered);
+      Optional<PlannedReplay> replay =
+          replays.after(run, tables -> rebuild(project, tables, nobody));
+      return new PlannedRun(run, replay, remembered);
     }
   }
 
@@ -226,8 +228,7 @@ public final class Pipeline {
   /** Rebuilds tables from their kept deliveries under today's contracts. It collects nothing. */
   public static RunResult replay(Project project, Set<String> tables, RunListener listener) {
     tables.forEach(project::require);
-    Predicate<Candidate> isToPublish = candidate -> !candidate.isAbandoned();
-    return locked(project, pipeline -> pipeline.rebuild(project, tables, isToPublish, listener));
+    return locked(project, pipeline -> pipeline.rebuild(project, tables, listener));
   }
 
   /** Judges the deliveries as a replay would, on an overlay of the lake. */
@@ -235,6 +236,10 @@ public final class Pipeline {
     tables.forEach(project::require);
     return overlaid(
         project, pipeline -> pipeline.rebuild(project, tables, candidate -> false, listener));
+  }
+
+  private RunResult rebuild(Project project, Set<String> tables, RunListener listener) {
+    return rebuild(project, tables, candidate -> !candidate.isAbandoned(), listener);
   }
 
   private RunResult rebuild(

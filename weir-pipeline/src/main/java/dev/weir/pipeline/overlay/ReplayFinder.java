@@ -3,111 +3,105 @@ package dev.weir.pipeline.overlay;
 import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.project.Project;
 import dev.weir.core.project.TableSelection;
 import dev.weir.core.result.RunResult;
+import dev.weir.core.result.Verdict;
 import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
 import dev.weir.pipeline.fingerprint.ReadingFingerprint;
+import dev.weir.pipeline.fingerprint.ReadingFingerprint.Match;
 import dev.weir.pipeline.plan.RunSelection;
-import dev.weir.pipeline.publish.Candidate;
 import dev.weir.pipeline.read.LakeView;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
- * Finds the delivered tables that need a replay after a planned run, and makes that replay on the
- * overlay. Fingerprints say which tables may need one. Those are replayed on trial, and a table
- * that comes out as it is needs none.
+ * Finds the delivered tables that need a replay after a planned run: those whose contract no longer
+ * fits the stored table, and those whose published deliveries it would read differently.
+ * Fingerprints say which tables may be among them, and a {@link ReadingTrial} decides.
  */
 public final class ReplayFinder {
-  /** Replays tables on the overlay, and publishes the candidate there if it passes a test. */
-  public interface Replayer {
-    RunResult replay(Project project, Set<String> tables, Predicate<Candidate> isToPublish);
-  }
-
-  private final Project project;
   private final TableSelection selection;
-  private final Replayer replayer;
-  private final Map<String, ReadingFingerprint.Match> matches = new LinkedHashMap<>();
+  private final Map<String, Match> matches = new LinkedHashMap<>();
 
   /** Takes the lake before the run, which records today's contract for each table that it loads. */
-  public ReplayFinder(
-      Project project, TableSelection selection, LakeView before, Replayer replayer) {
-    this.project = project;
+  public ReplayFinder(LakeView before, TableSelection selection) {
     this.selection = selection;
-    this.replayer = replayer;
-    RunSelection selected = RunSelection.of(selection, project, before.dependencies());
+    RunSelection selected = RunSelection.of(selection, before.project(), before.dependencies());
     for (Contract contract : before.project().contracts().values()) {
       String table = contract.table();
       if (selected.has(table)
           && !contract.isProduct()
           && PublishedRowReview.hasDeliveries(before.states().get(table))) {
-        matches.put(table, ReadingFingerprint.of(contract, before.fingerprints()).match());
+        matches.put(table, match(before, table));
       }
     }
   }
 
-  public Optional<PlannedReplay> after(PlannedRelease run) {
-    List<ReplayNeed> needs = new ArrayList<>();
-    matches.forEach((table, match) -> needs.add(new ReplayNeed(run, table, match)));
-    needs.removeIf(need -> !need.isWorthTrying(selection.named().contains(need.table())));
-    while (!needs.isEmpty()) {
-      Map<String, String> reasons = new LinkedHashMap<>();
-      PlannedRelease replay = PlannedRelease.of(run.view(), () -> tryOut(needs, reasons, run));
-      // The replay that is shown must be of exactly the tables that need one.
-      if (!needs.removeIf(need -> !reasons.containsKey(need.table()))) {
-        return Optional.of(new PlannedReplay(reasons, replay));
-      }
-    }
-    return Optional.empty();
+  private static Match match(LakeView view, String table) {
+    return ReadingFingerprint.of(view.contract(table), view.fingerprints()).match();
   }
 
-  /** Notes the reasons that the replay confirms, and publishes it only if it confirms all. */
-  private RunResult tryOut(
-      List<ReplayNeed> needs, Map<String, String> reasons, PlannedRelease run) {
-    AtomicBoolean fails = new AtomicBoolean();
-    Predicate<Candidate> isAllNeeded =
-        candidate -> {
-          fails.set(candidate.isAbandoned());
-          if (!fails.get()) {
-            needs.forEach(need -> need.note(candidate, reasons));
+  /** Replays the tables that need it, with a function that does so on the overlay. */
+  public Optional<PlannedReplay> after(
+      PlannedRelease run, Function<Set<String>, RunResult> replay) {
+    Map<String, String> reasons = new LinkedHashMap<>();
+    for (String table : Lists.filter(matches.keySet(), each -> !run.view().readsDamaged(each))) {
+      reason(run, table).ifPresent(why -> reasons.put(table, why));
+    }
+    if (reasons.isEmpty()) {
+      return Optional.empty();
+    }
+    Supplier<RunResult> result =
+        () -> {
+          try {
+            return replay.apply(reasons.keySet());
+          } catch (WeirException e) {
+            // What the run would do is known, and a replay that cannot start does not change that.
+            String notice = "The replay would stop with an error: " + e.getMessage();
+            return new RunResult(null, run.after(), List.of(), List.of(notice));
           }
-          return reasons.size() == needs.size();
         };
+    return Optional.of(new PlannedReplay(reasons, PlannedRelease.of(run.view(), result)));
+  }
+
+  private Optional<String> reason(PlannedRelease run, String table) {
+    boolean isBlocked =
+        run.result().outcomes().stream()
+            .anyMatch(each -> each.table().equals(table) && each.failed(Verdict.COLUMNS_CHANGED));
+    // This is asked after the run, which may have replaced all rows.
+    if (!isBlocked && match(run.view(), table) == Match.ALL) {
+      return Optional.empty();
+    }
     try {
-      Set<String> tables = new LinkedHashSet<>(Lists.map(needs, ReplayNeed::table));
-      RunResult result = replayer.replay(project, tables, isAllNeeded);
-      if (fails.get()) {
-        needs.forEach(need -> tryReading(need, reasons));
+      ReadingTrial trial = new ReadingTrial(run.view(), table);
+      List<String> conflicts = trial.conflicts();
+      if (isBlocked || !conflicts.isEmpty()) {
+        String cause = conflicts.isEmpty() ? "" : ": " + String.join("; ", conflicts);
+        return Optional.of("Its deliveries are blocked until it is replayed" + cause + ".");
       }
-      return result;
-    } catch (WeirException e) {
-      // What the run would do is known, and a replay that cannot start does not change that.
-      needs.forEach(need -> reasons.put(need.table(), need.reasonWithoutTrial()));
-      String notice = "The replay would stop with an error: " + e.getMessage();
-      return new RunResult(null, run.after(), List.of(), List.of(notice));
+      // A trial reads all deliveries. Once a run has loaded under a contract, it must be asked for.
+      return matches.get(table) != Match.LATEST || selection.named().contains(table)
+          ? reason(trial.run(), matches.get(table) == Match.UNKNOWN)
+          : Optional.empty();
+    } catch (WeirException shownByTheReplay) {
+      return Optional.of("Its published rows may be read differently under this contract.");
     }
   }
 
-  /** A replay that fails shows no rows, so one table is read again without what only judges it. */
-  private void tryReading(ReplayNeed need, Map<String, String> reasons) {
-    Map<String, Contract> contracts = new TreeMap<>(project.contracts());
-    contracts.put(need.table(), need.onlyReading(project.contract(need.table())));
-    var unused =
-        replayer.replay(
-            new Project(project.settings(), contracts, project.files()),
-            Set.of(need.table()),
-            candidate -> {
-              need.note(candidate, reasons);
-              return false;
-            });
+  private static Optional<String> reason(ReadingTrial.Result result, boolean isUnrecorded) {
+    return switch (result) {
+      case SAME_ROWS -> Optional.empty();
+      case FAILS -> Optional.of("A delivery that is published would fail under this contract.");
+      case OTHER_ROWS ->
+          Optional.of(
+              isUnrecorded
+                  ? "The lake has no record of its earlier contract, and this one gives other rows."
+                  : "Its published rows would be read differently under this contract.");
+    };
   }
 }

@@ -130,6 +130,19 @@ public record Planner(
     return new RunScope(Set.of(), rebuilt, blocked, Set.of());
   }
 
+  /** Plans to load one table's published deliveries again, and nothing else. */
+  public RunPlan planRereading(Contract contract) {
+    String table = contract.table();
+    List<Delivery> loaded = lake.loaded().getOrDefault(table, List.of());
+    List<RunPlan.Step> steps =
+        List.of(
+            new RunPlan.VerifyRawCopies(loaded),
+            load(List.of(contract), new Drops(project, dependencies, lake), unused -> loaded),
+            new RunPlan.RequireRebuilt(List.of(table)));
+    RunScope scope = new RunScope(Set.of(), Set.of(table), Set.of(), Set.of());
+    return new RunPlan(steps, scope, List.of(), List.of());
+  }
+
   /** Plans these deliveries of one table. */
   public TablePlan planTable(Contract contract, List<Delivery> deliveries) {
     Map<Long, NotReady> notReady = new HashMap<>();

@@ -99,7 +99,7 @@ class ReplayFinderTest {
       textBlock =
           """
           dd/MM/yyyy > MM/dd/yyyy > would be read differently
-          dd/MM/yyyy > yyyy-MM-dd > A delivery that is published cannot be read
+          dd/MM/yyyy > yyyy-MM-dd > A delivery that is published would fail
           amount: {type: int} > amount: {type: int, compute: amount * 2} > read differently
           amount: {type: int} > total: {type: int, aliases: [amount]} > cannot be removed or renamed
           id: {type: int} > id: {type: int, checks: [{between: {max: 1}, on_fail: quarantine, max_failures: 1}]} > read differently
@@ -150,6 +150,31 @@ class ReplayFinderTest {
     project.replay("orders").exits(0);
     assertThat(steps()).doesNotContain("Verifying");
     project.rollback(1).exits(0);
+    assertThat(PlanOutcome.of(project).reasons()).containsOnlyKeys("orders");
+  }
+
+  @Tag("slow")
+  @Test
+  void aDeliveryThatIsBlockedOrUndoneIsNoReasonForAReplay() {
+    project.deliver(2, "orders", "id,day,amount", "3,05/03/2026,1");
+    edit("id: {type: int}", "id: {type: int, aliases: [number], checks: [{between: {max: 2}}]}");
+    project.run(1);
+    assertThat(steps()).contains("Verifying");
+
+    project.contract("orders", ORDERS);
+    project.run(0);
+    project.rollback(1).exits(0);
+    edit("id: {type: int}", "id: {type: int, aliases: [number]}");
+    assertThat(steps()).contains("Verifying");
+  }
+
+  @Tag("slow")
+  @Test
+  void aChangedMacroChangesTheContractsThatUseIt() {
+    project.write("weir.yml", "macros: {'dollars(cents)': cents // 10}");
+    edit("amount: {type: int}", "amount: {type: int, compute: dollars(amount)}");
+    project.replay("orders").exits(0);
+    project.write("weir.yml", "macros: {'dollars(cents)': cents // 100}");
     assertThat(PlanOutcome.of(project).reasons()).containsOnlyKeys("orders");
   }
 

@@ -30,7 +30,8 @@ final class SqliteFileCopy {
   static void copy(Path database, Path target) {
     try {
       for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        if (copiesWhole(database, target)) {
+        // SQLite keeps the log beside the file that a link leads to.
+        if (copiesWhole(database.toRealPath(), target)) {
           return;
         }
         Pause.of(Duration.ofMillis(20));

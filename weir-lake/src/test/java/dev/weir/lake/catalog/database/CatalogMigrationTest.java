@@ -3,7 +3,9 @@ package dev.weir.lake.catalog.database;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Progress;
+import dev.weir.core.engine.TableName;
 import dev.weir.lake.Lake;
+import dev.weir.lake.LakeOverlay;
 import dev.weir.lake.TestLake;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -37,6 +39,11 @@ class CatalogMigrationTest {
     lake.alterCatalog("UPDATE weir_lake SET format_version = 1");
 
     assertThat(lake.ids("orders")).containsExactly(1L);
+    try (LakeOverlay overlay = LakeOverlay.of(lake.settings())) {
+      assertThat(CatalogSchema.version(overlay.lake().database())).isEqualTo(2);
+      assertThat(overlay.lake().iceberg().read(TableName.of("orders"), 1).orElseThrow().count())
+          .isOne();
+    }
     assertThat(number("SELECT count(*) FROM weir_checksums")).isZero();
     assertThat(number("SELECT format_version FROM weir_lake")).isEqualTo(1);
 
