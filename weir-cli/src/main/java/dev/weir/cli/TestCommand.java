@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.core.config.Node;
+import dev.weir.core.settings.Settings;
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.project.Project;
@@ -49,7 +51,7 @@ final class TestCommand implements Subcommand {
       weir.outputs().option("--junit", junit).verify();
     }
     try {
-      Project project = Project.readIfAny(weir.settings());
+      Project project = Project.readWithoutSources(settings(weir));
       TestReport report = TestRunner.run(project, TableSelection.parse(tables, project));
       weir.print(() -> report, style -> TestText.of(report, style));
       TerminalStyle plain = new TerminalStyle(false);
@@ -61,5 +63,14 @@ final class TestCommand implements Subcommand {
       weir.save(junit, () -> JunitXml.ofFailure(e.getMessage(), Clock.systemUTC()));
       throw e;
     }
+  }
+
+
+  /** The lake is never opened, so any place serves, and a variable that names it need not be set. */
+  private static Settings settings(WeirCommand weir) {
+    Node anyLake = Node.of(Settings.FILE, weir.folder().resolve("lake").toString());
+    Settings settings = Settings.read(weir.folder(), weir.engineSettings(), weir.environment(), anyLake);
+    weir.requireEngine(settings.engine());
+    return settings;
   }
 }

@@ -44,6 +44,13 @@ public final class TrainingRun {
         {"type": "expect_table_columns_to_match_set", "kwargs": {"column_set": ["status"]}}]}\
       """;
 
+  private static final String TESTED =
+      """
+      from: {sql: select count(*) as n from orders}
+      checks: [{name: some, holds: n > 0}]
+      tests: [{name: one, given: {orders: [{order_id: 1}]}, expect: [{n: 1}], fails: []}]
+      """;
+
   private TrainingRun() {}
 
   public static void main(String[] args) throws IOException {
@@ -84,6 +91,8 @@ public final class TrainingRun {
         Path file = Files.write(scratch.newFile(sample.getKey()), sample.getValue());
         Main.run(terminal, "check", file.toString(), "--suite=" + anyFormat);
       }
+      Files.writeString(folder.resolve("tables/tested.yml"), TESTED);
+      Main.run(terminal, "test", project);
       Main.run(terminal, "--help");
       buildS3Client(folder);
     }

@@ -60,6 +60,13 @@ public final class Environment {
     return resolve(setting);
   }
 
+  /** Returns a text with a word in place of each variable that is not set and has no default. */
+  public String replaceUnset(String text, String word) {
+    return VARIABLE
+        .matcher(text)
+        .replaceAll(found -> Matcher.quoteReplacement(canResolve(found.group()) ? found.group() : word));
+  }
+
   /** Tells whether every variable in a text is set or has a default. */
   boolean canResolve(String text) {
     return VARIABLE

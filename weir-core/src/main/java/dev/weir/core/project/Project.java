@@ -45,16 +45,20 @@ public record Project(
 
   /** Reads every contract, and reports the first error of each together. */
   public static Project read(Settings settings) {
-    return read(settings, Node.Filling.ALWAYS);
+    return read(settings, root -> VariableExpansion.inContract(root, settings.environment(), Node.Filling.ALWAYS));
   }
 
-  private static Project read(Settings settings, Node.Filling variables) {
+  /** Reads for a command that opens no source, so that no variable of a source needs to be set. */
+  public static Project readWithoutSources(Settings settings) {
+    return read(settings, root -> VariableExpansion.withoutSource(root, settings.environment()));
+  }
+
+  private static Project read(Settings settings, UnaryOperator<Node> withVariables) {
     Map<String, String> files = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     Map<String, Contract> contracts = new TreeMap<>();
     List<WeirException> errors = new ArrayList<>();
     Definitions definitions = settings.definitions();
-    UnaryOperator<Node> withVariables =
-        root -> VariableExpansion.inContract(root, settings.environment(), variables);
+    
     for (Path file : ContractFiles.of(settings)) {
       try {
         String name = ContractFiles.name(settings, file);
@@ -102,7 +106,7 @@ public record Project(
   public static Project readIfAny(Settings settings) {
     return tableNames(settings).isEmpty()
         ? new Project(settings, Map.of())
-        : read(settings, Node.Filling.IF_SET);
+        : read(settings, root -> VariableExpansion.inSuite(root, settings.environment()));
   }
 
   public static Set<String> tableNames(Settings settings) {

@@ -1,5 +1,6 @@
 package dev.weir.core.settings;
 
+import java.util.ArrayList;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
 import java.util.List;
@@ -15,6 +16,12 @@ public final class VariableExpansion {
 
   private static final Set<String> SECRET_KAFKA_KEYS =
       Set.of("servers", "properties", "schema_registry");
+
+  private static final Set<String> SOURCES = Set.of("files", "database", "kafka");
+
+  /** A source cannot do without these keys. */
+  private static final Set<String> SOURCE_NAMES =
+      Set.of("files", "connection", "table", "query", "incremental", "servers", "topic", "url");
 
   private VariableExpansion() {}
 
@@ -49,6 +56,37 @@ public final class VariableExpansion {
   public static Node inContract(Node contract, Environment environment, Node.Filling filling) {
     return withValues(
         contract, (key, value) -> key.equals("from") ? inFrom(value, environment, filling) : value);
+  }
+
+  /**
+   * Returns a contract with its variables, for a command that never opens a source. Where a source
+   * has a variable that is not set, a name gets some word in its place, and an option is left out.
+   */
+  public static Node withoutSource(Node contract, Environment environment) {
+    return inSuite(
+        withValues(
+            contract,
+            (key, value) ->
+                key.equals("from") && SOURCES.stream().anyMatch(value::has)
+                    ? withoutUnset(value, environment)
+                    : value),
+        environment);
+  }
+
+  private static Node withoutUnset(Node map, Environment environment) {
+    List<Node.Entry> entries = new ArrayList<>();
+    for (Node.Entry entry : map.entries()) {
+      Node value = entry.value();
+      String filled = environment.replaceUnset(value.toString(), "unset");
+      if (filled.equals(value.toString())) {
+        entries.add(entry);
+      } else if (value.kind() == Node.Kind.MAP) {
+        entries.add(new Node.Entry(entry.key(), withoutUnset(value, environment)));
+      } else if (SOURCE_NAMES.contains(entry.name())) {
+        entries.add(new Node.Entry(entry.key(), value.withValue(filled)));
+      }
+    }
+    return Node.map(map.location(), entries);
   }
 
   private static Node inFrom(Node from, Environment environment, Node.Filling filling) {

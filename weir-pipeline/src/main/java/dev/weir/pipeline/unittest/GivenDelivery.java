@@ -31,17 +31,13 @@ import java.util.Map;
 record GivenDelivery(Contract contract, WrittenRows given) {
   /** Returns the columns that the rows name, and those of the contract that they leave out. */
   List<String> columns() {
-    ExpectedColumns expected = new DeliveredColumns(contract, Schema.NONE).describe();
-    List<String> leftOut = new ArrayList<>(expected.names());
+    ExpectedColumns expected = expected();
+ List<String> leftOut = new ArrayList<>(expected.names());
     for (Node column : given.columns()) {
       expected.find(column.text()).ifPresent(found -> leftOut.remove(found.name()));
     }
-    for (Node column : given.columns()) {
-      // Where a delivery may have other columns, only a near miss is taken for a slip.
-      if (contract.listsAllColumns()
-          && expected.find(column.text()).isEmpty()
-          && (contract.extraColumns() == Contract.ExtraColumns.BLOCK
-              || Names.nearest(column.text(), leftOut).isPresent())) {
+for (Node column : given.columns()) {
+ if (!isOpen() && expected.find(column.text()).isEmpty()) {
         throw contract.column(column.text()).isPresent()
             ? column.error("'%s' is computed, so no delivery gives it. Leave it out.", column)
             : column.error(
@@ -61,7 +57,7 @@ record GivenDelivery(Contract contract, WrittenRows given) {
   Batch read(EngineSession session, List<String> columns) {
     Schema schema = Records.textColumns(columns);
     Map<String, ColumnShape> shapes = new HashMap<>();
-    columns.forEach(name -> shapes.put(name, shapeOf(given.values(name))));
+    columns.forEach(name -> shapes.put(name, shapeOf(name)));
     Relation rows =
         given.relation(
             schema,
@@ -85,10 +81,22 @@ record GivenDelivery(Contract contract, WrittenRows given) {
     return new BatchReader(session, contract).load(records, Schema.NONE);
   }
 
-  private static ColumnShape shapeOf(List<Node> values) {
+  /** Tells whether a column that the rows name fills one that the contract declares. */
+  boolean isDeclared(String column) {
+    return expected().find(column).isPresent();
+  }
+
+  private ExpectedColumns expected() {
+    return new DeliveredColumns(contract, Schema.NONE).describe();
+  }
+
+  /** Only a declared spelling makes a number such as 1.500 mean anything but what it does in YAML. */
+  private ColumnShape shapeOf(String column) {
+    boolean isSpelled =
+        expected().find(column).flatMap(each -> contract.column(each.name())).map(ColumnSpec::spelling).isPresent();
     ColumnShape shape = ColumnShape.empty(false);
-    for (Node value : Lists.filter(values, each -> !each.isNull())) {
-      if (WrittenValues.isNested(value)) {
+    for (Node value : Lists.filter(given.values(column), each -> !each.isNull())) {
+      if (WrittenValues.isNested(value) || (!isSpelled && WrittenValues.isPlainNumber(value))) {
         add(shape, WrittenValues.text(value));
       } else if (value.kind() == Node.Kind.TEXT && needsQuotes(value)) {
         add(shape, Json.compact(value.text()));

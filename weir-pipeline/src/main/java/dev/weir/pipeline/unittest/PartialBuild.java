@@ -50,7 +50,8 @@ final class PartialBuild {
   private final Project project;
   private final Product product;
   private final Map<String, PartialTable> inputs = new LinkedHashMap<>();
-  private final boolean isOpen;
+  private final Set<String> mentioned;
+ private final boolean isOpen;
 
   PartialBuild(
       EngineSession session, Project project, Product product, Map<String, PartialTable> known) {
@@ -58,11 +59,9 @@ final class PartialBuild {
     this.project = project;
     this.product = product;
     ColumnDemand demand = PartialTable.demandOn(known);
-    this.isOpen =
-        product
-            .query()
-            .map(code -> demand.add(ParsedUserSql.inspect(session.engine(), code).treeOn("")))
-            .orElse(false);
+    Optional<ParsedUserSql> query = product.query().map(code -> ParsedUserSql.inspect(session.engine(), code));
+    this.mentioned = query.map(ParsedUserSql::mentioned).orElse(Set.of());
+    this.isOpen = query.map(sql -> demand.add(sql.treeOn(""))).orElse(false);
     known.forEach((name, table) -> inputs.put(name, table.withColumns(demand.columnsOf(name))));
   }
 
@@ -72,6 +71,16 @@ final class PartialBuild {
     inputs.forEach(
         (name, table) -> table.untyped().forEach(column -> all.add(new ColumnName(name, column))));
     return all;
+  }
+
+  /** Tells whether the product's query names a column. */
+  boolean mentions(String column) {
+    return mentioned.contains(column.toLowerCase(Locale.ROOT));
+  }
+
+  /** Returns the columns that its query names and that an input has, or is taken to have. */
+  List<String> readOf(String input) {
+    return Lists.filter(requireNonNull(inputs.get(input)).schema().names(), this::mentions);
   }
 
   /** Returns the product's rows, which are valid only until other tables are bound. */
@@ -124,8 +133,7 @@ final class PartialBuild {
         for (Type type : TIME_TYPES) {
           Map<ColumnName, Type> more = new HashMap<>(fewer);
           more.put(column, type);
-          trials.add(more);
-          open.add(more);
+          if (trials.add(more) || fewer.isEmpty()) { open.add(more); }
         }
       }
     }

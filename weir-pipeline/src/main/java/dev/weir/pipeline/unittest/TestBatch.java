@@ -43,8 +43,9 @@ record TestBatch(Batch batch, List<String> untyped, boolean isOpen) {
     List<String> given = delivery.columns();
     PartialTable named = PartialTable.empty(Schema.NONE, delivery.isOpen()).withColumns(given);
     List<String> names = complete(contract, named, columns).schema().names();
-    List<String> blank =
-        Lists.filter(names, name -> delivery.given().values(name).stream().allMatch(Node::isNull));
+    List<String> read = columns.complete(PartialTable.empty(Schema.NONE, true)).schema().names();
+    delivery.given().refuseNearMisses(names, name -> delivery.isDeclared(name) || read.stream().anyMatch(name::equalsIgnoreCase));
+    List<String> blank = Lists.filter(names, name -> delivery.given().values(name).stream().allMatch(Node::isNull));
     return of(session, contract, delivery.read(session, names), blank, true);
   }
 
@@ -75,7 +76,12 @@ record TestBatch(Batch batch, List<String> untyped, boolean isOpen) {
             .rows()
             .select(
                 Lists.map(doubtful, name -> Sql.countIf(Sql.column(name).isNotNull()).as(name)));
-    Row filled = session.engine().rows(counts).get(0);
+    Row filled;
+    try {
+      filled = session.engine().rows(counts).get(0);
+    } catch (EngineException reportedByTheBuild) {
+      return List.of();
+    }
     return Lists.filter(doubtful, name -> filled.count(name) == 0);
   }
 

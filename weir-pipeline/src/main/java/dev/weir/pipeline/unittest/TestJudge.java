@@ -75,10 +75,10 @@ record TestJudge(Engine engine, Contract contract, UnitTest test) {
       problems.add(summary(rows));
     }
     if (!unexpected.isEmpty()) {
-      problems.add(Names.list(unexpected, CheckResult::name) + " failed");
+      problems.add(checks(Lists.map(unexpected, CheckResult::name)) + " failed");
     }
     if (!missing.isEmpty()) {
-      problems.add(Names.list(missing) + " did not fail");
+      problems.add(checks(missing) + " did not fail");
     }
     List<String> notes = new ArrayList<>();
     for (CheckResult result : rows == null || fails != null ? List.<CheckResult>of() : failed) {
@@ -108,6 +108,10 @@ record TestJudge(Engine engine, Contract contract, UnitTest test) {
           ? WeirException.couldNotRun(message)
           : WeirException.invalid(message);
     }
+  }
+
+  private static String checks(List<String> names) {
+    return (names.size() == 1 ? "the check " : "the checks ") + Names.list(names);
   }
 
   private static String summary(TestResult.RowDifference rows) {

@@ -94,7 +94,7 @@ public final class TestRunner {
           name,
           written.location(),
           Status.of(e.exitCode()),
-          contract.origin().hideVariables(e.getMessage()),
+          e.getMessage(),
           null,
           List.of(),
           List.of(),

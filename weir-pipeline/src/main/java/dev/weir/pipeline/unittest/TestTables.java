@@ -255,6 +255,13 @@ final class TestTables {
     Map<String, PartialTable> inputs = new LinkedHashMap<>();
     known.inputs(table).forEach(input -> inputs.put(input, find(input)));
     PartialBuild build = new PartialBuild(session, project, product, inputs);
+    for (String input : Lists.filter(inputs.keySet(), test.given()::containsKey)) {
+      Schema declared = known.columnsOf(input).schema();
+      requireNonNull(test.given().get(input))
+          .refuseNearMisses(
+              build.readOf(input),
+              column -> build.mentions(column) || test.expects(column) || WrittenRows.find(column, declared).isPresent());
+    }
     takenAsNull.addAll(Lists.filter(build.untyped(), each -> !takenAsEmpty.contains(each.table())));
     return build.rows();
   }

@@ -67,6 +67,10 @@ record UnitTest(
         test, given, expect, fails, test.get("now").map(UnitTest::moment).orElse(null));
   }
 
+  boolean expects(String column) {
+    return expect != null && expect.rows().stream().anyMatch(row -> row.containsKey(column));
+  }
+
   private static Instant moment(Node now) {
     return Literals.time(now.text())
         .orElseThrow(() -> now.expected("a date or a time, such as 2026-03-04T09:00:00Z"))

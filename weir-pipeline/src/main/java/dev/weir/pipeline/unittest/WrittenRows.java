@@ -79,6 +79,24 @@ record WrittenRows(Node place, List<Node> columns, List<Map<String, Node>> rows)
     return Lists.map(rows, row -> row.getOrDefault(column, absent));
   }
 
+  /**
+   * Refuses a likely slip in a table whose columns nothing lists: a column that nothing reads, and
+   * whose name is near to one that is {@code needed} and left out.
+   */
+  void refuseNearMisses(List<String> needed, Predicate<String> isRead) {
+    List<String> leftOut =
+        Lists.filter(needed, name -> rows.stream().noneMatch(row -> row.containsKey(name)));
+    for (Node column : Lists.filter(columns, each -> !isRead.test(each.text()))) {
+      Optional<String> near = Names.nearest(column.text(), leftOut);
+      if (near.isPresent()) {
+        throw column.error(
+            "nothing reads the column '%s', and no row gives '%s'. Correct the name, or add %<s:"
+                + " null to a row.",
+            column, near.get());
+      }
+    }
+  }
+
   /** Returns the field that a named column stands for, or throws with the nearest name. */
   static Field require(Node column, String table, Schema schema) {
     return find(column.text(), schema)

@@ -196,6 +196,10 @@ final class WrittenValues {
     return List.of(areZoned ? Type.TIMESTAMPTZ : Type.TIMESTAMP);
   }
 
+  static boolean isPlainNumber(Node value) {
+    return value.kind() == Node.Kind.NUMBER && JSON_NUMBER.matcher(value.text()).matches();
+  }
+
   static boolean isNested(Node value) {
     return value.kind() == Node.Kind.LIST || value.kind() == Node.Kind.MAP;
   }
@@ -210,7 +214,7 @@ final class WrittenValues {
       case NULL -> "null";
       case BOOLEAN -> String.valueOf(value.bool());
       case NUMBER ->
-          JSON_NUMBER.matcher(value.text()).matches() ? value.text() : Json.compact(value.text());
+          isPlainNumber(value) ? value.text() : Json.compact(value.text());
       case TEXT -> Json.compact(value.text());
       case LIST -> "[" + Lists.join(",", value.items(), WrittenValues::json) + "]";
       case MAP ->

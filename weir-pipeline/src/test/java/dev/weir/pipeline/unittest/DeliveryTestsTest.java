@@ -93,6 +93,7 @@ class DeliveryTestsTest {
             given: {events: [{id: 1, code: 007, zip: '123', size: 1.10, place: {city: Oslo}}]}
             expect: [{id: 1.0, code: 007, zip: '123', size: 1.1, place: {city: Oslo}}]
             fails: []
+          - {name: numbers, given: {events: [{id: 1, size: 1.125}, {id: 2, size: 5}]}, expect: [{size: 1.125}, {size: 5.0}]}
           - {name: sparse, given: {events: [{note: x}]}, fails: [id_not_null]}
         """);
     project.test().exits(0);

@@ -61,7 +61,7 @@ class ProductTestsTest {
         """);
     TestReport report = project.test().exits(1).says("4 passed, 2 failed").value();
     assertThat(Lists.map(report.tests(), TestResult::message))
-        .containsExactly("", "", "", "", "positive failed", "small did not fail");
+        .containsExactly("", "", "", "", "the check positive failed", "the check small did not fail");
     assertThat(project.root().toFile().list()).isSubsetOf("tables", "weir.yml");
   }
 
@@ -260,8 +260,9 @@ class ProductTestsTest {
         "select id from orders",
         "checks: [{not_null: idd}]\n" + test.replace("expect: []", "fails: [idd_not_null]"));
     project.test().exits(2).says("could not run", "Did you mean 'id'?");
-    product("p", "select id from orders", "");
-    project.test().exits(2).says("No contract has tests");
+    product("p", "select id from raw where amount > 0", "tests: [{name: t, given: {raw: [{amout: 1}]}, expect: []}]");
+    project.test().exits(2).says("nothing reads the column 'amout', and no row gives 'amount'");
+    product("p", "select id from orders", ""); project.test().exits(2).says("No contract has tests");
   }
 
   @Test
