@@ -1,12 +1,12 @@
 package dev.weir.cli;
 
-import dev.weir.core.config.Node;
-import dev.weir.core.settings.Settings;
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
+import dev.weir.core.config.Node;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableSelection;
 import dev.weir.core.result.TestReport;
+import dev.weir.core.settings.Settings;
 import dev.weir.notify.JunitXml;
 import dev.weir.pipeline.unittest.TestRunner;
 import dev.weir.report.text.TerminalStyle;
@@ -65,11 +65,13 @@ final class TestCommand implements Subcommand {
     }
   }
 
-
-  /** The lake is never opened, so any place serves, and a variable that names it need not be set. */
+  /**
+   * The lake is never opened, so any place serves, and a variable that names it need not be set.
+   */
   private static Settings settings(WeirCommand weir) {
     Node anyLake = Node.of(Settings.FILE, weir.folder().resolve("lake").toString());
-    Settings settings = Settings.read(weir.folder(), weir.engineSettings(), weir.environment(), anyLake);
+    Settings settings =
+        Settings.read(weir.folder(), weir.engineSettings(), weir.environment(), anyLake);
     weir.requireEngine(settings.engine());
     return settings;
   }

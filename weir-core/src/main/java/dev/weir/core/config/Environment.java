@@ -64,7 +64,8 @@ public final class Environment {
   public String replaceUnset(String text, String word) {
     return VARIABLE
         .matcher(text)
-        .replaceAll(found -> Matcher.quoteReplacement(canResolve(found.group()) ? found.group() : word));
+        .replaceAll(
+            found -> Matcher.quoteReplacement(canResolve(found.group()) ? found.group() : word));
   }
 
   /** Tells whether every variable in a text is set or has a default. */

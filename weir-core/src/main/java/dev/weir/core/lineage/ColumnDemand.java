@@ -30,22 +30,34 @@ public final class ColumnDemand {
    */
   private record Source(String alias, List<String> names, List<String> tables) {}
 
-  /** What names can mean at one place: common table expressions, sources and aliases. */
+  /**
+   * What names can mean at one place: common table expressions, sources and aliases.
+   *
+   * @param isSelectList whether the place is one where a name rarely means an outer query's column
+   */
   private record Scope(
-      Map<String, Source> defined, List<Source> from, List<String> aliases, @Nullable Scope outer) {
+      Map<String, Source> defined,
+      List<Source> from,
+      List<String> aliases,
+      boolean isSelectList,
+      @Nullable Scope outer) {
     Scope inner(List<Source> sources) {
-      return new Scope(defined, sources, List.of(), this);
+      return new Scope(defined, sources, List.of(), false, this);
+    }
+
+    Scope selecting() {
+      return new Scope(defined, from, aliases, true, outer);
     }
 
     Scope naming(List<String> more) {
-      return new Scope(defined, from, Sql.concat(aliases, more), outer);
+      return new Scope(defined, from, Sql.concat(aliases, more), isSelectList, outer);
     }
 
     Scope defining(String name, Source source) {
       Map<String, Source> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
       all.putAll(defined);
       all.put(name, source);
-      return new Scope(all, from, aliases, outer);
+      return new Scope(all, from, aliases, isSelectList, outer);
     }
 
     List<Scope> outwards() {
@@ -73,7 +85,7 @@ public final class ColumnDemand {
 
   /** Demands what a query reads, and tells whether its result is open in turn. */
   public boolean add(QueryTree query) {
-    Scope top = new Scope(Map.of(), List.of(), List.of(), null);
+    Scope top = new Scope(Map.of(), List.of(), List.of(), false, null);
     // Sure cases come first, because a guess could make one of them ambiguous.
     for (boolean mayGuess : List.of(false, true)) {
       guesses = mayGuess;
@@ -138,7 +150,7 @@ public final class ColumnDemand {
     Scope scope = from;
     List<Source> outputs = new ArrayList<>();
     for (QueryTree.Item item : project.items()) {
-      read(item.term(), scope);
+      read(item.term(), scope.selecting());
       if (item.term() instanceof QueryTerm.Star star) {
         outputs.add(expand(star, scope));
       } else if (!item.alias().isEmpty()) {
@@ -209,13 +221,15 @@ public final class ColumnDemand {
   private void resolve(List<String> parts, Scope scope) {
     String name = parts.get(0);
     List<Source> row = named(name, scope);
+    boolean isOwn = scope.isSelectList() && !whole(scope.from()).tables().isEmpty();
+    List<Scope> reach = isOwn ? List.of(scope) : scope.outwards();
     if (parts.size() > 1 && !row.isEmpty()) {
       demand(row, parts.get(1));
     } else if (!TermTracer.KEYWORDS.contains(lower(name))
         && row.stream().allMatch(source -> !source.tables().isEmpty())
-        && scope.outwards().stream()
+        && reach.stream()
             .noneMatch(each -> isAmong(each.aliases(), name) || has(each.from(), name))) {
-      Lists.find(scope.outwards(), each -> !whole(each.from()).tables().isEmpty())
+      Lists.find(reach, each -> !whole(each.from()).tables().isEmpty())
           .ifPresent(nearest -> demand(nearest.from(), name));
     }
   }

@@ -45,7 +45,9 @@ public record Project(
 
   /** Reads every contract, and reports the first error of each together. */
   public static Project read(Settings settings) {
-    return read(settings, root -> VariableExpansion.inContract(root, settings.environment(), Node.Filling.ALWAYS));
+    return read(
+        settings,
+        root -> VariableExpansion.inContract(root, settings.environment(), Node.Filling.ALWAYS));
   }
 
   /** Reads for a command that opens no source, so that no variable of a source needs to be set. */
@@ -58,7 +60,7 @@ public record Project(
     Map<String, Contract> contracts = new TreeMap<>();
     List<WeirException> errors = new ArrayList<>();
     Definitions definitions = settings.definitions();
-    
+
     for (Path file : ContractFiles.of(settings)) {
       try {
         String name = ContractFiles.name(settings, file);

@@ -1,8 +1,8 @@
 package dev.weir.core.settings;
 
-import java.util.ArrayList;
 import dev.weir.core.config.Environment;
 import dev.weir.core.config.Node;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;

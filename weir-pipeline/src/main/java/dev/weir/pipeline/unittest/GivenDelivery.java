@@ -5,6 +5,7 @@ import dev.weir.core.Json;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.config.Node;
+import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.DeliveredColumns;
 import dev.weir.core.engine.EngineSession;
@@ -32,12 +33,12 @@ record GivenDelivery(Contract contract, WrittenRows given) {
   /** Returns the columns that the rows name, and those of the contract that they leave out. */
   List<String> columns() {
     ExpectedColumns expected = expected();
- List<String> leftOut = new ArrayList<>(expected.names());
+    List<String> leftOut = new ArrayList<>(expected.names());
     for (Node column : given.columns()) {
       expected.find(column.text()).ifPresent(found -> leftOut.remove(found.name()));
     }
-for (Node column : given.columns()) {
- if (!isOpen() && expected.find(column.text()).isEmpty()) {
+    for (Node column : given.columns()) {
+      if (!isOpen() && expected.find(column.text()).isEmpty()) {
         throw contract.column(column.text()).isPresent()
             ? column.error("'%s' is computed, so no delivery gives it. Leave it out.", column)
             : column.error(
@@ -90,10 +91,16 @@ for (Node column : given.columns()) {
     return new DeliveredColumns(contract, Schema.NONE).describe();
   }
 
-  /** Only a declared spelling makes a number such as 1.500 mean anything but what it does in YAML. */
+  /**
+   * Only a declared spelling makes a number such as 1.500 mean anything but what it does in YAML.
+   */
   private ColumnShape shapeOf(String column) {
     boolean isSpelled =
-        expected().find(column).flatMap(each -> contract.column(each.name())).map(ColumnSpec::spelling).isPresent();
+        expected()
+            .find(column)
+            .flatMap(each -> contract.column(each.name()))
+            .map(ColumnSpec::spelling)
+            .isPresent();
     ColumnShape shape = ColumnShape.empty(false);
     for (Node value : Lists.filter(given.values(column), each -> !each.isNull())) {
       if (WrittenValues.isNested(value) || (!isSpelled && WrittenValues.isPlainNumber(value))) {

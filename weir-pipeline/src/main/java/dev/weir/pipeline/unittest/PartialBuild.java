@@ -28,6 +28,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -51,7 +52,7 @@ final class PartialBuild {
   private final Product product;
   private final Map<String, PartialTable> inputs = new LinkedHashMap<>();
   private final Set<String> mentioned;
- private final boolean isOpen;
+  private final boolean isOpen;
 
   PartialBuild(
       EngineSession session, Project project, Product product, Map<String, PartialTable> known) {
@@ -59,7 +60,8 @@ final class PartialBuild {
     this.project = project;
     this.product = product;
     ColumnDemand demand = PartialTable.demandOn(known);
-    Optional<ParsedUserSql> query = product.query().map(code -> ParsedUserSql.inspect(session.engine(), code));
+    Optional<ParsedUserSql> query =
+        product.query().map(code -> ParsedUserSql.inspect(session.engine(), code));
     this.mentioned = query.map(ParsedUserSql::mentioned).orElse(Set.of());
     this.isOpen = query.map(sql -> demand.add(sql.treeOn(""))).orElse(false);
     known.forEach((name, table) -> inputs.put(name, table.withColumns(demand.columnsOf(name))));
@@ -133,7 +135,9 @@ final class PartialBuild {
         for (Type type : TIME_TYPES) {
           Map<ColumnName, Type> more = new HashMap<>(fewer);
           more.put(column, type);
-          if (trials.add(more) || fewer.isEmpty()) { open.add(more); }
+          if (trials.add(more) || fewer.isEmpty()) {
+            open.add(more);
+          }
         }
       }
     }

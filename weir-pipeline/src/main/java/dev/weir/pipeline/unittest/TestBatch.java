@@ -5,6 +5,7 @@ import dev.weir.core.config.Node;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.DeliveredColumns;
+import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Row;
 import dev.weir.core.gate.Batch;
@@ -44,8 +45,13 @@ record TestBatch(Batch batch, List<String> untyped, boolean isOpen) {
     PartialTable named = PartialTable.empty(Schema.NONE, delivery.isOpen()).withColumns(given);
     List<String> names = complete(contract, named, columns).schema().names();
     List<String> read = columns.complete(PartialTable.empty(Schema.NONE, true)).schema().names();
-    delivery.given().refuseNearMisses(names, name -> delivery.isDeclared(name) || read.stream().anyMatch(name::equalsIgnoreCase));
-    List<String> blank = Lists.filter(names, name -> delivery.given().values(name).stream().allMatch(Node::isNull));
+    delivery
+        .given()
+        .refuseNearMisses(
+            names,
+            name -> delivery.isDeclared(name) || read.stream().anyMatch(name::equalsIgnoreCase));
+    List<String> blank =
+        Lists.filter(names, name -> delivery.given().values(name).stream().allMatch(Node::isNull));
     return of(session, contract, delivery.read(session, names), blank, true);
   }
 

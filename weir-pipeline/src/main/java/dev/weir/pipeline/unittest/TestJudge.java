@@ -101,9 +101,11 @@ record TestJudge(Engine engine, Contract contract, UnitTest test) {
   /** A check that never saw the rows has neither passed nor failed on them. */
   private void requireJudged(CheckResult result) {
     if (result.status().couldNotRun() || result.stopped()) {
-      String message =
-          "%s: the check %s could not run: %s"
-              .formatted(test.place().location(), result.name(), result.finding());
+      String what =
+          isAmong(result, contract.checks())
+              ? "the check " + result.name() + " could not run: "
+              : "";
+      String message = test.place().location() + ": " + what + result.finding();
       throw result.status() == Status.ERROR
           ? WeirException.couldNotRun(message)
           : WeirException.invalid(message);

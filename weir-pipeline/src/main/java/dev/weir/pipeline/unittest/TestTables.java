@@ -24,6 +24,7 @@ import dev.weir.core.project.Project;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -77,7 +78,7 @@ final class TestTables {
       notes.add("Not given, and so empty: " + Names.list(takenAsEmpty) + ".");
     }
     if (!takenAsNull.isEmpty()) {
-      notes.add("Null, with no declared type and no given value: " + Names.list(takenAsNull) + ".");
+      notes.add("Not given, and so null: " + Names.list(takenAsNull) + ".");
     }
     return notes;
   }
@@ -260,9 +261,15 @@ final class TestTables {
       requireNonNull(test.given().get(input))
           .refuseNearMisses(
               build.readOf(input),
-              column -> build.mentions(column) || test.expects(column) || WrittenRows.find(column, declared).isPresent());
+              column ->
+                  build.mentions(column)
+                      || test.expects(column)
+                      || WrittenRows.find(column, declared).isPresent());
     }
-    takenAsNull.addAll(Lists.filter(build.untyped(), each -> !takenAsEmpty.contains(each.table())));
+    takenAsNull.addAll(
+        Lists.filter(
+            build.untyped(),
+            each -> build.mentions(each.column()) && !takenAsEmpty.contains(each.table())));
     return build.rows();
   }
 

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Rows as a test writes them.
@@ -87,7 +88,7 @@ record WrittenRows(Node place, List<Node> columns, List<Map<String, Node>> rows)
     List<String> leftOut =
         Lists.filter(needed, name -> rows.stream().noneMatch(row -> row.containsKey(name)));
     for (Node column : Lists.filter(columns, each -> !isRead.test(each.text()))) {
-      Optional<String> near = Names.nearest(column.text(), leftOut);
+      Optional<String> near = Lists.find(leftOut, name -> isSlip(column.text(), name));
       if (near.isPresent()) {
         throw column.error(
             "nothing reads the column '%s', and no row gives '%s'. Correct the name, or add %<s:"
@@ -95,6 +96,12 @@ record WrittenRows(Node place, List<Node> columns, List<Map<String, Node>> rows)
             column, near.get());
       }
     }
+  }
+
+  /** A name with a further word, as order_id is beside id, is more likely another column's. */
+  private static boolean isSlip(String written, String needed) {
+    return Math.abs(Names.letters(written).length() - Names.letters(needed).length()) <= 1
+        && Names.mayBeRenamed(written, needed);
   }
 
   /** Returns the field that a named column stands for, or throws with the nearest name. */

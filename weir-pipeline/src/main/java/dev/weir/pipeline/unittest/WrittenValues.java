@@ -213,8 +213,7 @@ final class WrittenValues {
     return switch (value.kind()) {
       case NULL -> "null";
       case BOOLEAN -> String.valueOf(value.bool());
-      case NUMBER ->
-          isPlainNumber(value) ? value.text() : Json.compact(value.text());
+      case NUMBER -> isPlainNumber(value) ? value.text() : Json.compact(value.text());
       case TEXT -> Json.compact(value.text());
       case LIST -> "[" + Lists.join(",", value.items(), WrittenValues::json) + "]";
       case MAP ->

@@ -61,7 +61,8 @@ class ProductTestsTest {
         """);
     TestReport report = project.test().exits(1).says("4 passed, 2 failed").value();
     assertThat(Lists.map(report.tests(), TestResult::message))
-        .containsExactly("", "", "", "", "the check positive failed", "the check small did not fail");
+        .containsExactly(
+            "", "", "", "", "the check positive failed", "the check small did not fail");
     assertThat(project.root().toFile().list()).isSubsetOf("tables", "weir.yml");
   }
 
@@ -134,6 +135,7 @@ class ProductTestsTest {
           select id, year(x) + month(y) as n, z + 1 as m from raw | [{id: 1, n: null}]
           select row_number() over (partition by b.k order by b.t) as n from raw join other b on true order by b.u | [{n: 1}]
           select id, a from (select * from raw union all select * from other) | [{id: 1}, {id: 1, a: 5}]
+          select id as n from other where a in (select a from raw) | []
           select * exclude (secret) from raw where id in (select id from other group by id, k) | [{id: 1}]
           """)
   void columnsThatNothingDeclaresAndNoRowNamesAreNull(String sql, String expect) {
@@ -260,9 +262,13 @@ class ProductTestsTest {
         "select id from orders",
         "checks: [{not_null: idd}]\n" + test.replace("expect: []", "fails: [idd_not_null]"));
     project.test().exits(2).says("could not run", "Did you mean 'id'?");
-    product("p", "select id from raw where amount > 0", "tests: [{name: t, given: {raw: [{amout: 1}]}, expect: []}]");
+    product(
+        "p",
+        "select id from raw where amount > 0",
+        "tests: [{name: t, given: {raw: [{amout: 1}]}, expect: []}]");
     project.test().exits(2).says("nothing reads the column 'amout', and no row gives 'amount'");
-    product("p", "select id from orders", ""); project.test().exits(2).says("No contract has tests");
+    product("p", "select id from orders", "");
+    project.test().exits(2).says("No contract has tests");
   }
 
   @Test
