@@ -63,30 +63,22 @@ class PostgresCatalogRunTest extends OrdersFixture {
   }
 
   @Test
-  void aNewTableOfADroppedNameReadsItsDatabaseFromTheStart() {
+  void aTableIsDroppedBroughtBackAndCleanedAway() {
     SelectiveProject lake = new SelectiveProject(project.root());
     PostgresServer.Database database = lake.usePostgres();
-    lake.write(
-        "weir.yml",
-        lake.read("weir.yml") + "connections: {shop: '" + database.jdbcUrlWithLogin() + "'}");
-    database.execute(
-        "CREATE TABLE stock AS SELECT 1 AS id", "CREATE TABLE shelves AS SELECT 1 AS id");
-    String stock = "from: {database: {connection: shop, table: stock}}";
-    lake.contract("stock", stock);
-    lake.contract("shelves", stock.replace("stock", "shelves"));
-    lake.runOnly("stock").exits(0).says("shelves, because it is read in one snapshot with stock");
-
-    lake.remove("stock").exits(0);
-    lake.contract("stock", stock);
+    lake.orders(1, "1,10");
     lake.run(0);
 
-    assertThat(lake.rows("from stock")).containsExactly("1");
-    assertThat(lake.states("stock")).containsExactly("dropped", "published");
+    lake.remove("orders").exits(0);
+    lake.contract("orders", ProjectFolder.ORDERS);
+    lake.run(0);
+    assertThat(lake.states("orders")).containsExactly("dropped", "published");
     lake.rollback(1).exits(0);
-    assertThat(lake.run(0).value().release()).isNull();
-    lake.remove("stock").exits(0);
+    assertThat(lake.states("orders")).containsExactly("published", "dropped");
+
+    lake.remove("orders").exits(0);
     lake.clean(1).exits(0);
-    assertThat(database.column("SELECT table_name FROM iceberg_tables")).containsOnly("shelves");
+    assertThat(database.column("SELECT table_name FROM iceberg_tables")).isEmpty();
   }
 
   @Nested

@@ -1,0 +1,47 @@
+package dev.weir.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.pipeline.fixture.ProjectFolder;
+import dev.weir.pipeline.fixture.SelectiveProject;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("slow")
+class DatabaseSelectionTest extends DatabaseFixture {
+  private SelectiveProject lake;
+
+  @BeforeEach
+  void declareTwoTables() {
+    lake = new SelectiveProject(project.root(), project.environment());
+    shop.execute("CREATE TABLE stock AS SELECT 1 AS id", "CREATE TABLE shelves AS SELECT 1 AS id");
+    table("stock", "load: append", "watermark: id");
+    table("shelves");
+  }
+
+  @Test
+  void theTablesOfOneSnapshotRunTogetherAndOtherRunsLeaveTheDatabaseAlone() {
+    lake.contract("orders", ProjectFolder.ORDERS);
+    lake.runOnly("orders").exits(0);
+    assertThat(delivered("stock")).isEmpty();
+
+    lake.runOnly("stock").exits(0).says("shelves, because it is read in one snapshot with stock");
+    assertThat(delivered("shelves")).containsExactly("1");
+  }
+
+  @Test
+  void aNewTableOfADroppedNameReadsFromTheStartAndARollbackResumesTheOldOne() {
+    lake.run(0);
+    lake.remove("stock").exits(0);
+    shop.execute("INSERT INTO stock VALUES (2)");
+    table("stock", "load: append", "watermark: id");
+    lake.run(0);
+
+    lake.rollback(1).exits(0);
+    lake.run(0);
+
+    assertThat(delivered("stock")).containsExactly("1", "2", "1");
+    assertThat(lake.rows("select id from stock order by id")).containsExactly("1", "2");
+  }
+}
