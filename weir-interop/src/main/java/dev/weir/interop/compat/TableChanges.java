@@ -6,6 +6,7 @@ import dev.weir.core.compat.ChangeEffect;
 import dev.weir.core.compat.ContractChange;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.due.Schedule;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.TableLayout;
 import dev.weir.core.origin.Load;
@@ -81,6 +82,11 @@ record TableChanges(ContractVersion old, ContractVersion next) {
                             reader.contract().redelivery() == Contract.Redelivery.REPLACE,
                             "a file that is sent again is blocked, or adds its rows twice"))
                 .filter(change -> load(old).mode() == load(next).mode()),
+            change(
+                "due",
+                side ->
+                    Optional.ofNullable(side.contract().due()).map(Schedule::describe).orElse(null),
+                (writer, reader) -> ChangeEffect.NONE),
             change(
                 "max_wait",
                 side -> side.contract().maxWait().toString().substring(2).toLowerCase(Locale.ROOT),

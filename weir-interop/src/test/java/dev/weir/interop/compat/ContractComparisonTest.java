@@ -149,6 +149,7 @@ class ContractComparisonTest {
           key: a, load: merge | key: b, load: merge | none | true
           load: append | load: replace | none | true
           max_wait: 1d | max_wait: 1h | forward | false
+          due: {every: 1d} | due: {cron: 0 7 * * *} | full | false
           from: {files: a.csv} | from: {files: b.csv} | full | false
           from: {files: a.csv} | from: {files: a.csv, delimiter: ';'} | none | false
           checks: [row_count: {min: 9}] | checks: [row_count: {min: 1}] | backward | false

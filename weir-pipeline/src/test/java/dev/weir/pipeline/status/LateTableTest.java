@@ -201,6 +201,16 @@ class LateTableTest extends InboxFixture {
     assertDue("05T08:00", "06T07:00");
   }
 
+  @Test
+  @Tag("slow")
+  void aReadmissionIsNoDelivery() throws IOException {
+    contract("append", WEEKDAYS, "max_invalid: 1");
+    loadAt("02T06:50", "2026-03-02.csv", "1,1 2,oops");
+    at("03T06:50").readmit("t", project.quarantineCsv("t").replace("oops", "2")).exits(0);
+    assertTable("1,1 2,2");
+    assertDue("03T07:01", "03T07:00");
+  }
+
   /** Each weekday's file is in time, late or missing, and old data comes again at any hour. */
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3})
