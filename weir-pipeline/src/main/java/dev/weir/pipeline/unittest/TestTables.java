@@ -50,6 +50,7 @@ final class TestTables {
   private final UnitTest test;
   private final Map<String, PartialTable> found = new HashMap<>();
   private final Set<String> takenAsEmpty = new TreeSet<>();
+  private final Set<String> losingRows = new TreeSet<>();
   private final Set<ColumnName> takenAsNull = new TreeSet<>();
 
   /** Holds the rows that a table would take, and what the checks that were run say of them. */
@@ -71,11 +72,16 @@ final class TestTables {
     return evaluate(contract, test.fails() == null ? screening(contract) : contract.checks());
   }
 
-  /** Says what the test did not give and was made up for it, which may explain a failure. */
+  /**
+   * Says what became of the tables and columns that it did not give, which may explain a failure.
+   */
   List<String> notes() {
     List<String> notes = new ArrayList<>();
     if (!takenAsEmpty.isEmpty()) {
       notes.add("Not given, and so empty: " + Names.list(takenAsEmpty) + ".");
+    }
+    if (!losingRows.isEmpty()) {
+      notes.add("Built on the way, with rows set aside: " + Names.list(losingRows) + ".");
     }
     if (!takenAsNull.isEmpty()) {
       notes.add("Not given, and so null: " + Names.list(takenAsNull) + ".");
@@ -171,8 +177,12 @@ final class TestTables {
   /** Its checks may fail on rows with few columns, but rows that are lost must not go unnoticed. */
   private void evaluateUpstream(Contract contract) {
     List<Check> checks = screening(contract);
-    for (CheckResult result : evaluate(contract, checks).verdict().blockers()) {
-      if (result.status().couldNotRun() || !TestJudge.isAmong(result, checks)) {
+    Verdict verdict = evaluate(contract, checks).verdict();
+    if (verdict.rejected() > 0) {
+      losingRows.add(contract.table());
+    }
+    for (CheckResult result : verdict.blockers()) {
+      if (result.stopped() || result.status().couldNotRun() || !TestJudge.isAmong(result, checks)) {
         throw test.place()
             .error(
                 "%s cannot be built from the given rows: %s. Correct them, or give rows of %1$s.",

@@ -157,6 +157,11 @@ class ProductTestsTest {
         "select id from paid",
         "{orders: [{id: 1, status: paid, amount: 1}, {id: 2, status: paid, amount: 0}, {id: 3}]}",
         "[{id: 1}]");
+    product(
+        "p",
+        "select id from paid",
+        "tests: [{name: t, given: {orders: [{status: paid, amount: 0}]}, expect: [{}]}]");
+    project.test().exits(1).says("Built on the way, with rows set aside: paid.");
     passes("select cost, year(seen) as y from loose", "{loose: [{cost: 4.5}]}", "[{cost: 4.5}]");
     passes("select lower(id) as id from loose", "{loose: [{id: '12'}]}", "[{id: '12'}]");
     passes("select id, lower(seen) as s from loose", "{raw: [{id: 1}]}", "[{id: 1, s: null}]");
