@@ -11,8 +11,9 @@ record CatalogCopy(CatalogDatabase from, CatalogDatabase to) {
   /** The copy keeps its own format version, because format 1 only lacks some tables. */
   void copy() {
     String names = "SELECT name FROM sqlite_master WHERE type = 'table' AND name <> 'weir_lake'";
+    boolean isCurrent = CatalogSchema.version(from) == CatalogSchema.FORMAT_VERSION;
     for (String table : to.query(names, row -> row.getString(1))) {
-      if (from.number(from.backend().tablesNamed(), table) > 0) {
+      if (isCurrent || from.number(from.backend().tablesNamed(), table) > 0) {
         copy(table);
       }
     }

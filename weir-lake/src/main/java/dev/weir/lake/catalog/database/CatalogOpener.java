@@ -108,7 +108,8 @@ public final class CatalogOpener {
     if (Files.exists(root.resolve(SQLITE))) {
       SqliteFileCopy.copy(root.resolve(SQLITE), file);
     }
-    var database = new CatalogDatabase(SqliteBackend.workingCopy(file), settings.engine().clock());
+    var database =
+        new CatalogDatabase(SqliteBackend.workingCopy(file, root), settings.engine().clock());
     return closingOnFailure(
         new CatalogBinding(folder, null, overlay, database),
         copy -> {

@@ -23,9 +23,9 @@ record SqliteBackend(Path file, String name, boolean isDurable) implements Catal
     this(file, "the catalog " + file, true);
   }
 
-  /** Uses a working file that stands for a lake's catalog. */
-  static SqliteBackend workingCopy(Path file) {
-    return new SqliteBackend(file, "the working copy " + file + " of the catalog", false);
+  /** Uses a working file that stands for the catalog of the lake in a folder. */
+  static SqliteBackend workingCopy(Path file, Path lake) {
+    return new SqliteBackend(file, "the catalog of " + lake + " (copied to " + file + ")", false);
   }
 
   @Override

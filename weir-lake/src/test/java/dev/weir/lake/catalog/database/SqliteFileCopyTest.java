@@ -59,6 +59,7 @@ class SqliteFileCopyTest {
   }
 
   private static CatalogDatabase open(Path file) {
-    return new CatalogDatabase(SqliteBackend.workingCopy(file), Clock.systemUTC());
+    return new CatalogDatabase(
+        SqliteBackend.workingCopy(file, file.getParent()), Clock.systemUTC());
   }
 }
