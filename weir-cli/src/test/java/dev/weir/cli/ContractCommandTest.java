@@ -48,6 +48,19 @@ class ContractCommandTest {
   }
 
   @Test
+  void aChangedProductPassesOnlyIfNothingIsRequired() {
+    String query = "from: {sql: select cents / 100 as usd from orders}";
+    compat(query, query.replace("100", "1000")).exits(1).says("/ 1000", "weir plan", "1 change");
+    compat(query, query.replace("100", "1000"), "--require", "none").exits(0);
+    String hub = "from: {vault: {hub: h, of: orders, key: [id]}}";
+    compat(hub, "from: {vault: {key: id, of: orders, hub: h}}").exits(0).says("0 changes");
+    compat(hub, hub.replace("[id]", "code")).exits(1).says("vault: key: (id) -> code");
+    compat("from: {entities: {of: a}}", "from: {entities: {of: b}}")
+        .exits(1)
+        .says("entities: of: a -> b");
+  }
+
+  @Test
   void wrongArgumentsAreNoVerdict() {
     compat("columns: {a: int}", "columns: {a: itn}").exits(2).says("new.yml:1");
     compat("columns: {a: int}", "columns: {a: int}", "--require", "both").exits(2);

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.check.CheckType;
+import dev.weir.core.contract.Contract;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /** Tests that every check's examples end as the reference says, with DuckDB's counts. */
@@ -49,5 +51,24 @@ public interface ExamplesKit extends EngineUnderTest {
         .filteredOn(result -> result.check().equals(type.name()))
         .extracting(CheckResult::status)
         .containsExactly(expected);
+  }
+
+  @Test
+  default void macrosGiveTheSameVerdict() {
+    Contract contract =
+        ReferenceEngine.withMacros(
+            "dollars(cents): cents / 100.0\ntotal(x): sum(x)",
+            """
+            checks:
+              - {holds: 6 / dollars(a + 100) = 2, where: dollars(a) > 1}
+              - sql: select * from (select total(a) from {batch}) q where total_a <> 250
+              - holds: dollars(a) > 1
+            """);
+    Verdict verdict =
+        ReferenceEngine.compare(
+            this, ReferenceEngine.csv("a\n200\n50"), contract, Map.of(), "macros");
+    assertThat(verdict.checks())
+        .extracting(CheckResult::status)
+        .containsExactly(Status.PASSED, Status.PASSED, Status.FAILED);
   }
 }

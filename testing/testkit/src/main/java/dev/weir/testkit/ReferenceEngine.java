@@ -3,13 +3,17 @@ package dev.weir.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Scratch;
+import dev.weir.core.builtin.CheckRegistry;
 import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.ContractReader;
+import dev.weir.core.contract.SuiteReader;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
+import dev.weir.core.macro.Macros;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.settings.Definitions;
 import dev.weir.core.sql.ValueOrder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,6 +24,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -111,5 +116,14 @@ final class ReferenceEngine {
                   <= TOLERANCE * Math.max(1, Math.abs(x.doubleValue())));
     }
     return Objects.equals(one, other);
+  }
+
+  /** Reads a contract of the table {@code t}, with a project's macros. */
+  static Contract withMacros(String macros, String yaml) {
+    Definitions project =
+        new Definitions(
+            CheckRegistry.types(), Macros.read(Optional.of(YamlParser.parse(macros, "weir.yml"))));
+    return SuiteReader.read(
+        YamlParser.parse(yaml, "t.yml"), yaml, Path.of("t.yml"), "", Map.of(), project, note -> {});
   }
 }

@@ -4,19 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
-import dev.weir.core.builtin.CheckRegistry;
-import dev.weir.core.config.YamlParser;
 import dev.weir.core.contract.Contract;
-import dev.weir.core.contract.SuiteReader;
 import dev.weir.core.engine.EngineSession;
-import dev.weir.core.macro.Macros;
 import dev.weir.core.result.Status;
 import dev.weir.core.result.Verdict;
-import dev.weir.core.settings.Definitions;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** Tests that an engine runs expanded macros, and says where in users' SQL an error lies. */
@@ -27,18 +20,7 @@ public interface UserSqlKit {
   private List<String> findings(String yaml) {
     String macros =
         "dollars(cents): cents / 100.0\nbroken(x): x +\n  nope\nnumber(x): 1 + cast(x as int)";
-    Definitions project =
-        new Definitions(
-            CheckRegistry.types(), Macros.read(Optional.of(YamlParser.parse(macros, "weir.yml"))));
-    Contract contract =
-        SuiteReader.read(
-            YamlParser.parse(yaml, "t.yml"),
-            yaml,
-            Path.of("t.yml"),
-            "",
-            Map.of(),
-            project,
-            note -> {});
+    Contract contract = ReferenceEngine.withMacros(macros, yaml);
     try (EngineSession session = open()) {
       Verdict verdict =
           EngineUnderTest.checkFiles(
@@ -67,7 +49,7 @@ public interface UserSqlKit {
               - holds: "dollars(a) > 0 and
                   dollars(nope) > 0"
               - holds: a > 0 and
-                  'é😀' = s and number(s) > 0
+                  'é😀' = s or number(s) > 0
               - sql: select a from {batch}
                 where: a > nope
             """);
@@ -78,7 +60,7 @@ public interface UserSqlKit {
             "t.yml:6:33",
             "weir.yml:3:3: in the macro broken, called at t.yml:9:7",
             "t.yml:11:15",
-            "weir.yml:4:16: in the macro number, called at t.yml:13:20",
+            "weir.yml:4:16: in the macro number, called at t.yml:13:19",
             "t.yml:15:16");
   }
 

@@ -247,7 +247,7 @@ public final class ContractReader {
   private static Origin origin(Node from, List<OriginType> types) {
     List<OriginType> chosen = types.stream().filter(type -> from.has(type.key())).toList();
     if (chosen.size() != 1) {
-      from.allowing(types.stream().flatMap(type -> keysOf(type).stream()).toList());
+      from.allowing(types.stream().flatMap(type -> keysOf(type).stream()).distinct().toList());
       throw from.error("'from' needs exactly one of: %s.", Names.list(types, OriginType::key));
     }
     return chosen.get(0).configure(from.allowing(keysOf(chosen.get(0))));

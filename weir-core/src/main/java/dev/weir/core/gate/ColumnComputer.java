@@ -251,7 +251,11 @@ final class ColumnComputer {
             .orElse(Names.list(steps, step -> step.sql().location()));
     String what = "'compute' fails on a record (" + where + ")";
     String advice = ". Have it give null for such a record, as try_cast does.";
-    return WeirException.quotingData(what + ": " + cause.finding() + advice)
+    String finding = cause.finding();
+    for (Step step : steps) {
+      finding = step.sql().hideVariables(finding);
+    }
+    return WeirException.quotingData(what + ": " + finding + advice)
         .orWithoutData(WeirException.badData(what + advice));
   }
 

@@ -114,7 +114,8 @@ final class DeleteCondition {
             .orElse(code.node().location());
     String what = "'delete_when' fails on a record (" + where + ")";
     String advice = ". Have it give null for such a record, as try_cast does.";
-    return WeirException.quotingData(what + ": " + cause.finding() + advice)
+    return WeirException.quotingData(
+            what + ": " + code.node().hideVariables(cause.finding()) + advice)
         .orWithoutData(WeirException.badData(what + advice));
   }
 

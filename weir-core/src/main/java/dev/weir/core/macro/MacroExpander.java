@@ -8,6 +8,7 @@ import dev.weir.core.config.SourceText;
 import dev.weir.core.sql.SqlTokens;
 import dev.weir.core.sql.SqlTokens.Kind;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,14 +33,26 @@ final class MacroExpander {
 
   private final Map<String, Macro> macros;
   private final Node sql;
-  private final Set<String> columnNames = new HashSet<>();
+
   private long copied;
   private int depth;
   private int outermostCall;
 
-  /** The user's SQL, or the body of a macro with the arguments of one call. */
+  /**
+   * The user's SQL, or the body of a macro with the arguments of one call.
+   *
+   * @param columnNames the names given so far to the columns of each SELECT
+   */
   private record Frame(
-      SourceText source, SqlTokens tokens, @Nullable Macro macro, List<Argument> arguments) {
+      SourceText source,
+      SqlTokens tokens,
+      @Nullable Macro macro,
+      List<Argument> arguments,
+      Map<Integer, Set<String>> columnNames) {
+    Frame(SourceText source, SqlTokens tokens, @Nullable Macro macro, List<Argument> arguments) {
+      this(source, tokens, macro, arguments, new HashMap<>());
+    }
+
     SqlRoles roles() {
       return new SqlRoles(tokens);
     }
@@ -93,8 +106,13 @@ final class MacroExpander {
 
   private void addArgument(SourceText.Builder out, Frame frame, int at, Argument argument) {
     SqlRoles roles = frame.roles();
+    // Only a literal can follow INTERVAL without brackets.
+    boolean isAmount =
+        frame.tokens().is(at - 1, "interval")
+            && !argument.tokens().is(0, Kind.NUMBER)
+            && !argument.tokens().is(0, Kind.STRING);
     boolean isBare =
-        new SqlRoles(argument.tokens()).isOperand()
+        (new SqlRoles(argument.tokens()).isOperand() && !isAmount)
             || roles.isType(at)
             || roles.isUnit(at)
             || (roles.isSetApart(at) && !new SqlRoles(argument.tokens()).isQuery(0));
@@ -123,9 +141,14 @@ final class MacroExpander {
         frame.roles().isType(at) || new SqlRoles(SqlTokens.of(expanded.text())).isBracketed();
     add(out, expanded, isBare, frame, at);
     int close = tokens.partner(at + 1);
-    if (frame.roles().isUnnamedColumn(at, close)) {
+    int select = frame.roles().selectOfUnnamed(at, close);
+    if (select >= 0) {
+      Set<String> taken = frame.columnNames().computeIfAbsent(select, unused -> new HashSet<>());
       String gap = tokens.is(close + 1, Kind.WORD) ? " " : "";
-      out.insert(" AS " + columnName(tokens, at, close) + gap, frame.source(), offset);
+      out.insert(
+          " AS " + Names.firstFree(columnName(tokens, at, close), taken::add) + gap,
+          frame.source(),
+          offset);
     }
   }
 
@@ -175,7 +198,7 @@ final class MacroExpander {
   /**
    * Names {@code dollars(o.amount)} {@code dollars_amount}, which needs no quotes on any engine.
    */
-  private String columnName(SqlTokens tokens, int first, int last) {
+  private static String columnName(SqlTokens tokens, int first, int last) {
     List<String> words = new ArrayList<>();
     for (int at = first; at < last; at++) {
       if (!tokens.is(at + 1, ".") && !tokens.is(at, Kind.SIGN) && !tokens.is(at, Kind.STRING)) {
@@ -183,8 +206,7 @@ final class MacroExpander {
       }
     }
     String name = String.join("_", words).replaceAll("\\W+", "_");
-    return Names.firstFree(
-        name.substring(0, Math.min(name.length(), MAX_COLUMN_NAME)), columnNames::add);
+    return name.substring(0, Math.min(name.length(), MAX_COLUMN_NAME));
   }
 
   private void count(int characters) {

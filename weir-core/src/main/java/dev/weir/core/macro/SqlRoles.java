@@ -94,8 +94,8 @@ record SqlRoles(SqlTokens tokens) {
     return !tokens.name(at).isEmpty() && !SqlWords.RESERVED.contains(tokens.key(at));
   }
 
-  /** Tells whether these tokens are a whole item of a SELECT list, without an alias. */
-  boolean isUnnamedColumn(int first, int last) {
+  /** Returns the SELECT of which these tokens are a whole column without an alias, or -1. */
+  int selectOfUnnamed(int first, int last) {
     if (!tokens.is(
         last + 1,
         "",
@@ -113,18 +113,19 @@ record SqlRoles(SqlTokens tokens) {
         "union",
         "except",
         "intersect")) {
-      return false;
+      return -1;
     }
     int before = first - 1;
-    if (!tokens.is(before, ",")) {
-      return tokens.is(before, "select")
-          || (tokens.is(before, "distinct", "all") && tokens.is(before - 1, "select"))
-          || (tokens.is(before, ")") && endsDistinctOn(before));
+    if (tokens.is(before, ",")) {
+      while (before > tokens.parent(first) && !startsClause(before)) {
+        before = tokens.is(before, ")", "]", "}") ? tokens.partner(before) - 1 : before - 1;
+      }
+    } else if (tokens.is(before, "distinct", "all")) {
+      before--;
+    } else if (tokens.is(before, ")") && endsDistinctOn(before)) {
+      before = tokens.partner(before) - 3;
     }
-    while (before > tokens.parent(first) && !startsClause(before)) {
-      before = tokens.is(before, ")", "]", "}") ? tokens.partner(before) - 1 : before - 1;
-    }
-    return tokens.is(before, "select");
+    return tokens.is(before, "select") ? before : -1;
   }
 
   private boolean startsClause(int at) {

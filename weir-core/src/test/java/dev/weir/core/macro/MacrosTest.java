@@ -78,6 +78,8 @@ class MacrosTest {
           as_type(a + 1, double precision) ==> cast((a + 1) as double precision)
           part(year, d) ==> extract(year from d)
           earlier(n + 1, day) ==> (now() - interval (n + 1) day)
+          earlier(n, day) + earlier(3, day) ==> (now() - interval (n) day) + (now() - interval 3 day)
+          select (select total(a)), total(a) ==> select (select sum(a) AS total_a), sum(a) AS total_a
           agg(max, a) ==> max(a)
           day_of(d) ==> (d::date > date '2020-01-01' and cast(d as date) is null)
           year_of(d) ==> (extract(year from d) + interval 1 year)

@@ -48,24 +48,16 @@ record ContractPair(
     // A copy beside the contract finds today's files, as the contract does.
     boolean sharesQuery = !isOneFile && isSame(before.queryFile(), after.queryFile());
     boolean sharesMacros = !isOneFile && isSame(before.settingsFile(), after.settingsFile());
-    Contract first =
-        contract(
-            before,
-            after,
-            before.queryFile().filter(Files::isRegularFile).isPresent() && !sharesQuery);
-    Contract second =
-        contract(
-            after,
-            before,
-            after.settingsFile().isPresent()
-                || after.queryFile().filter(Files::isRegularFile).isPresent());
+    Contract first = contract(before, after, before.hasQueryFile() && !sharesQuery);
+    // In a project a missing file is an error, as it is for a run.
+    Contract second = contract(after, before, after.hasQueryFile() || !after.isLoose());
     List<ContractChange> changes = new ArrayList<>(ContractComparison.of(first, second).changes());
+    Optional<ContractChange> ofOld =
+        before.isLoose() || sharesMacros ? unknownMacros("OLD", first) : Optional.empty();
+    Optional<ContractChange> ofNew =
+        after.isLoose() ? unknownMacros("NEW", second) : Optional.empty();
     if (!isOneFile) {
-      boolean lacksOld = before.settingsFile().isEmpty() || sharesMacros;
-      unknownMacros("OLD", first)
-          .filter(unused -> lacksOld)
-          .or(() -> unknownMacros("NEW", second).filter(unused -> after.settingsFile().isEmpty()))
-          .ifPresent(changes::add);
+      ofOld.or(() -> ofNew).ifPresent(changes::add);
     }
     return new Compatibility(changes);
   }
@@ -82,6 +74,15 @@ record ContractPair(
 
     Optional<Path> queryFile() {
       return SqlFileOrigin.fileOf(root, file);
+    }
+
+    boolean hasQueryFile() {
+      return queryFile().filter(Files::isRegularFile).isPresent();
+    }
+
+    /** Tells whether it lies outside any project, and so has no macros of its own. */
+    boolean isLoose() {
+      return settingsFile().isEmpty();
     }
 
     Optional<Path> settingsFile() {
@@ -101,7 +102,7 @@ record ContractPair(
                 file.toString(),
                 node -> VariableExpansion.inSuite(node, environment))
             : version.root();
-    boolean isLoose = version.settingsFile().isEmpty();
+    boolean isLoose = version.isLoose();
     Definitions definitions =
         ContractFiles.definitionsFor(
             isLoose && current == null ? other.file() : file, current, environment);
