@@ -153,8 +153,7 @@ record Staleness(LakeView view, boolean followsClock) {
     }
     String step =
         "Correct the rows, or limit the check to newer ones with 'where'. With on_fail: quarantine,"
-            + " a replay sets them aside"
-            + (first.waiver() == null ? "." : ", once you remove warn_until.");
+            + " a replay sets them aside.";
     String rows = view.project().settings().invocation().line("rows", table, first.name());
     return new Reason(why, Advice.of(step).and("To see them", rows));
   }

@@ -91,7 +91,7 @@ class AcceptTest extends OrdersFixture {
     blockSecond(
         BARE + "checks: [{holds: amount > 0, on_fail: quarantine}]\n", "2,-5", "x,1", "3,30");
 
-    project.accept("2").exits(0).says("3 delivered = 1 loaded + 2 quarantined");
+    project.accept("2").exits(0).says("3 delivered = 1 loaded + 2 quarantined", "readmit orders");
 
     project.replay("orders").exits(0);
     assertThat(project.ids()).containsExactly("1", "3");

@@ -50,7 +50,7 @@ class WaiverTest extends OrdersFixture {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "holds: amount > 0, on_fail: quarantine",
+        
         "sql: select id from orders where amount < 0",
         "min: {column: amount, min: 0}"
       })
@@ -72,8 +72,18 @@ class WaiverTest extends OrdersFixture {
     assertThat(project.ids()).containsExactly("1");
   }
 
+  @Tag("slow")
   @Test
-  void aBlockDoesNotProlongIt() {
+  void rowsThatItSparedFromQuarantineGoThereInALaterReplay() {
+    project.contract("orders", BARE + waived("holds: amount > 0, on_fail: quarantine"));
+    project.orders(1, "1,-1", "2,5");
+    lastMoment().run(0).says("2 loaded + 0 quarantined");
+    after().run(0).says("orders is not ready");
+    after().replay("orders").exits(0).says("1 loaded + 1 quarantined");
+    after().readiness().exits(0);
+  }
+
+  @Test void aBlockDoesNotProlongIt() {
     project.contract("orders", BARE + waived("holds: amount > 0") + "  - holds: id > 1\n");
     project.orders(1, "1,-1");
     lastMoment().run(1);

@@ -110,6 +110,9 @@ public final class RunText {
       Lists.find(published, outcome -> sum(List.of(outcome), Verdict::rejected) > 0)
           .map(outcome -> ShellCommands.quarantine(outcome.table(), new Invocation(command)))
           .ifPresent(query -> pointers.add("Quarantined records: " + query));
+      Lists.find(published, RunText::hasAcceptedQuarantine)
+          .map(outcome -> new Invocation(command).line("readmit", outcome.table()))
+          .ifPresent(readmit -> pointers.add("To judge them again after a change to the contract: " + readmit));
       if (docs != null) {
         pointers.add("Report: " + Printable.of(docs.toString()));
       }
@@ -118,6 +121,11 @@ public final class RunText {
       }
     }
     return out.toString();
+  }
+
+  private static boolean hasAcceptedQuarantine(Outcome outcome) {
+    Verdict verdict = requireNonNull(outcome.verdict());
+    return verdict.rejected() > verdict.waiting() && verdict.checks().stream().anyMatch(check -> check.status() == Status.ACCEPTED);
   }
 
   private String headline(RunResult run, List<Outcome> blocked, List<Outcome> published) {

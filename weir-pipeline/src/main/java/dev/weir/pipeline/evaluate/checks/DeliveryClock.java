@@ -1,5 +1,6 @@
 package dev.weir.pipeline.evaluate.checks;
 
+import dev.weir.core.check.Waiver;
 import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
 import dev.weir.core.contract.Contract;
@@ -39,11 +40,17 @@ public record DeliveryClock(LakeView view) {
 
   /**
    * Returns the contract that judges a delivery. A waiver covers what is published before it ends,
-   * so a block does not prolong it, and a replay repeats what it let through.
+   * so a block does not prolong it, and its end does not make a replay fail.
    */
   public Contract contractFor(Delivery delivery) {
     Contract today = view.contract(delivery.table());
-    return delivery.release() == null ? today : today.asOf(arrival(delivery));
+    return delivery.release() == null ? today : today.with(Lists.map(today.checks(), check -> replaying(check, delivery)));
+  }
+
+  /** Rows that can be set aside are, or a waiver long past would empty an older quarantine. */
+  private static Check replaying(Check today, Delivery delivery) {
+    Check then = today.asOf(arrival(delivery));
+    return today.onFail().setsAside() && then.hasWaiver(Waiver.State.ACTIVE) ? today.unlimited(today.onFail()) : then;
   }
 
   private Instant momentOf(Delivery delivery) {
