@@ -1,5 +1,7 @@
 package dev.weir.jdbc;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.Connection;
@@ -167,5 +169,20 @@ class DatabaseIncrementTest extends DatabaseFixture {
     shop.execute("insert into orders values (5)", "delete from orders where id = 1");
     project.run(0);
     assertThat(project.ids()).containsExactly("1", "2", "3", "5");
+  }
+
+@Test
+  @Tag("slow")
+  void anAcceptedIncrementIsLoadedOnce() {
+    shop.execute("create table orders (id int primary key)", "insert into orders values (1)");
+    table("orders", "load: append", "columns: {id: {checks: [{between: {min: 0}}]}}");
+    project.run(0);
+    shop.execute("insert into orders values (-2)");
+    project.run(1);
+    shop.execute("insert into orders values (3)");
+    project.accept("2").exits(0);
+    project.run(0);
+    project.replay("orders").exits(0);
+    assertThat(project.ids()).containsExactly("-2", "1", "3");
   }
 }

@@ -1,5 +1,7 @@
 package dev.weir.kafka;
 
+import org.junit.jupiter.api.Tag;
+
 import static dev.weir.kafka.fixture.KafkaBroker.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -407,5 +409,18 @@ class KafkaTest extends TopicFixture {
   void wrongSettingsAreRefused(String setting, String more, String message) {
     project.contract("clicks", topic.from(setting) + Objects.requireNonNullElse(more, ""));
     project.run(2).says("tables/clicks.yml:", message);
+  }
+
+@Test
+  @Tag("slow")
+  void anAcceptedRangeIsLoadedOnce() {
+    project.contract("clicks", topic.from() + "columns: {id: {type: int, checks: [not_null]}, page: text}");
+    topic.send("{'page': 'a'}");
+    project.run(1);
+    topic.send("{'id': 1}");
+    project.accept("1").exits(0);
+    project.run(0);
+    project.replay("clicks").exits(0);
+    assertThat(clicks()).containsExactlyInAnyOrder("1|null", "null|a");
   }
 }

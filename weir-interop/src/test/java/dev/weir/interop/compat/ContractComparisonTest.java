@@ -188,7 +188,17 @@ class ContractComparisonTest {
   }
 
   @Test
-  void whatCannotBeProvedCountsAsBreaking() {
+  void aShorterWaiverIsAStricterCheck() {
+    String waived = "columns: {a: int}\nchecks: [{not_null: a, warn_until: 2027-02-01}]";
+    String strict = "columns: {a: int}\nchecks: [not_null: a]";
+    compat(waived, waived, CompatibilityLevel.FULL).exits(0).says("0 changes");
+    compat(strict, waived).exits(0);
+    compat(waived, waived.replace("02-01", "03-01")).exits(0);
+    compat(waived, waived.replace("02-01", "01-01")).exits(1);
+    compat(waived, strict).exits(1).says("warn_until: 2027-02-01");
+  }
+
+  @Test void whatCannotBeProvedCountsAsBreaking() {
     String sql = "columns: {a: %s}\nchecks: [holds: a > %s]";
     compat(sql.formatted("int", 1), sql.formatted("int", 0)).exits(1).says("cannot be proved");
     compat(sql.formatted("int", 1), sql.formatted("text", 1))

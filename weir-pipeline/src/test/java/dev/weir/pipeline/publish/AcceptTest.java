@@ -300,4 +300,14 @@ class AcceptTest extends OrdersFixture {
     project.orders(3, "3," + amount);
     project.run(exit);
   }
+
+@Tag("slow")
+  @Test
+  void aPostgresCatalogKeepsItToo() {
+    var unused = project.usePostgres();
+    blockSecond(ProjectFolder.ORDERS, "2,-5");
+    project.accept("2").exits(0);
+    project.replay("orders").exits(0);
+    assertThat(project.docs()).contains("Reason: known");
+  }
 }
