@@ -7,7 +7,7 @@
 <div class="title"><h3>${DisplayText.prose(check.name())}</h3>@template.badge(badge)@if(finding.owner() != null)<span class="aside">Owner: ${DisplayText.prose(finding.owner())}</span>@endif</div>
 @if(!view.isCheck())<p class="muted">@template.link(view.site, outcome.table())@if(outcome.delivery() != null), delivery ${outcome.delivery()}@endif@if(outcome.path() != null) · <span class="path">${DisplayText.prose(outcome.path())}</span>@endif</p>@endif
 <div class="beside">
-@template.statement(check)
+@template.statement(check.addressed(view.site.weir()::address))
 @if(finding.trend().isPresent())@template.chart(finding.trend().get(), "small")@endif
 </div>
 @if(!check.samples().isEmpty())@template.samples(check.samples(), check.status().blocks() || view.isCheck())@endif

@@ -16,13 +16,13 @@
 @for(var table : view.in(Condition.BLOCKED).stream().limit(5).toList())
   <article class="card alert bad" data-item="bad">
     <div class="title"><h2>@template.link(site, table.table())</h2>@template.badge(Badge.of(table.condition()))@if(table.owner() != null)<span class="aside">Owner: ${DisplayText.prose(table.owner())}</span>@endif</div>
-    @template.trouble(table, view.blockingRun(table))
+    @template.trouble(view.site, table, view.blockingRun(table))
   </article>
 @endfor
 @for(var table : view.in(Condition.LATE).stream().limit(5).toList())
   <article class="card alert late" data-item="late">
     <div class="title"><h2>@template.link(site, table.table())</h2>@template.badge(Badge.of(table.condition()))@if(table.owner() != null)<span class="aside">Owner: ${DisplayText.prose(table.owner())}</span>@endif</div>
-    @template.trouble(table, null)
+    @template.trouble(view.site, table, null)
   </article>
 @endfor
 <div class="glance">

@@ -11,7 +11,7 @@
   @if(table.description() != null)<p>${DisplayText.prose(table.description())}</p>@endif
   @if(!table.inputs().isEmpty() || !view.readers.isEmpty())<p>@if(!table.inputs().isEmpty())Built from @template.links(view.site, table.inputs()). @endif@if(!view.readers.isEmpty())Feeds @template.links(view.site, view.readers).@endif</p>@endif
 </header>
-@if(!table.reason().isEmpty())<div class="card alert ${badge.style()}">@template.trouble(table, view.blockingRun())@if(table.block().isPresent())@template.edits(table.block().get().verdict(), view.contractFile)@endif</div>@endif
+@if(!table.reason().isEmpty())<div class="card alert ${badge.style()}">@template.trouble(view.site, table, view.blockingRun())@if(table.block().isPresent())@template.edits(table.block().get().verdict(), view.contractFile)@endif</div>@endif
 <dl class="tiles row">
   <div class="card"><dt>Published rows</dt><dd>${Plural.number(table.rows())}</dd></div>
   <div class="card"><dt>In quarantine</dt><dd>${Plural.number(table.quarantined())}@if(table.waiting() > 0) <small>${Plural.number(table.waiting())} waiting</small>@endif</dd></div>

@@ -1,4 +1,5 @@
 @import dev.weir.core.result.TableStatus
+@param SiteLinks site
 @param TableStatus table
 @param String run
 !{var causes = ProjectView.causes(table);}
@@ -6,7 +7,7 @@
 @if(!causes.isEmpty())
   <ul class="causes">
   @for(var check : causes.stream().limit(3).toList())
-    <li>${DisplayText.prose(check.description() != null ? check.description() : check.rule())}: <b>${DisplayText.prose(check.finding())}</b></li>
+    <li>${DisplayText.prose(check.description() != null ? check.description() : check.rule())}: <b>${DisplayText.prose(check.addressed(site.weir()::address).finding())}</b></li>
   @endfor
   </ul>
 @endif

@@ -1,22 +1,24 @@
 package dev.weir.cli;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.IOException;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.core.Lists;
 import dev.weir.core.sql.Sql;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Pastes each command that a block offers, for a project and a lake whose names need quotes. */
 class PastedAdviceTest {
-  private static final String BARE = "from: {files: 'inbox/*/orders.csv'}\ncolumns: {id: int, amount: int}\n";
+  private static final String BARE =
+      "from: {files: 'inbox/*/orders.csv'}\ncolumns: {id: int, amount: int}\n";
 
   @TempDir Path folder;
   private CommandLineProject project;
@@ -27,7 +29,10 @@ class PastedAdviceTest {
   }
 
   private CommandLineProject.Result inTrial(String... args) {
-    return project.weir(Sql.concat(List.of(args), List.of("--lake", folder.resolve("trial $" + projects).toString())).toArray(String[]::new));
+    return project.weir(
+        Sql.concat(
+                List.of(args), List.of("--lake", folder.resolve("trial $" + projects).toString()))
+            .toArray(String[]::new));
   }
 
   private void block(String kind) {
@@ -40,7 +45,8 @@ class PastedAdviceTest {
       case "records" -> project.orders(2, "2,x");
       case "key" -> project.orders(2, "1,5");
       case "columns" -> project.deliver(2, "orders", "id,total", "2,1");
-      case "unreadable" -> project.write("inbox/2/orders.csv", new byte[] {0x1f, (byte) 0x8b, 8, 0, 0});
+      case "unreadable" ->
+          project.write("inbox/2/orders.csv", new byte[] {0x1f, (byte) 0x8b, 8, 0, 0});
       case "redelivery" -> project.orders(1, "7,11", "8,1");
       case "retyped" -> {
         project.contract("orders", BARE.replace("amount: int", "amount: text"));
@@ -55,7 +61,8 @@ class PastedAdviceTest {
         project.orders(2, "2,1");
         assertThat(weir("run", "--no-docs") + weir("rollback", "1")).isZero();
       }
-      case "product" -> project.contract("copy", "from: {sql: select * from orders}\nchecks: [holds: id > 1]\n");
+      case "product" ->
+          project.contract("copy", "from: {sql: select * from orders}\nchecks: [holds: id > 1]\n");
       default -> throw new AssertionError(kind);
     }
   }
@@ -63,7 +70,9 @@ class PastedAdviceTest {
   private List<String> offered() {
     for (JsonNode outcome : inTrial("run", "--no-docs", "--json").json().get("outcomes")) {
       if (outcome.has("advice")) {
-        return outcome.findValuesAsText("line").stream().filter(line -> line.startsWith("weir")).toList();
+        return outcome.findValuesAsText("line").stream()
+            .filter(line -> line.startsWith("weir"))
+            .toList();
       }
     }
     throw new AssertionError("Nothing is blocked.");
@@ -71,7 +80,8 @@ class PastedAdviceTest {
 
   /** Lets a shell split a command line into its arguments. */
   private static String[] split(String line) throws IOException {
-    Process shell = new ProcessBuilder("sh", "-c", "weir() { printf '%s\\n' \"$@\"; }; " + line).start();
+    Process shell =
+        new ProcessBuilder("sh", "-c", "weir() { printf '%s\\n' \"$@\"; }; " + line).start();
     return new String(shell.getInputStream().readAllBytes(), UTF_8).lines().toArray(String[]::new);
   }
 
@@ -79,7 +89,9 @@ class PastedAdviceTest {
   void runAndStatusOfferTheSameLines() {
     block("check");
     List<String> lines = Lists.map(offered(), line -> ": " + line + "\n");
-    assertThat(lines).hasSize(4).allMatch(line -> line.contains(" -C '") && line.contains(" --lake '"));
+    assertThat(lines)
+        .hasSize(4)
+        .allMatch(line -> line.contains(" -C '") && line.contains(" --lake '"));
     assertThat(inTrial("run", "--no-docs").out()).contains(lines);
     assertThat(inTrial("status").out()).contains(lines);
   }

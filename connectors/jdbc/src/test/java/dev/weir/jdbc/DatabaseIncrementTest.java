@@ -1,7 +1,5 @@
 package dev.weir.jdbc;
 
-import org.junit.jupiter.api.Tag;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.Connection;
@@ -9,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -171,7 +170,7 @@ class DatabaseIncrementTest extends DatabaseFixture {
     assertThat(project.ids()).containsExactly("1", "2", "3", "5");
   }
 
-@Test
+  @Test
   @Tag("slow")
   void anAcceptedIncrementIsLoadedOnce() {
     shop.execute("create table orders (id int primary key)", "insert into orders values (1)");

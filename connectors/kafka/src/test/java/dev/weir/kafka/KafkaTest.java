@@ -1,7 +1,5 @@
 package dev.weir.kafka;
 
-import org.junit.jupiter.api.Tag;
-
 import static dev.weir.kafka.fixture.KafkaBroker.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -30,6 +28,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.internals.RecordHeader;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -411,10 +410,11 @@ class KafkaTest extends TopicFixture {
     project.run(2).says("tables/clicks.yml:", message);
   }
 
-@Test
+  @Test
   @Tag("slow")
   void anAcceptedRangeIsLoadedOnce() {
-    project.contract("clicks", topic.from() + "columns: {id: {type: int, checks: [not_null]}, page: text}");
+    project.contract(
+        "clicks", topic.from() + "columns: {id: {type: int, checks: [not_null]}, page: text}");
     topic.send("{'page': 'a'}");
     project.run(1);
     topic.send("{'id': 1}");

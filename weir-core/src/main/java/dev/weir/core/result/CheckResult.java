@@ -147,6 +147,13 @@ public record CheckResult(
     return copy.build();
   }
 
+  /** Completes the commands that the finding of one of Weir's own tests may name. */
+  public CheckResult addressed(UnaryOperator<String> address) {
+    Copy copy = new Copy();
+    copy.finding = version == null ? address.apply(finding) : finding;
+    return copy.build();
+  }
+
   public CheckResult observing(Object value) {
     Copy copy = new Copy();
     copy.observed = value;

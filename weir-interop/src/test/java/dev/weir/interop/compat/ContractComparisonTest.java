@@ -198,7 +198,8 @@ class ContractComparisonTest {
     compat(waived, strict).exits(1).says("warn_until: 2027-02-01");
   }
 
-  @Test void whatCannotBeProvedCountsAsBreaking() {
+  @Test
+  void whatCannotBeProvedCountsAsBreaking() {
     String sql = "columns: {a: %s}\nchecks: [holds: a > %s]";
     compat(sql.formatted("int", 1), sql.formatted("int", 0)).exits(1).says("cannot be proved");
     compat(sql.formatted("int", 1), sql.formatted("text", 1))

@@ -1,15 +1,16 @@
 package dev.weir.pipeline.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Random;
-import java.util.List;
-import java.util.Set;
+
 import dev.weir.pipeline.fixture.OrdersFixture;
 import java.util.ArrayList;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.params.provider.ValueSource;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plays random histories of a sender and an operator, and compares the table with a model. */
 @Tag("slow")
@@ -66,8 +67,10 @@ class AcceptHistoryTest extends OrdersFixture {
         project.replay("orders").exits(0);
       }
       project.readiness().exits(0);
-      assertThat(project.rows("select id || ',' || amount from orders")).containsExactlyInAnyOrderElementsOf(table);
+      assertThat(project.rows("select id || ',' || amount from orders"))
+          .containsExactlyInAnyOrderElementsOf(table);
     }
-    assertThat(project.rows("select sum(quarantined) from quality.deliveries")).containsExactly("" + quarantined);
+    assertThat(project.rows("select sum(quarantined) from quality.deliveries"))
+        .containsExactly("" + quarantined);
   }
 }

@@ -301,7 +301,7 @@ class AcceptTest extends OrdersFixture {
     project.run(exit);
   }
 
-@Tag("slow")
+  @Tag("slow")
   @Test
   void aPostgresCatalogKeepsItToo() {
     var unused = project.usePostgres();

@@ -49,11 +49,7 @@ class WaiverTest extends OrdersFixture {
   @Tag("slow")
   @ParameterizedTest
   @ValueSource(
-      strings = {
-        
-        "sql: select id from orders where amount < 0",
-        "min: {column: amount, min: 0}"
-      })
+      strings = {"sql: select id from orders where amount < 0", "min: {column: amount, min: 0}"})
   void everyKindOfCheckEndsAlike(String check) {
     assertItEnds(check);
   }
@@ -83,7 +79,8 @@ class WaiverTest extends OrdersFixture {
     after().readiness().exits(0);
   }
 
-  @Test void aBlockDoesNotProlongIt() {
+  @Test
+  void aBlockDoesNotProlongIt() {
     project.contract("orders", BARE + waived("holds: amount > 0") + "  - holds: id > 1\n");
     project.orders(1, "1,-1");
     lastMoment().run(1);

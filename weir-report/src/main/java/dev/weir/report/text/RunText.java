@@ -112,7 +112,9 @@ public final class RunText {
           .ifPresent(query -> pointers.add("Quarantined records: " + query));
       Lists.find(published, RunText::hasAcceptedQuarantine)
           .map(outcome -> new Invocation(command).line("readmit", outcome.table()))
-          .ifPresent(readmit -> pointers.add("To judge them again after a change to the contract: " + readmit));
+          .ifPresent(
+              readmit ->
+                  pointers.add("To judge them again after a change to the contract: " + readmit));
       if (docs != null) {
         pointers.add("Report: " + Printable.of(docs.toString()));
       }
@@ -125,7 +127,8 @@ public final class RunText {
 
   private static boolean hasAcceptedQuarantine(Outcome outcome) {
     Verdict verdict = requireNonNull(outcome.verdict());
-    return verdict.rejected() > verdict.waiting() && verdict.checks().stream().anyMatch(check -> check.status() == Status.ACCEPTED);
+    return verdict.rejected() > verdict.waiting()
+        && verdict.checks().stream().anyMatch(check -> check.status() == Status.ACCEPTED);
   }
 
   private String headline(RunResult run, List<Outcome> blocked, List<Outcome> published) {

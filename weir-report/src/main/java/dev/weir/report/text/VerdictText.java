@@ -110,11 +110,7 @@ record VerdictText(
   void write(CheckResult check) {
     String rule = Printable.of(check.description() != null ? check.description() : check.rule());
     line(label(check.status()) + " " + style.bold(Printable.of(check.name())) + ": " + rule);
-    // The findings of Weir's own tests may name a command.
-    line(
-        "    "
-            + Printable.of(
-                check.version() == null ? weir.address(check.finding()) : check.finding()));
+    line("    " + Printable.of(check.addressed(weir::address).finding()));
     if (check.waiver() != null) {
       line("    It " + check.waiver().phrase() + ".");
     }

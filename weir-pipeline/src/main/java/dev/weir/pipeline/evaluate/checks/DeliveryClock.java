@@ -1,8 +1,8 @@
 package dev.weir.pipeline.evaluate.checks;
 
-import dev.weir.core.check.Waiver;
 import dev.weir.core.Lists;
 import dev.weir.core.check.Check;
+import dev.weir.core.check.Waiver;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.result.CheckResult;
@@ -44,13 +44,17 @@ public record DeliveryClock(LakeView view) {
    */
   public Contract contractFor(Delivery delivery) {
     Contract today = view.contract(delivery.table());
-    return delivery.release() == null ? today : today.with(Lists.map(today.checks(), check -> replaying(check, delivery)));
+    return delivery.release() == null
+        ? today
+        : today.with(Lists.map(today.checks(), check -> replaying(check, delivery)));
   }
 
   /** Rows that can be set aside are, or a waiver long past would empty an older quarantine. */
   private static Check replaying(Check today, Delivery delivery) {
     Check then = today.asOf(arrival(delivery));
-    return today.onFail().setsAside() && then.hasWaiver(Waiver.State.ACTIVE) ? today.unlimited(today.onFail()) : then;
+    return today.onFail().setsAside() && then.hasWaiver(Waiver.State.ACTIVE)
+        ? today.unlimited(today.onFail())
+        : then;
   }
 
   private Instant momentOf(Delivery delivery) {
