@@ -23,11 +23,14 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.Tag;
 import net.jqwik.api.Tuple;
+import net.jqwik.api.statistics.Statistics;
+import net.jqwik.api.statistics.StatisticsReport;
 
 /**
  * Plays random histories of deliveries, edits and repairs. Every run is planned first, and must do
  * exactly what the plan said, as must the replay. No plan may change a byte of the lake.
  */
+@StatisticsReport(StatisticsReport.StatisticsReportMode.OFF)
 class PlanPropertiesTest {
   enum Action {
     ORDERS,
@@ -41,6 +44,8 @@ class PlanPropertiesTest {
     EDIT_LOAD,
     EDIT_DESCRIPTION,
     SKIP,
+    ACCEPT,
+    READMIT,
     ROLLBACK,
     RUN
   }
@@ -55,8 +60,13 @@ class PlanPropertiesTest {
         .ofSize(12);
   }
 
+  @Provide
+  Arbitrary<List<Action>> shortHistories() {
+    return histories().map(actions -> actions.subList(0, 4));
+  }
+
   @Property(tries = 1, seed = "3", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
-  void theRunAndTheReplayDoWhatWasPlanned(@ForAll("histories") List<Action> actions) {
+  void theRunAndTheReplayDoWhatWasPlanned(@ForAll("shortHistories") List<Action> actions) {
     try (Scratch scratch = Scratch.temporary()) {
       History history = new History(scratch.newFile("project"));
       List.of(Action.CUSTOMERS, Action.ORDERS, Action.RUN).forEach(history::play);
@@ -69,6 +79,9 @@ class PlanPropertiesTest {
   @Tag("slow")
   void moreHistories(@ForAll("histories") List<Action> actions) {
     theRunAndTheReplayDoWhatWasPlanned(actions);
+    Statistics.label("run").coverage(runs -> runs.check(ExitCode.DATA_FAILED).count(n -> n > 0));
+    Statistics.label("replay")
+        .coverage(replays -> replays.check(ExitCode.PASSED).count(n -> n > 0));
   }
 
   private static final class History {
@@ -79,9 +92,6 @@ class PlanPropertiesTest {
 
     private int night = 100;
     private int lastOrders;
-
-    /** Whether the table's rows are known to be those that a replay would give. */
-    private boolean isSettled = true;
 
     History(Path root) {
       // The clock stands still, so that a plan and its run date their outcomes alike.
@@ -98,7 +108,9 @@ class PlanPropertiesTest {
         case CORRECT -> orders(lastOrders, "8");
         case CUSTOMERS -> project.deliver(night, "customers", "id", "" + times.get(action));
         case SKIP -> project.skip("inbox/" + lastOrders + "/orders.csv");
-        case ROLLBACK -> isSettled &= project.rollback(1).exit() != 0;
+        case ACCEPT -> project.accept("inbox/" + lastOrders + "/orders.csv");
+        case READMIT -> project.readmit("orders");
+        case ROLLBACK -> project.rollback(1);
         case RUN -> planAndRun();
         default -> {}
       }
@@ -148,14 +160,17 @@ class PlanPropertiesTest {
     private void planAndRun() {
       PlanOutcome plan = PlanOutcome.of(project);
       plan.assertComesTrue(project);
-      if (plan.reasons().isEmpty() && plan.run().exitCode() == ExitCode.PASSED && isSettled) {
-        assertNoReplayIsNeeded(plan.afterRun());
+      Statistics.label("run").collect(plan.run().exitCode());
+      Statistics.label("replay").collect(plan.replay() == null ? "none" : plan.replay().exitCode());
+      if (plan.replay() == null && plan.run().exitCode() == ExitCode.PASSED) {
+        assertNoReplayIsMissed(plan.afterRun());
       }
     }
 
     /** Only a type may differ after a replay, because the next delivery would widen it too. */
-    private void assertNoReplayIsNeeded(LakeState before) {
-      if (project.replay("orders").exit() == 0) {
+    private void assertNoReplayIsMissed(LakeState before) {
+      if (PlanOutcome.of(project, "orders").replay() == null
+          && project.replay("orders").exit() == 0) {
         assertThat(LakeState.of(project).rows("orders")).isEqualTo(before.rows("orders"));
       }
     }
