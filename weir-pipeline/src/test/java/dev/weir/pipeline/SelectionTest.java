@@ -1,5 +1,6 @@
 package dev.weir.pipeline;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Progress;
@@ -55,7 +56,7 @@ class SelectionTest {
 
     project.orders(2, "2,5");
     project.runOnly("orders").exits(0).says("This leaves total, twice stale.");
-    assertThat(project.conditions()).contains("orders published", "total stale");
+    assertThat(project.conditions()).contains("orders published", "total stale", "twice stale");
     assertThat(tables(project.run(0))).containsExactly("total", "twice", "weather");
     assertThat(project.rows("select n from twice")).containsExactly("30");
     project.runOnly("ordres+").exits(2).says("Did you mean 'orders'?");
@@ -73,6 +74,7 @@ class SelectionTest {
   }
 
   @Test
+  @Tag("slow")
   void blocksOutsideTheSelectionNeitherFailTheRunNorEnd() {
     project.contract("customers", CUSTOMERS);
     project.contract(
@@ -101,6 +103,7 @@ class SelectionTest {
   }
 
   @Test
+  @Tag("slow")
   void aCheckOfAnotherTableThatReadsASelectedOneBringsItsTable() {
     project.contract("known", "from: {sql: select id from orders where amount > 0}");
     project.contract(
@@ -135,6 +138,7 @@ class SelectionTest {
   }
 
   @Test
+  @Tag("slow")
   void aManifestInAFolderAboveBringsItsTablesToo() {
     project.contract("orders", ProjectFolder.ORDERS.replace(".csv'", ".csv', manifest: m.json"));
     project.contract("customers", CUSTOMERS.replace("*/", "*/crm/"));
@@ -162,5 +166,29 @@ class SelectionTest {
     }
 
     assertThat(project.states("weather")).containsExactly("waiting");
+  }
+
+
+  @Test
+  @Tag("slow")
+  void anAlignedProductThatIsLeftBehindStillFindsTheVersionsOfItsMoment() {
+    for (String table : List.of("stock", "prices")) {
+      project.contract(
+          table,
+          "from: {files: 'inbox/*/%s.csv'}\nload: merge\nkey: [id]\nwatermark: day\ncolumns: {id: int, day: int}".formatted(table));
+      project.deliver(1, table, "id,day", "1,1");
+    }
+    project.contract(
+        "both",
+        "from: {sql: 'select s.day as a, p.day as b from stock s, prices p', align: [stock, prices]}");
+    project.run(0);
+    for (int day = 2; day <= 4; day++) {
+      project.deliver(day, "stock", "id,day", "1," + day);
+      assertThat(tables(project.runOnly("stock").exits(0))).containsExactly("stock");
+    }
+    project.deliver(2, "prices", "id,day", "1,2");
+
+    assertThat(tables(project.runOnly("both").exits(0))).containsExactly("both", "prices");
+    assertThat(project.rows("from \"both\"")).containsExactly("2|2");
   }
 }

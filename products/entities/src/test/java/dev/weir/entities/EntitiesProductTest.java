@@ -1,5 +1,6 @@
 package dev.weir.entities;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.journal.TableStatistics;
@@ -154,6 +155,7 @@ class EntitiesProductTest {
   }
 
   @Test
+  @Tag("slow")
   void aRebuildKeepsTheIdsAndADropTakesTheSideTables() {
     String ids = "select source, record_id, entity_id from people order by all";
     List<String> before = project.rows(ids);

@@ -1,5 +1,6 @@
 package dev.weir.vault;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -309,6 +310,7 @@ class VaultTest {
   }
 
   @Test
+  @Tag("slow")
   void aSelectionKeepsAVaultWholeAndARebuildLosesNoHistory() {
     project.contract("customers", CUSTOMERS.formatted("replace"));
     project.contract("buyers", "from: {files: 'inbox/*/buyers.csv'}\ncolumns: {id: text}");

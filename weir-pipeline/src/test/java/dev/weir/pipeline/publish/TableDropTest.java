@@ -1,5 +1,6 @@
 package dev.weir.pipeline.publish;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Lists;
@@ -101,6 +102,7 @@ class TableDropTest {
   }
 
   @Test
+  @Tag("slow")
   void aNewContractOfTheNameStartsAfreshFromTheFilesInTheInbox() {
     project.remove("orders").exits(0);
     project.contract(
@@ -126,6 +128,7 @@ class TableDropTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"orders", "Orders"})
+  @Tag("slow")
   void aProductMayTakeTheNameAndCleanFreesWhatNoReleaseHas(String name) throws IOException {
     Set<Path> old = project.files("lake/tables/orders/data").keySet();
     project.remove("orders").exits(0);
@@ -147,6 +150,7 @@ class TableDropTest {
   }
 
   @Test
+  @Tag("slow")
   void aDamagedTableCanBeDropped() {
     Scratch.deleteTree(project.root().resolve("lake/tables/orders"));
 
@@ -160,6 +164,7 @@ class TableDropTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"people", "People"})
+  @Tag("slow")
   void whatWasSensitiveStaysHiddenInATableThatWasNeverPublished(String name) {
     String contract =
         "from: {files: 'inbox/*/people.csv'}\ncolumns: {email: {type: text, %schecks: [unique]}}";
