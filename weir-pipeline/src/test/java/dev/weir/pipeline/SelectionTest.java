@@ -1,6 +1,5 @@
 package dev.weir.pipeline;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Progress;
@@ -15,6 +14,7 @@ import dev.weir.pipeline.fixture.SelectiveProject;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -168,19 +168,20 @@ class SelectionTest {
     assertThat(project.states("weather")).containsExactly("waiting");
   }
 
-
   @Test
   @Tag("slow")
   void anAlignedProductThatIsLeftBehindStillFindsTheVersionsOfItsMoment() {
     for (String table : List.of("stock", "prices")) {
       project.contract(
           table,
-          "from: {files: 'inbox/*/%s.csv'}\nload: merge\nkey: [id]\nwatermark: day\ncolumns: {id: int, day: int}".formatted(table));
+          "from: {files: 'inbox/*/%s.csv'}\nload: merge\nkey: [id]\nwatermark: day\ncolumns: {id: int, day: int}"
+              .formatted(table));
       project.deliver(1, table, "id,day", "1,1");
     }
     project.contract(
         "both",
-        "from: {sql: 'select s.day as a, p.day as b from stock s, prices p', align: [stock, prices]}");
+        "from: {sql: 'select s.day as a, p.day as b from stock s, prices p', align: [stock,"
+            + " prices]}");
     project.run(0);
     for (int day = 2; day <= 4; day++) {
       project.deliver(day, "stock", "id,day", "1," + day);

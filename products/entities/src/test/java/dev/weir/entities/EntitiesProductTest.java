@@ -1,6 +1,5 @@
 package dev.weir.entities;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.journal.TableStatistics;
@@ -8,6 +7,7 @@ import dev.weir.pipeline.fixture.SelectiveProject;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
