@@ -10,6 +10,7 @@ import dev.weir.core.result.Decision;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Status;
+import dev.weir.core.result.Verdict;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +21,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * An operator's decision to publish a delivery in spite of the failures that they saw.
  *
- * @param seen the results that they saw; empty once the decision is recorded
+ * @param seen the verdict that they saw, with only the failures that they accept; null once the
+ *     decision is recorded
  */
-public record Acceptance(Decision decision, Terms terms, List<CheckResult> seen) {
+public record Acceptance(Decision decision, Terms terms, @Nullable Verdict seen) {
   /**
    * What later runs need to know of it.
    *
@@ -42,7 +44,7 @@ public record Acceptance(Decision decision, Terms terms, List<CheckResult> seen)
   public record Failure(String check, long rows, @Nullable Map<String, BigDecimal> violations) {}
 
   public static Acceptance recorded(Decision decision) {
-    return new Acceptance(decision, Json.read(decision.terms(), Terms.class), List.of());
+    return new Acceptance(decision, Json.read(decision.terms(), Terms.class), null);
   }
 
   public long delivery() {
@@ -50,7 +52,7 @@ public record Acceptance(Decision decision, Terms terms, List<CheckResult> seen)
   }
 
   public boolean isRecorded() {
-    return seen.isEmpty();
+    return seen == null;
   }
 
   public Optional<Failure> failure(String check) {

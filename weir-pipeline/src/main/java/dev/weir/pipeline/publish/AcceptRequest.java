@@ -125,7 +125,11 @@ public record AcceptRequest(
     }
     Decision decision = operator.decides(Decision.Kind.ACCEPT, delivery.table(), delivery.id(), "");
     return Optional.of(
-            new Acceptance(decision, new Acceptance.Terms(verdict.delivered(), failures), seen))
+            new Acceptance(
+                decision,
+                new Acceptance.Terms(verdict.delivered(), failures),
+                new Verdict(
+                    verdict.delivered(), verdict.accepted(), verdict.rejected(), List.of(), seen)))
         .filter(unused -> !seen.isEmpty());
   }
 

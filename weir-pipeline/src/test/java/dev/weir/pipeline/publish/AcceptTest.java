@@ -58,6 +58,7 @@ class AcceptTest extends OrdersFixture {
     project.run(1);
   }
 
+  @Tag("slow")
   @Test
   void itCoversNeitherANewFailureNorAChangedCheck() {
     blockSecond(ProjectFolder.ORDERS, "2,-5");
@@ -73,6 +74,7 @@ class AcceptTest extends OrdersFixture {
     project.replay("orders").exits(1);
   }
 
+  @Tag("slow")
   @Test
   void aQueryOfTheWholeTableBlocksOnlyNewViolations() {
     blockSecond(
@@ -99,6 +101,7 @@ class AcceptTest extends OrdersFixture {
         .containsExactly("2", "3");
   }
 
+  @Tag("slow")
   @Test
   void linkedDeliveriesAreAcceptedTogether() {
     project.contract(
@@ -309,5 +312,14 @@ class AcceptTest extends OrdersFixture {
     project.accept("2").exits(0);
     project.replay("orders").exits(0);
     assertThat(project.docs()).contains("Reason: known");
+  }
+
+  @Tag("slow")
+  @Test
+  void recordsThatWereToBeSetAsideAreNotLoadedUnseen() {
+    blockSecond(BARE + "checks: [{holds: amount > 0, on_fail: quarantine}]\n", "2,-5");
+    project.contract("orders", BARE + "checks: [holds: amount > 0]\n");
+    project.accept("2").exits(1).says("Nothing is accepted");
+    project.accept("2").exits(0);
   }
 }

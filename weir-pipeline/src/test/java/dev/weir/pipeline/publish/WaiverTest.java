@@ -79,6 +79,7 @@ class WaiverTest extends OrdersFixture {
     after().readiness().exits(0);
   }
 
+  @Tag("slow")
   @Test
   void aBlockDoesNotProlongIt() {
     project.contract("orders", BARE + waived("holds: amount > 0") + "  - holds: id > 1\n");
@@ -88,6 +89,7 @@ class WaiverTest extends OrdersFixture {
     after().run(1).says("FAILED positive");
   }
 
+  @Tag("slow")
   @Test
   void aProductIsJudgedAgainWhenItEnds() {
     project.contract("orders", BARE);

@@ -1,5 +1,7 @@
 package dev.weir.pipeline.evaluate.checks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Lists;
 import dev.weir.core.builtin.KeyChecks;
 import dev.weir.core.check.Check;
@@ -211,11 +213,22 @@ public final class AcceptanceJudge {
     return own == null
         ? verdict
         : verdict.with(
-            own.seen().stream()
+            requireNonNull(own.seen()).checks().stream()
                 .filter(
                     result -> result.version() != null && verdict.result(result.name()).isEmpty())
                 .map(result -> result.as(Status.ACCEPTED))
                 .toList());
+  }
+
+  /**
+   * Takes a new acceptance back if other records would be loaded than the operator saw, as when a
+   * check has lost its {@code on_fail: quarantine} since.
+   */
+  public Verdict ifAsSeen(Delivery delivery, Verdict verdict) {
+    Acceptance own = proposed.get(delivery.id());
+    return own == null || requireNonNull(own.seen()).rejected() == verdict.rejected()
+        ? verdict
+        : withdrawn(delivery, verdict);
   }
 
   /** Nothing is accepted of a delivery that stays blocked, unless that was recorded before. */

@@ -345,6 +345,7 @@ final class LoadAttempt {
                   new Gate(staged.gate().session(), contract, listener)
                       .conclude(staged.screened(), trials.tables(table, drafts), listener::wants);
             });
+    verdict = acceptances.ifAsSeen(delivery, verdict);
     List<OrphanFinder.Finding> orphans =
         isLast(delivery) ? orphansAfter(delivery, verdict) : List.of();
     verdict = OrphanFinder.addTo(verdict, orphans);
