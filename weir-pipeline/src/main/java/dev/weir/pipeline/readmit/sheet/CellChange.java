@@ -55,7 +55,7 @@ record CellChange(Kind kind, String cause) {
     }
     if (isGarbled(text, bare)
         || (bare.length() >= LONGEST_CELL - 1 && text.startsWith(bare))
-        || FORMULA_ERROR.matcher(bare).matches()) {
+        || (isFormulaError(bare) && text.matches("(?s)[-+=@].*"))) {
       return DAMAGED;
     }
     if (TimeText.isMadeOf(bare, text)) {
@@ -69,6 +69,10 @@ record CellChange(Kind kind, String cause) {
         .filter(change -> change.kind != Kind.EDITED)
         .findFirst()
         .orElse(EDITED);
+  }
+
+  static boolean isFormulaError(String text) {
+    return FORMULA_ERROR.matcher(text).matches();
   }
 
   private static String withPlainBreaks(String text) {
@@ -164,6 +168,9 @@ record CellChange(Kind kind, String cause) {
                 && !now.distanceFrom(old).isNegative()
                 && !distance.isZero())) {
           continue;
+        }
+        if (old.offset() == null && now.offset() != null) {
+          return EDITED;
         }
         if (after.stream().anyMatch(other -> !other.value().equals(now.value()))) {
           return new CellChange(Kind.UNCLEAR, DAY_ORDER);

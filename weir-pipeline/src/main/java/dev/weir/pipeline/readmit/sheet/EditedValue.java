@@ -33,6 +33,9 @@ record EditedValue(SheetLocale locale, boolean isRewritten, Year now) {
               + Sample.HIDDEN
               + " of a report. Write the value that weir rows shows");
     }
+    if (CellChange.isFormulaError(text)) {
+      return new CellVerdict.Unclear("has a spreadsheet's error in place of a value");
+    }
     if (hasLostLetters(shown.text(), text)) {
       return new CellVerdict.Unclear(
           "has lost letters to a wrong encoding. Open and save the file as UTF-8");
@@ -55,7 +58,7 @@ record EditedValue(SheetLocale locale, boolean isRewritten, Year now) {
   /** Reads a value that no spreadsheet has touched. */
   CellVerdict literal(ShownCell shown, String text) {
     return new EditedValue(locale, false, now)
-        .read(shown, text, new SheetLocale(null, false, null));
+        .read(shown, text, new SheetLocale(null, ',', null));
   }
 
   private CellVerdict read(ShownCell shown, String text, SheetLocale in) {

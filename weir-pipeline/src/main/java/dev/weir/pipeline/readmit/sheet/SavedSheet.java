@@ -1,5 +1,6 @@
 package dev.weir.pipeline.readmit.sheet;
 
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -29,11 +30,11 @@ import java.util.List;
  * for titles and totals, which here would drop rows, so only a workbook goes through one.
  *
  * @param rows those that have any text
- * @param hasOtherSeparator whether it is no longer comma-separated text
+ * @param separator null for a workbook
  * @param hasOtherEncoding whether it is no longer UTF-8 without a byte order mark
  */
 public record SavedSheet(
-    List<String> header, List<Line> rows, boolean hasOtherSeparator, boolean hasOtherEncoding) {
+    List<String> header, List<Line> rows, @Nullable Character separator, boolean hasOtherEncoding) {
   /** The whole file is held in memory, and a spreadsheet opens little more. */
   public static final long MOST_BYTES = 32L << 20;
 
@@ -55,7 +56,12 @@ public record SavedSheet(
     return isZip ? ofWorkbook(new DataFile(file, name).as("xlsx"), session) : ofText(bytes, name);
   }
 
-  public static SavedSheet ofText(byte[] bytes, String name) {
+  /** Tells whether it is no longer comma-separated text. */
+  boolean hasOtherSeparator() {
+    return separator == null || separator != ',';
+  }
+
+  static SavedSheet ofText(byte[] bytes, String name) {
     boolean isWide = bytes.length > 1 && (bytes[0] & 0xFE) == 0xFE && (bytes[1] & 0xFE) == 0xFE;
     String decoded = new String(bytes, isWide ? UTF_16 : UTF_8);
     boolean isNarrow = !isWide && !Arrays.equals(decoded.getBytes(UTF_8), bytes);
@@ -89,7 +95,7 @@ public record SavedSheet(
     return new SavedSheet(
         lines.isEmpty() ? List.of() : Lists.map(lines.remove(0).cells(), String::strip),
         lines,
-        delimiter != ',',
+        delimiter,
         hasOtherEncoding);
   }
 
@@ -119,6 +125,6 @@ public record SavedSheet(
                             header,
                             name -> row.get(name) == null ? "" : Json.text(row.get(name))))));
     lines.removeIf(line -> line.cells().stream().allMatch(String::isBlank));
-    return new SavedSheet(header, lines, true, false);
+    return new SavedSheet(header, lines, null, false);
   }
 }

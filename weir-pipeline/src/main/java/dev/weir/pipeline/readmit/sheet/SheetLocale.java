@@ -1,5 +1,6 @@
 package dev.weir.pipeline.readmit.sheet;
 
+import java.util.Objects;
 import dev.weir.core.Lists;
 import java.math.BigDecimal;
 import java.util.HashSet;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param hasDecimalComma null if nothing shows it, like {@code isDayFirst}
  */
 record SheetLocale(
-    @Nullable Boolean hasDecimalComma, boolean hasOtherSeparator, @Nullable Boolean isDayFirst) {
+    @Nullable Boolean hasDecimalComma, @Nullable Character separator, @Nullable Boolean isDayFirst) {
   static SheetLocale of(SavedSheet sheet, List<SheetComparison.Pair> pairs) {
     Set<Boolean> commas = new HashSet<>();
     Set<Boolean> orders = new HashSet<>();
@@ -47,7 +48,7 @@ record SheetLocale(
         orders.add(fitting.get(0).isDayFirst());
       }
     }
-    return new SheetLocale(only(commas), sheet.hasOtherSeparator(), only(orders));
+    return new SheetLocale(only(commas), sheet.separator(), only(orders));
   }
 
   private static @Nullable Boolean only(Set<Boolean> votes) {
@@ -55,7 +56,7 @@ record SheetLocale(
   }
 
   boolean mayHaveDecimalComma() {
-    return hasDecimalComma == null ? hasOtherSeparator : hasDecimalComma;
+    return hasDecimalComma == null ? separator == null || separator != ',' : hasDecimalComma;
   }
 
   /** Returns the numbers that a text may mean in this file. */
@@ -64,11 +65,14 @@ record SheetLocale(
     if (all.size() < 2) {
       return all;
     }
-    if (!mayHaveDecimalComma() && (hasDecimalComma != null || NumberText.isPlain(text))) {
+    // The numbers of a workbook have no spelling.
+    boolean hasPoint = NumberText.isPlain(text) ? separator == null || !mayHaveDecimalComma() : Boolean.FALSE.equals(hasDecimalComma);
+    if (hasPoint) {
       return NumberText.withPoint(text).stream().toList();
     }
     // A spreadsheet with a decimal comma may leave 1.234 as it was typed.
-    return hasDecimalComma != null && text.contains(",")
+    boolean hasComma = hasDecimalComma == null ? Objects.equals(separator, ';') : hasDecimalComma;
+    return hasComma && text.contains(",")
         ? NumberText.withComma(text).stream().toList()
         : all;
   }
