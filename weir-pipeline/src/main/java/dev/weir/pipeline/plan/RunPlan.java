@@ -62,6 +62,6 @@ public record RunPlan(
   /** Judges published rows again, by the checks whose results are out of date. */
   public record ReviewTables() implements Step {}
 
-  /** Abandons the release unless all of these tables have been rebuilt. */
+  /** Abandons the release unless all of these tables have been rebuilt, or have readmitted rows. */
   public record RequireRebuilt(List<String> tables) implements Step {}
 }

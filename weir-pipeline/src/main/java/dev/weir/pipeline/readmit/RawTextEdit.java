@@ -1,5 +1,6 @@
 package dev.weir.pipeline.readmit;
 
+import java.util.function.Supplier;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.weir.core.Json;
@@ -30,9 +31,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Turns the corrected text of a record, which is a line of CSV or a JSON object, into cells. */
-record RawTextEdit(LakeView view, Contract contract, Batch batch) {
-  private static final String ADVICE =
-      ". Or leave it as it was, and correct the table's columns in the file of weir rows ";
+record RawTextEdit(LakeView view, Contract contract, Supplier<LineLayout> layout) {
+  private static final String COLUMNS = ", and correct the table's columns in the file of weir rows ";
+ private static final String ADVICE = ". Or leave it as it was" + COLUMNS;
 
   /** A delivered field. One that has a type in JSON has no spelling. */
   private record Value(String text, boolean isTyped) {}
@@ -45,11 +46,11 @@ record RawTextEdit(LakeView view, Contract contract, Batch batch) {
   Map<String, CellVerdict.Edited> cells(
       SheetRecord record, String corrected, boolean wasMalformed) {
     Map<String, Value> after =
-        fields(corrected, record.position()).orElseThrow(() -> unreadable(corrected));
+        fields(corrected).orElseThrow(() -> unreadable(corrected));
     Map<String, Value> before =
         wasMalformed
             ? Map.of()
-            : fields(String.valueOf(record.raw()), record.position())
+            : fields(String.valueOf(record.raw()))
                 .orElseThrow(() -> unreadable(corrected));
     ExpectedColumns expected =
         new DeliveredColumns(contract, view.schemaOf(contract.table())).describe();
@@ -68,27 +69,30 @@ record RawTextEdit(LakeView view, Contract contract, Batch batch) {
             new CellVerdict.Edited(value.text().isEmpty() ? null : value.text(), reading));
       } else if (!wasMalformed || contract.extraColumns() != Contract.ExtraColumns.IGNORE) {
         throw WeirException.invalid(
-            "changes a field that is no column of the table" + ADVICE + contract.table());
+            "changes a field that is no column of the table. Leave it as it was" + COLUMNS + contract.table());
       }
     }
     if (wasMalformed && cells.isEmpty()) {
-      throw WeirException.invalid("has none of the table's columns" + ADVICE + contract.table());
+      throw WeirException.invalid("has none of the table's columns. Leave it as it was" + COLUMNS + contract.table());
     }
     return cells;
   }
 
   private WeirException unreadable(String text) {
+    if (!text.stripLeading().startsWith("{") && layout.get().delimiters().isEmpty()) {
+      return WeirException.invalid("can be edited only as a line of CSV or a JSON object. Leave it as it was" + COLUMNS + contract.table());
+    }
     String form =
         text.stripLeading().startsWith("{")
             ? "one JSON object"
             : "one line with the "
-                + Plural.of(batch.records().schema().fields().size(), "field")
+                + Plural.of(layout.get().names().size(), "field")
                 + " of its file";
     return WeirException.invalid("is not " + form + ". Make it that" + ADVICE + contract.table());
   }
 
-  private Optional<Map<String, Value>> fields(String text, long position) {
-    return ofJson(text).or(() -> ofLine(text, position));
+  private Optional<Map<String, Value>> fields(String text) {
+    return ofJson(text).or(() -> ofLine(text));
   }
 
   private static Optional<Map<String, Value>> ofJson(String text) {
@@ -117,50 +121,11 @@ record RawTextEdit(LakeView view, Contract contract, Batch batch) {
     }
   }
 
-  /** A sound record of the same file shows the delimiter, and that the fields are in this order. */
-  private Optional<Map<String, Value>> ofLine(String text, long position) {
-    Records records = batch.records();
-    List<String> names = records.schema().names();
-    int file = Position.fileIndex(position);
-    Expr isInFile =
-        Sql.and(
-            Position.VALUE.ge(Sql.literal(Position.of(file, 0))),
-            Position.VALUE.lt(Sql.literal(Position.of(file + 1, 0))));
-    Relation first =
-        view.session()
-            .materialize(
-                Select.from(records.rows().where(isInFile))
-                    .orderBy(Position.KEY)
-                    .first(1)
-                    .withItems(Sql.keep(Sql.concat(List.of(Position.COLUMN), names))))
-            .rows();
-    List<Row> sound = view.engine().rows(first);
-    List<Row> raw =
-        view.engine().rows(records.rawText().of(first.columns(List.of(Position.COLUMN))));
-    for (char delimiter : DelimitedText.DELIMITERS) {
-      boolean fits =
-          sound.isEmpty()
-              ? batch.reading().files().size() == 1
-              : split(String.valueOf(raw.get(0).get(Records.RAW)), delimiter)
-                  .map(fields -> Lists.map(fields, String::strip))
-                  .equals(
-                      Optional.of(
-                          Lists.map(
-                              names, name -> SheetRecord.text(sound.get(0).get(name)).strip())));
-      Optional<List<String>> own =
-          split(text, delimiter).filter(fields -> fields.size() == names.size());
-      if (fits && records.untyped() && own.isPresent()) {
-        Map<String, Value> fields = new LinkedHashMap<>();
-        names.forEach(name -> fields.put(name, new Value(own.get().get(fields.size()), false)));
-        return Optional.of(fields);
-      }
-    }
-    return Optional.empty();
-  }
-
-  private static Optional<List<String>> split(String line, char delimiter) {
-    return DelimitedText.split(line, delimiter)
-        .filter(all -> all.size() == 1)
-        .map(all -> all.get(0));
+  private Optional<Map<String, Value>> ofLine(String text) {
+    return layout.get().fields(text).map(texts -> {
+      Map<String, Value> fields = new LinkedHashMap<>();
+      texts.forEach((name, value) -> fields.put(name, new Value(value, false)));
+      return fields;
+    });
   }
 }

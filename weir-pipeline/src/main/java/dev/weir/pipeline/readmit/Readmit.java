@@ -78,7 +78,7 @@ public record Readmit(LakeView view, Publisher publisher, Request request) {
     RunPlan plan =
         LakeSnapshotReader.planner(
                 view, reader, Collector.lastFound(view.project(), lake), Set.of(), cache)
-            .planReadmission(table, number, corrections.readmission(), corrections.notices());
+            .planReadmission(table, number, corrections.readmission());
     List<ReadmissionTally> tallies = new ArrayList<>();
     Candidate candidate = new Evaluator(view, reader, cache, plan).evaluate(tallies::add);
     ReadmissionTally tally = tallies.isEmpty() ? ReadmissionTally.NONE : tallies.get(0);
@@ -89,6 +89,10 @@ public record Readmit(LakeView view, Publisher publisher, Request request) {
         isKept
             ? publish(candidate, number, corrections.readmission(), copy, tally)
             : publisher.preview(candidate, view.project());
+    List<String> notices = new ArrayList<>(corrections.notices());
+    if (tally.unread() > 0) {
+      notices.add(QuarantineSheet.unreadNotice(tally.unread(), ""));
+    }
     return new ReadmitResult(
         table,
         isKept ? number : null,
@@ -97,9 +101,7 @@ public record Readmit(LakeView view, Publisher publisher, Request request) {
         tally.waiting() + tally.failing() + tally.unread(),
         isKept ? corrections.changes() : List.of(),
         tally.examples(),
-        tally.unread() == 0
-            ? run
-            : run.withNotices(List.of(QuarantineSheet.unreadNotice(tally.unread(), ""))));
+        run.withNotices(notices));
   }
 
   private Path copyOf(Path file) {

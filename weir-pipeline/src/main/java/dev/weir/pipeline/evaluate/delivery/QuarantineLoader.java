@@ -159,7 +159,9 @@ final class QuarantineLoader {
         draft.addToEarlierSnapshots(
             rows.with(Rank.of(rows.rows(), rows.schema(), screened.rank()).rows()));
       } else {
-        block = conclude(own, screened, isLoaded);
+        MendedDeliveryChecks checks = checks(own, load, isLoaded);
+        block = checks.block(screened);
+        checks.keepViolations(screened, draft.violations());
         late.place(screened, rank(whole, load));
       }
       long outdated = isOutdated ? screened.added() : 0;
@@ -174,19 +176,33 @@ final class QuarantineLoader {
 
   /** Each message of a merged topic has a rank of its own, and its delivery has the last. */
   private Expr rank(Batch whole, LoadRecord load) {
-    return whole.messages() != null && LoadStrategy.of(contract).comparesVersions()
-        ? Sql.literal(load.rank() - whole.delivered()).plus(Position.VALUE)
+    return ranksEach(whole) ? Sql.literal(load.rank() - whole.delivered()).plus(Position.VALUE)
         : Sql.literal(load.rank());
+  }
+
+  private boolean ranksEach(Batch whole) {
+    return whole.messages() != null && LoadStrategy.of(contract).comparesVersions();
+  }
+
+  private MendedDeliveryChecks checks(BatchPart own, LoadRecord load, Expr isLoaded) {
+    long first = load.rank() - (ranksEach(own.whole()) ? own.whole().delivered() - 1 : 0);
+    Expr isOther = Sql.or(Rank.VALUE.lt(Sql.literal(first)), Rank.VALUE.gt(Sql.literal(load.rank())));
+    Dataset table = draft.ranked().orElseThrow();
+    return new MendedDeliveryChecks(contract, own, isLoaded, table.with(table.rows().where(isOther)), tables);
   }
 
   private ScreenedBatch screen(BatchPart own, LoadRecord load, Expr isLoaded, boolean isOutdated) {
     Batch batch = own.batch();
-    Set<String> tolerated = tolerated(own, isLoaded);
+    Set<String> tolerated = checks(own, load, isLoaded).tolerated();
     Contract rules =
         LateRowLoader.rules(
             contract,
             batch.data().schema(),
             check -> judgesRows(check) && !tolerated.contains(check.name()));
+    if (view.lake().loads().abandoned().contains(load.delivery())) {
+      // The operator has given up waiting for this delivery's parents.
+      rules = rules.with(Lists.map(rules.checks(), check -> check.unlimited(OnFail.QUARANTINE)));
+    }
     Dataset earlier = draft.ranked().orElseThrow();
     Expr rank = rank(own.whole(), load);
     LoadStrategy strategy = LoadStrategy.of(contract);
@@ -210,85 +226,4 @@ final class QuarantineLoader {
         || check.onFail().setsAside();
   }
 
-  /** Names the checks that load some failing rows, and whose limit these records would not pass. */
-  private Set<String> tolerated(BatchPart own, Expr isLoaded) {
-    List<Check> checks =
-        Lists.filter(
-            contract.checks(),
-            check ->
-                check.onFail() == OnFail.BLOCK
-                    && check.tolerance().isGiven()
-                    && (check.type().judges() == CheckType.Judges.ROWS
-                        || check.type() == KeyChecks.REFERENCES));
-    Expr isIn = Sql.or(isLoaded, Position.isIn(own.positions()));
-    return judge(new Gate(own.session(), contract), checks, own, isIn).stream()
-        .filter(result -> !result.status().blocks())
-        .map(CheckResult::name)
-        .collect(Collectors.toSet());
   }
-
-  /**
-   * Measures the delivery with its readmitted records, and keeps their violations of the rules that
-   * did not set them aside.
-   */
-  private Optional<Verdict> conclude(BatchPart own, ScreenedBatch screened, Expr isLoaded) {
-    Expr isAdmitted = Position.isIn(screened.unquarantined().rows());
-    List<Check> measures =
-        Lists.filter(
-            contract.checks(),
-            check ->
-                check.type().judges() == CheckType.Judges.MEASURE
-                    && check.onFail() == OnFail.BLOCK
-                    // Its age and its place in history were settled when it came.
-                    && check.type() != MeasureChecks.FRESHNESS
-                    && !HistoryChecks.ALL.contains(check.type()));
-    ViolationCollector seen = new ViolationCollector(own.session(), check -> true);
-    Gate gate = new Gate(own.session(), contract, seen);
-    if (screened.rejected() < screened.delivered()) {
-      Verdict with = Verdict.of(judge(gate, measures, own, Sql.or(isLoaded, isAdmitted)));
-      Verdict without =
-          Verdict.of(with.blocked() ? judge(gate, measures, own, isLoaded) : List.of());
-      // A failure that the delivery has without them, such as an accepted one, is not theirs.
-      List<String> known = Lists.map(without.blockers(), CheckResult::name);
-      List<CheckResult> caused =
-          Lists.filter(with.blockers(), result -> !known.contains(result.name()));
-      if (!caused.isEmpty()) {
-        return Optional.of(Verdict.of(caused));
-      }
-    }
-    // The violations of a snapshot are all of its rows that break a rule, and not just new ones.
-    boolean isSnapshot = LoadStrategy.of(contract).isSnapshot();
-    List<Check> rules =
-        Lists.filter(
-            contract.checks(),
-            check ->
-                check.named()
-                    && (isSnapshot || !check.onFail().setsAside())
-                    && (check.type().judges() == CheckType.Judges.ROWS
-                        || check.type() == KeyChecks.REFERENCES));
-    List<CheckResult> results = judge(gate, rules, own, isSnapshot ? Sql.TRUE : isAdmitted);
-    var unused = draft.violations().keep(Verdict.of(results), seen);
-    return Optional.empty();
-  }
-
-  /** Judges some rows of the delivery, apart from the table's other rows. */
-  private List<CheckResult> judge(Gate gate, List<Check> checks, BatchPart own, Expr isIn) {
-    if (checks.isEmpty()) {
-      return List.of();
-    }
-    Batch whole = own.whole();
-    Dataset rows =
-        whole.data().with(own.session().materialize(whole.data().rows().where(isIn)).rows());
-    Relation table = draft.current().orElseThrow().as(rows.schema());
-    CheckScope scope =
-        new CheckScope(
-            contract.table(),
-            rows,
-            whole.delivered(),
-            table,
-            tables.get(),
-            whole.reading().files(),
-            whole.reading().spelled());
-    return Lists.map(gate.judge(checks, scope), Validator.Judged::result);
-  }
-}
