@@ -216,21 +216,28 @@ class KafkaMergeTest extends TopicFixture {
     assertThat(project.rows("select id from clicks")).containsExactly("102");
   }
 
-
   @Test
   void aReadmittedMessageKeepsItsPlaceAmongTheOthers() {
-    project.contract("clicks", topic.from("max_messages: 1000") + MERGE + "columns: {id: int, n: int}");
-    topic.send("{'id': 1, 'n': 1}", "{'id': 1, 'n': 'bad'}", "{'id': 2, 'n': 'bad'}", "{'id': 2, 'n': 2}", "{'id': 3, 'n': 3");
+    project.contract(
+        "clicks", topic.from("max_messages: 1000") + MERGE + "columns: {id: int, n: int}");
+    topic.send(
+        "{'id': 1, 'n': 1}",
+        "{'id': 1, 'n': 'bad'}",
+        "{'id': 2, 'n': 'bad'}",
+        "{'id': 2, 'n': 2}",
+        "{'id': 3, 'n': 3");
     project.run(0);
     String csv = project.quarantineCsv("clicks");
     assertThat(csv).startsWith("delivery,partition,offset,record,id,n,errors,raw");
 
-    project.readmit("clicks", csv.replace(",bad,", ",7,").replace(": 3\"\n", ": 3}\"\n")).exits(0).says("offset 1, n: bad -> 7");
+    project
+        .readmit("clicks", csv.replace(",bad,", ",7,").replace(": 3\"\n", ": 3}\"\n"))
+        .exits(0)
+        .says("offset 1, n: bad -> 7");
 
     assertThat(clicks()).containsExactly("1|7", "2|2", "3|3");
     assertThat(quarantine()).isEmpty();
     project.replay("clicks").exits(0);
     assertThat(clicks()).containsExactly("1|7", "2|2", "3|3");
   }
-
 }

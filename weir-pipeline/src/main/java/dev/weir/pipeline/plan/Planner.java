@@ -105,8 +105,7 @@ public record Planner(
   }
 
   /** Plans a readmission, which takes no delivery and updates what is built from its table. */
-  public RunPlan planReadmission(
-      String table, long delivery, Readmission readmission) {
+  public RunPlan planReadmission(String table, long delivery, Readmission readmission) {
     Drops drops = new Drops(project, dependencies, lake);
     List<Contract> linked =
         Lists.find(drops.groups(), group -> Lists.map(group, Contract::table).contains(table))
@@ -115,7 +114,10 @@ public record Planner(
     List<RunPlan.Step> steps =
         List.of(
             new RunPlan.Readmit(table, group, delivery, readmission),
-            new RunPlan.RequireRebuilt(List.of(table)), new RunPlan.BuildProducts(), new RunPlan.ReviewTables()); return new RunPlan(steps, scopeBesideRuns(Set.of()), List.of(), List.of());
+            new RunPlan.RequireRebuilt(List.of(table)),
+            new RunPlan.BuildProducts(),
+            new RunPlan.ReviewTables());
+    return new RunPlan(steps, scopeBesideRuns(Set.of()), List.of(), List.of());
   }
 
   /** Returns the scope of a command that refreshes nothing, and leaves the last run's blocks. */

@@ -1,6 +1,5 @@
 package dev.weir.pipeline.read;
 
-import dev.weir.core.input.Records;
 import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
@@ -10,6 +9,7 @@ import dev.weir.core.gate.BatchReader;
 import dev.weir.core.gate.RecordEdits;
 import dev.weir.core.gate.SchemaBackfill;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.Records;
 import dev.weir.core.input.Unpacker;
 import dev.weir.core.origin.Load;
 import dev.weir.core.result.DeliveryState;
@@ -64,20 +64,23 @@ public final class DeliveryReader {
 
   /** Does the same with these corrections in place of those that the lake has. */
   public Batch read(Delivery delivery, Schema known, RecordEdits edits) {
-return read(withParts(delivery), known, spellings(delivery), edits);
+    return read(withParts(delivery), known, spellings(delivery), edits);
   }
 
   /** Parses one of a delivery's files alone, so that its columns are in that file's order. */
   public Records readFile(Delivery delivery, int index) {
     List<Delivery> parts = withParts(delivery);
-    DataFile file = parts.stream().flatMap(part -> unpacked(part).files().stream()).toList().get(index);
+    DataFile file =
+        parts.stream().flatMap(part -> unpacked(part).files().stream()).toList().get(index);
     List<Unpacked> one = List.of(new Unpacked(List.of(file), List.of()));
-    return read(parts, one, view.schemaOf(delivery.table()), spellings(delivery), RecordEdits.NONE).records();
+    return read(parts, one, view.schemaOf(delivery.table()), spellings(delivery), RecordEdits.NONE)
+        .records();
   }
 
   private List<Delivery> withParts(Delivery delivery) {
     Lake lake = view.lake();
-    List<Long> parts = lake.identities().parts(delivery.table()).getOrDefault(delivery.id(), List.of());
+    List<Long> parts =
+        lake.identities().parts(delivery.table()).getOrDefault(delivery.id(), List.of());
     return Sql.concat(Lists.map(parts, lake.deliveries()::byId), List.of(delivery));
   }
 
@@ -87,9 +90,16 @@ return read(withParts(delivery), known, spellings(delivery), edits);
   }
 
   private Batch read(
-      List<Delivery> parts, Schema known, TableSpellings spellings, RecordEdits edits) { return read(parts, Lists.map(parts, this::unpacked), known, spellings, edits); }
+      List<Delivery> parts, Schema known, TableSpellings spellings, RecordEdits edits) {
+    return read(parts, Lists.map(parts, this::unpacked), known, spellings, edits);
+  }
 
-  private Batch read(List<Delivery> parts, List<Unpacked> all, Schema known, TableSpellings spellings, RecordEdits edits) {
+  private Batch read(
+      List<Delivery> parts,
+      List<Unpacked> all,
+      Schema known,
+      TableSpellings spellings,
+      RecordEdits edits) {
     Delivery delivery = parts.get(parts.size() - 1);
     Contract contract = view.contract(delivery.table());
     EngineSession session = view.session().at(dateOf(delivery, contract));
@@ -180,7 +190,6 @@ return read(withParts(delivery), known, spellings(delivery), edits);
 
   /** Tells whether a record of it is found only by its file and its line. */
   public boolean hasSeveralFiles(Delivery delivery) {
-    return withParts(delivery).size() > 1
-        || unpacked(delivery).files().size() > 1;
+    return withParts(delivery).size() > 1 || unpacked(delivery).files().size() > 1;
   }
 }

@@ -56,8 +56,8 @@ final class DeliverySheet {
   private final Contract contract;
   private final Delivery delivery;
   private final DeliveryReader reader;
- private final Map<Integer, LineLayout> layouts = new HashMap<>();
- private final Batch batch;
+  private final Map<Integer, LineLayout> layouts = new HashMap<>();
+  private final Batch batch;
   private final QuarantinedRecords quarantined;
 
   DeliverySheet(
@@ -68,7 +68,8 @@ final class DeliverySheet {
       RecordEdits edits) {
     this.view = view;
     this.contract = view.contract(delivery.table());
-    this.delivery = delivery; this.reader = reader;
+    this.delivery = delivery;
+    this.reader = reader;
     this.batch = reader.read(delivery, view.schemaOf(delivery.table()), edits);
     this.quarantined = quarantine.find(delivery.id(), batch, edits);
   }
@@ -78,7 +79,9 @@ final class DeliverySheet {
     boolean isAlone = batch.reading().files().size() <= 1;
     return layouts.computeIfAbsent(
         Position.fileIndex(record.position()),
-        file -> LineLayout.of(view.session(), isAlone ? batch.records() : reader.readFile(delivery, file)));
+        file ->
+            LineLayout.of(
+                view.session(), isAlone ? batch.records() : reader.readFile(delivery, file)));
   }
 
   /** Counts the quarantined records in whose place today's contract finds none. */

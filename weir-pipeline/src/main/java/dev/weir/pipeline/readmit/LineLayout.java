@@ -1,18 +1,19 @@
 package dev.weir.pipeline.readmit;
 
-import java.util.LinkedHashMap;
-import dev.weir.pipeline.readmit.sheet.DelimitedText;
 import dev.weir.core.Lists;
-import dev.weir.core.sql.Position;
-import dev.weir.core.input.Records;
-import java.util.List;
-import dev.weir.core.sql.Select;
 import dev.weir.core.engine.EngineSession;
-import java.util.Optional;
-import java.util.Map;
-import dev.weir.core.sql.Relation;
 import dev.weir.core.engine.Row;
+import dev.weir.core.input.Records;
+import dev.weir.core.sql.Position;
+import dev.weir.core.sql.Relation;
+import dev.weir.core.sql.Select;
+import dev.weir.pipeline.readmit.sheet.DelimitedText;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
+
 /**
  * How the lines of one delivered file are split into fields.
  *
@@ -25,7 +26,8 @@ record LineLayout(List<String> names, List<Character> delimiters) {
     if (!file.untyped() || file.count() == 0) {
       return new LineLayout(names, file.untyped() ? DelimitedText.DELIMITERS : List.of());
     }
-    Relation first = session.materialize(Select.from(file.rows()).orderBy(Position.KEY).first(1)).rows();
+    Relation first =
+        session.materialize(Select.from(file.rows()).orderBy(Position.KEY).first(1)).rows();
     Row sound = session.engine().rows(first).get(0);
     Relation text = file.rawText().of(first.columns(List.of(Position.COLUMN)));
     String line = String.valueOf(session.engine().rows(text).get(0).get(Records.RAW));
@@ -53,6 +55,8 @@ record LineLayout(List<String> names, List<Character> delimiters) {
   }
 
   private static Optional<List<String>> split(String line, char delimiter) {
-    return DelimitedText.split(line, delimiter).filter(all -> all.size() == 1).map(all -> all.get(0));
+    return DelimitedText.split(line, delimiter)
+        .filter(all -> all.size() == 1)
+        .map(all -> all.get(0));
   }
 }

@@ -1,39 +1,30 @@
 package dev.weir.pipeline.readmit;
 
-import java.util.function.Supplier;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.weir.core.Json;
-import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.contract.DeliveredColumns;
-import dev.weir.core.engine.Row;
-import dev.weir.core.gate.Batch;
 import dev.weir.core.gate.RecordEdits;
 import dev.weir.core.input.ExpectedColumn;
 import dev.weir.core.input.ExpectedColumns;
-import dev.weir.core.input.Records;
-import dev.weir.core.sql.Expr;
-import dev.weir.core.sql.Position;
-import dev.weir.core.sql.Relation;
-import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.pipeline.read.LakeView;
 import dev.weir.pipeline.readmit.sheet.CellVerdict;
-import dev.weir.pipeline.readmit.sheet.DelimitedText;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Turns the corrected text of a record, which is a line of CSV or a JSON object, into cells. */
 record RawTextEdit(LakeView view, Contract contract, Supplier<LineLayout> layout) {
-  private static final String COLUMNS = ", and correct the table's columns in the file of weir rows ";
- private static final String ADVICE = ". Or leave it as it was" + COLUMNS;
+  private static final String COLUMNS =
+      ", and correct the table's columns in the file of weir rows ";
+  private static final String ADVICE = ". Or leave it as it was" + COLUMNS;
 
   /** A delivered field. One that has a type in JSON has no spelling. */
   private record Value(String text, boolean isTyped) {}
@@ -45,13 +36,11 @@ record RawTextEdit(LakeView view, Contract contract, Supplier<LineLayout> layout
    */
   Map<String, CellVerdict.Edited> cells(
       SheetRecord record, String corrected, boolean wasMalformed) {
-    Map<String, Value> after =
-        fields(corrected).orElseThrow(() -> unreadable(corrected));
+    Map<String, Value> after = fields(corrected).orElseThrow(() -> unreadable(corrected));
     Map<String, Value> before =
         wasMalformed
             ? Map.of()
-            : fields(String.valueOf(record.raw()))
-                .orElseThrow(() -> unreadable(corrected));
+            : fields(String.valueOf(record.raw())).orElseThrow(() -> unreadable(corrected));
     ExpectedColumns expected =
         new DeliveredColumns(contract, view.schemaOf(contract.table())).describe();
     Map<String, CellVerdict.Edited> cells = new LinkedHashMap<>();
@@ -69,18 +58,24 @@ record RawTextEdit(LakeView view, Contract contract, Supplier<LineLayout> layout
             new CellVerdict.Edited(value.text().isEmpty() ? null : value.text(), reading));
       } else if (!wasMalformed || contract.extraColumns() != Contract.ExtraColumns.IGNORE) {
         throw WeirException.invalid(
-            "changes a field that is no column of the table. Leave it as it was" + COLUMNS + contract.table());
+            "changes a field that is no column of the table. Leave it as it was"
+                + COLUMNS
+                + contract.table());
       }
     }
     if (wasMalformed && cells.isEmpty()) {
-      throw WeirException.invalid("has none of the table's columns. Leave it as it was" + COLUMNS + contract.table());
+      throw WeirException.invalid(
+          "has none of the table's columns. Leave it as it was" + COLUMNS + contract.table());
     }
     return cells;
   }
 
   private WeirException unreadable(String text) {
     if (!text.stripLeading().startsWith("{") && layout.get().delimiters().isEmpty()) {
-      return WeirException.invalid("can be edited only as a line of CSV or a JSON object. Leave it as it was" + COLUMNS + contract.table());
+      return WeirException.invalid(
+          "can be edited only as a line of CSV or a JSON object. Leave it as it was"
+              + COLUMNS
+              + contract.table());
     }
     String form =
         text.stripLeading().startsWith("{")
@@ -122,10 +117,14 @@ record RawTextEdit(LakeView view, Contract contract, Supplier<LineLayout> layout
   }
 
   private Optional<Map<String, Value>> ofLine(String text) {
-    return layout.get().fields(text).map(texts -> {
-      Map<String, Value> fields = new LinkedHashMap<>();
-      texts.forEach((name, value) -> fields.put(name, new Value(value, false)));
-      return fields;
-    });
+    return layout
+        .get()
+        .fields(text)
+        .map(
+            texts -> {
+              Map<String, Value> fields = new LinkedHashMap<>();
+              texts.forEach((name, value) -> fields.put(name, new Value(value, false)));
+              return fields;
+            });
   }
 }

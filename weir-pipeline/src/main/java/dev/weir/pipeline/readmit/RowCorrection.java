@@ -72,7 +72,8 @@ final class RowCorrection {
       return;
     }
     try {
-      RawTextEdit edit = new RawTextEdit(view, contract, () -> match.original().layoutOf(match.current()));
+      RawTextEdit edit =
+          new RawTextEdit(view, contract, () -> match.original().layoutOf(match.current()));
       edits.putAll(
           edit.cells(
               match.current(), SpreadsheetText.unescape(saved), match.delivered().isMalformed()));

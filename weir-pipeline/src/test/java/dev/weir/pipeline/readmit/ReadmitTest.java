@@ -207,7 +207,8 @@ class ReadmitTest {
     for (String check :
         List.of(
             "{name: cap, sql: select * from orders where amount > 100}",
-            "{name: cap, sql: select * from batch where amount > 100}", "{name: cap, sum: {column: amount, max: 100}}")) {
+            "{name: cap, sql: 'select * from {batch} where amount > 100'}",
+            "{name: cap, sum: {column: amount, max: 100}}")) {
       contract("checks: [" + check + "]", 0);
       project.orders(1, "1,10", "2,-20");
       project.run(0);
@@ -345,12 +346,13 @@ id;day;email;amount
     holds("1|100", "2|500", "3|300", "4|400");
   }
 
-
   @Test
   @Tag("slow")
   void splitsACorrectedLineByTheHeaderOfItsOwnFile() {
     contract("", 0);
-    project.contract("orders", project.read("tables/orders.yml").replace("orders.csv'", "*.csv', delivery: folder"));
+    project.contract(
+        "orders",
+        project.read("tables/orders.yml").replace("orders.csv'", "*.csv', delivery: folder"));
     project.deliver(1, "a", "id,amount", "1,1", "2,2,0");
     project.deliver(1, "b", "amount,id", "3,3", "4,0,4");
     project.write("inbox/1/_SUCCESS", "");
@@ -367,7 +369,8 @@ id;day;email;amount
     project.contract("orders", PipelineProject.ORDERS);
     project.contract(
         "lines",
-        "from: {files: 'inbox/*/lines.csv'}\ncolumns: {of: {type: int, checks: [{references: orders.id, on_fail: wait}]}}");
+        "from: {files: 'inbox/*/lines.csv'}\n"
+            + "columns: {of: {type: int, checks: [{references: orders.id, on_fail: wait}]}}");
     project.orders(1, "1,10");
     project.deliver(1, "lines", "of", "1", "2");
     project.run(0);
@@ -381,5 +384,4 @@ id;day;email;amount
 
     assertThat(project.rows("select * from lines order by 1")).containsExactly("1", "2");
   }
-
 }

@@ -1,11 +1,7 @@
 package dev.weir.pipeline.evaluate.delivery;
 
 import dev.weir.core.Lists;
-import dev.weir.core.builtin.HistoryChecks;
-import dev.weir.core.builtin.KeyChecks;
-import dev.weir.core.builtin.MeasureChecks;
 import dev.weir.core.check.Check;
-import dev.weir.core.check.CheckScope;
 import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.OnFail;
@@ -26,17 +22,14 @@ import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
-import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
-import dev.weir.core.validation.Validator;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.pipeline.evaluate.checks.StoredSchemaCheck;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
 import dev.weir.pipeline.evaluate.draft.EvaluationContext;
 import dev.weir.pipeline.evaluate.draft.QuarantinedRecords;
-import dev.weir.pipeline.evaluate.draft.ViolationCollector;
 import dev.weir.pipeline.plan.Readmission;
 import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeView;
@@ -48,7 +41,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /**
  * Judges quarantined records again. It reads them anew from their deliveries' raw copies, under
@@ -176,7 +168,8 @@ final class QuarantineLoader {
 
   /** Each message of a merged topic has a rank of its own, and its delivery has the last. */
   private Expr rank(Batch whole, LoadRecord load) {
-    return ranksEach(whole) ? Sql.literal(load.rank() - whole.delivered()).plus(Position.VALUE)
+    return ranksEach(whole)
+        ? Sql.literal(load.rank() - whole.delivered()).plus(Position.VALUE)
         : Sql.literal(load.rank());
   }
 
@@ -186,9 +179,11 @@ final class QuarantineLoader {
 
   private MendedDeliveryChecks checks(BatchPart own, LoadRecord load, Expr isLoaded) {
     long first = load.rank() - (ranksEach(own.whole()) ? own.whole().delivered() - 1 : 0);
-    Expr isOther = Sql.or(Rank.VALUE.lt(Sql.literal(first)), Rank.VALUE.gt(Sql.literal(load.rank())));
+    Expr isOther =
+        Sql.or(Rank.VALUE.lt(Sql.literal(first)), Rank.VALUE.gt(Sql.literal(load.rank())));
     Dataset table = draft.ranked().orElseThrow();
-    return new MendedDeliveryChecks(contract, own, isLoaded, table.with(table.rows().where(isOther)), tables);
+    return new MendedDeliveryChecks(
+        contract, own, isLoaded, table.with(table.rows().where(isOther)), tables);
   }
 
   private ScreenedBatch screen(BatchPart own, LoadRecord load, Expr isLoaded, boolean isOutdated) {
@@ -225,5 +220,4 @@ final class QuarantineLoader {
         || judges == CheckType.Judges.RELATED_ROWS
         || check.onFail().setsAside();
   }
-
-  }
+}

@@ -57,8 +57,7 @@ record EditedValue(SheetLocale locale, boolean isRewritten, Year now) {
 
   /** Reads a value that no spreadsheet has touched. */
   CellVerdict literal(ShownCell shown, String text) {
-    return new EditedValue(locale, false, now)
-        .read(shown, text, new SheetLocale(null, ',', null));
+    return new EditedValue(locale, false, now).read(shown, text, new SheetLocale(null, ',', null));
   }
 
   private CellVerdict read(ShownCell shown, String text, SheetLocale in) {

@@ -1,10 +1,10 @@
 package dev.weir.pipeline.readmit.sheet;
 
-import java.util.Objects;
 import dev.weir.core.Lists;
 import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param hasDecimalComma null if nothing shows it, like {@code isDayFirst}
  */
 record SheetLocale(
-    @Nullable Boolean hasDecimalComma, @Nullable Character separator, @Nullable Boolean isDayFirst) {
+    @Nullable Boolean hasDecimalComma,
+    @Nullable Character separator,
+    @Nullable Boolean isDayFirst) {
   static SheetLocale of(SavedSheet sheet, List<SheetComparison.Pair> pairs) {
     Set<Boolean> commas = new HashSet<>();
     Set<Boolean> orders = new HashSet<>();
@@ -66,15 +68,16 @@ record SheetLocale(
       return all;
     }
     // The numbers of a workbook have no spelling.
-    boolean hasPoint = NumberText.isPlain(text) ? separator == null || !mayHaveDecimalComma() : Boolean.FALSE.equals(hasDecimalComma);
+    boolean hasPoint =
+        NumberText.isPlain(text)
+            ? separator == null || !mayHaveDecimalComma()
+            : Boolean.FALSE.equals(hasDecimalComma);
     if (hasPoint) {
       return NumberText.withPoint(text).stream().toList();
     }
     // A spreadsheet with a decimal comma may leave 1.234 as it was typed.
     boolean hasComma = hasDecimalComma == null ? Objects.equals(separator, ';') : hasDecimalComma;
-    return hasComma && text.contains(",")
-        ? NumberText.withComma(text).stream().toList()
-        : all;
+    return hasComma && text.contains(",") ? NumberText.withComma(text).stream().toList() : all;
   }
 
   /** Returns the times that a text may mean in this file. */

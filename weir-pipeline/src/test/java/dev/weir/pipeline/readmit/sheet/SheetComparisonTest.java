@@ -1,25 +1,25 @@
 package dev.weir.pipeline.readmit.sheet;
 
-import java.util.Locale;
-import dev.weir.core.Lists;
-import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.time.Year;
-import dev.weir.core.text.SpreadsheetText;
-import dev.weir.core.sql.Type;
-import java.time.format.DateTimeFormatter;
-import java.time.LocalDateTime;
-import java.time.LocalDate;
-import java.util.Map;
-import java.util.TreeSet;
-import java.math.MathContext;
-import java.util.List;
-import java.util.Random;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.core.Lists;
+import dev.weir.core.sql.Type;
+import dev.weir.core.text.SpreadsheetText;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.Year;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeSet;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -30,7 +30,21 @@ class SheetComparisonTest {
   private static final Year NOW = Year.of(2026);
   private static final Type AMOUNT = Type.decimal(18, 2);
   private static final Map<String, Type> TYPES =
-      Map.of("text", Type.TEXT, "amount", AMOUNT, "id", Type.BIGINT, "date", Type.DATE, "time", Type.TIMESTAMP, "flag", Type.BOOLEAN, "double", Type.DOUBLE);
+      Map.of(
+          "text",
+          Type.TEXT,
+          "amount",
+          AMOUNT,
+          "id",
+          Type.BIGINT,
+          "date",
+          Type.DATE,
+          "time",
+          Type.TIMESTAMP,
+          "flag",
+          Type.BOOLEAN,
+          "double",
+          Type.DOUBLE);
 
   /** What a program does to the cells of a CSV file that it opens and saves. */
   private enum Program {
@@ -68,12 +82,15 @@ class SheetComparisonTest {
         return DateTimeFormatter.ofPattern(date).format(LocalDate.parse(text));
       }
       if (text.matches("[0-9]{4}-.* .*")) {
-        return DateTimeFormatter.ofPattern(time).format(LocalDateTime.parse(text.replace(' ', 'T')));
+        return DateTimeFormatter.ofPattern(time)
+            .format(LocalDateTime.parse(text.replace(' ', 'T')));
       }
       if (text.matches("true|false")) {
         return isGerman ? (text.equals("true") ? "WAHR" : "FALSCH") : text.toUpperCase(Locale.ROOT);
       }
-      return this == EXCEL_DE ? new String(text.getBytes(SavedSheet.WINDOWS), SavedSheet.WINDOWS) : text;
+      return this == EXCEL_DE
+          ? new String(text.getBytes(SavedSheet.WINDOWS), SavedSheet.WINDOWS)
+          : text;
     }
 
     SheetComparison compare(List<SheetComparison.Pair> pairs) {
@@ -87,13 +104,27 @@ class SheetComparisonTest {
     LocalDateTime time = LocalDateTime.of(2024, 1, 1, 0, 0).plusMinutes(random.nextInt(1_500_000));
     return switch (kind) {
       case "amount" -> BigDecimal.valueOf(random.nextInt(2_000_000) - 1_000_000, 2).toPlainString();
-      case "double" -> BigDecimal.valueOf(random.nextInt(1_000_000), random.nextInt(6)).toPlainString();
+      case "double" ->
+          BigDecimal.valueOf(random.nextInt(1_000_000), random.nextInt(6)).toPlainString();
       case "id" -> Long.toString((random.nextLong() >>> 1) >> random.nextInt(60));
       case "date" -> time.toLocalDate().toString();
       case "time" -> SpreadsheetText.cell(time);
       case "flag" -> Boolean.toString(random.nextBoolean());
       default ->
-          List.of("00" + random.nextInt(999), "" + random.nextInt(99), "1.50", "=1+1", "-x", "'y", "Łódź", "Müller", "true", " a ", "2026-03-04", "a\nb", "" + (random.nextLong() >>> 1))
+          List.of(
+                  "00" + random.nextInt(999),
+                  "" + random.nextInt(99),
+                  "1.50",
+                  "=1+1",
+                  "-x",
+                  "'y",
+                  "Łódź",
+                  "Müller",
+                  "true",
+                  " a ",
+                  "2026-03-04",
+                  "a\nb",
+                  "" + (random.nextLong() >>> 1))
               .get(random.nextInt(13));
     };
   }
@@ -122,12 +153,19 @@ class SheetComparisonTest {
       String meant = isFailing && random.nextBoolean() ? value(kind, random) : text;
       String field = kind.equals("text") ? SpreadsheetText.escape(meant) : meant;
       // A spreadsheet may take the guard for its own mark of text, and save the cell without it.
-      String saved = program.save(program != Program.EDITOR && random.nextBoolean() ? meant : field);
-      cells.add(new Cell(kind, new ShownCell(kind, text, TYPES.get(kind), true, isFailing, false), meant, saved));
+      String saved =
+          program.save(program != Program.EDITOR && random.nextBoolean() ? meant : field);
+      cells.add(
+          new Cell(
+              kind,
+              new ShownCell(kind, text, TYPES.get(kind), true, isFailing, false),
+              meant,
+              saved));
     }
 
     SheetComparison comparison =
-        program.compare(Lists.map(cells, cell -> new SheetComparison.Pair(cell.shown(), cell.saved())));
+        program.compare(
+            Lists.map(cells, cell -> new SheetComparison.Pair(cell.shown(), cell.saved())));
 
     for (Cell cell : cells) {
       CellVerdict verdict = comparison.judge(cell.shown(), cell.saved());
@@ -135,13 +173,20 @@ class SheetComparisonTest {
       boolean isEdited = !isSameValue(cell.kind(), text, cell.meant());
       if (verdict instanceof CellVerdict.Edited edited) {
         // Nothing shows what a program has removed from a value that the record never had.
-        boolean isLossless = !cell.kind().equals("text") || program.save(cell.meant()).equals(cell.meant());
+        boolean isLossless =
+            !cell.kind().equals("text") || program.save(cell.meant()).equals(cell.meant());
         assertThat(isEdited).as("%s", cell).isTrue();
-        assertThat(!isLossless || isSameValue(cell.kind(), edited.text(), cell.meant())).as("%s %s", cell, edited).isTrue();
+        assertThat(!isLossless || isSameValue(cell.kind(), edited.text(), cell.meant()))
+            .as("%s %s", cell, edited)
+            .isTrue();
       } else if (verdict instanceof CellVerdict.Kept) {
-        assertThat(!isEdited || program.save(text).equals(program.save(cell.meant()))).as("%s", cell).isTrue();
+        assertThat(!isEdited || program.save(text).equals(program.save(cell.meant())))
+            .as("%s", cell)
+            .isTrue();
       } else {
-        assertThat(program != Program.EDITOR && cell.shown().isFailing()).as("%s %s", cell, verdict).isTrue();
+        assertThat(program != Program.EDITOR && cell.shown().isFailing())
+            .as("%s %s", cell, verdict)
+            .isTrue();
       }
     }
   }
@@ -185,16 +230,21 @@ class SheetComparisonTest {
           CALC_US  | amount | unparsed | 12,50               | 12.5                  | 12.5
           EDITOR   | amount | unparsed | 1O                  | 1,234                 | thousands
           """)
-  void judgesOneCell(Program program, String kind, String state, String text, String saved, String expected) {
-    ShownCell shown = new ShownCell("a", text, TYPES.get(kind), !state.equals("unparsed"), !state.equals("sound"), false);
+  void judgesOneCell(
+      Program program, String kind, String state, String text, String saved, String expected) {
+    ShownCell shown =
+        new ShownCell(
+            "a", text, TYPES.get(kind), !state.equals("unparsed"), !state.equals("sound"), false);
 
-    CellVerdict verdict = program.compare(List.of(new SheetComparison.Pair(shown, saved))).judge(shown, saved);
+    CellVerdict verdict =
+        program.compare(List.of(new SheetComparison.Pair(shown, saved))).judge(shown, saved);
 
     if (verdict instanceof CellVerdict.Unclear unclear) {
       assertThat(expected).matches("[a-z ]{5,}");
       assertThat(unclear.phrase()).contains(expected);
     } else {
-      assertThat(verdict instanceof CellVerdict.Edited edited ? edited.text() : "kept").isEqualTo(expected);
+      assertThat(verdict instanceof CellVerdict.Edited edited ? edited.text() : "kept")
+          .isEqualTo(expected);
     }
   }
 
@@ -208,7 +258,8 @@ class SheetComparisonTest {
             ("\uFEFF" + text).getBytes(UTF_16LE))) {
       SavedSheet sheet = SavedSheet.ofText(bytes, "bad.csv");
       assertThat(sheet.header()).containsExactly("delivery", "line", "a");
-      assertThat(sheet.rows()).containsExactly(new SavedSheet.Line(3, List.of("1", "2", "ü;\"\r\n")));
+      assertThat(sheet.rows())
+          .containsExactly(new SavedSheet.Line(3, List.of("1", "2", "ü;\"\r\n")));
     }
     assertThatThrownBy(() -> SavedSheet.ofText("delivery\n\"1".getBytes(UTF_8), "bad.csv"))
         .hasMessageContaining("quote that is not closed");
