@@ -29,7 +29,8 @@ public record Decision(
     SKIP,
     ROLLBACK,
     READMIT,
-    DROP
+    DROP,
+    ERASE
   }
 
   /** Returns this decision, as part of a release. */
