@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.core.ExitCode;
-import dev.weir.pipeline.Pipeline;
+import dev.weir.pipeline.AcceptRun;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +47,6 @@ final class AcceptCommand implements Subcommand {
       RunReporter.verifyJunit(weir, junit);
     }
     return new RunReporter(weir, false, junit)
-        .report((project, listener) -> Pipeline.accept(project, deliveries, reason, listener));
+        .report((project, listener) -> AcceptRun.accept(project, deliveries, reason, listener));
   }
 }

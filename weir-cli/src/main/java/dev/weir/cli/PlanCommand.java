@@ -8,7 +8,7 @@ import dev.weir.core.engine.RowSink;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableSelection;
 import dev.weir.core.sql.Schema;
-import dev.weir.pipeline.Pipeline;
+import dev.weir.pipeline.OverlayRun;
 import dev.weir.pipeline.changes.ChangeFinder;
 import dev.weir.pipeline.changes.PlanQuery;
 import dev.weir.report.json.PlanJson;
@@ -70,7 +70,7 @@ final class PlanCommand implements Subcommand {
     try {
       Project project = Project.read(weir.settings());
       TableSelection selection = TableSelection.parse(tables, project);
-      return Pipeline.plan(
+      return OverlayRun.plan(
           project,
           selection,
           planned -> {

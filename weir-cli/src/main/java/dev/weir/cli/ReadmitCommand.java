@@ -5,7 +5,7 @@ import dev.weir.core.project.Project;
 import dev.weir.core.settings.Operator;
 import dev.weir.core.settings.Settings;
 import dev.weir.notify.Notifier;
-import dev.weir.pipeline.Pipeline;
+import dev.weir.pipeline.ReadmitRun;
 import dev.weir.pipeline.readmit.Readmit;
 import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.ReadmitText;
@@ -57,7 +57,7 @@ final class ReadmitCommand implements Subcommand {
             .file()
             .get("notify")
             .map(notify -> Notifier.read(notify, project, Clock.systemUTC()));
-    return Pipeline.readmit(
+    return ReadmitRun.readmit(
             project,
             new Readmit.Request(table, file, Operator.of(settings, reason)),
             (result, journal) -> {

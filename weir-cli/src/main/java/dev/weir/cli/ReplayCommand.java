@@ -3,7 +3,7 @@ package dev.weir.cli;
 import dev.weir.core.ExitCode;
 import dev.weir.core.project.Project;
 import dev.weir.core.settings.Settings;
-import dev.weir.pipeline.Pipeline;
+import dev.weir.pipeline.ReplayRun;
 import dev.weir.pipeline.RunListener;
 import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.json.RunJson;
@@ -53,8 +53,8 @@ final class ReplayCommand implements Subcommand {
           }
         };
     return (dryRun
-            ? Pipeline.dryRunReplay(project, tables, listener)
-            : Pipeline.replay(project, tables, listener))
+            ? ReplayRun.dryRun(project, tables, listener)
+            : ReplayRun.replay(project, tables, listener))
         .exitCode();
   }
 }

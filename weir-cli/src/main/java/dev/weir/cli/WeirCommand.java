@@ -13,7 +13,7 @@ import dev.weir.core.project.Project;
 import dev.weir.core.settings.Invocation;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
-import dev.weir.pipeline.Pipeline;
+import dev.weir.pipeline.ReportRun;
 import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.ProgressBar;
 import dev.weir.report.text.TerminalStyle;
@@ -190,7 +190,7 @@ final class WeirCommand {
 
   DataDocsUpdater dataDocs(Settings settings) {
     return new DataDocsUpdater(
-        settings, reader -> Pipeline.readJournal(Project.read(settings), reader), this::warn);
+        settings, reader -> ReportRun.readJournal(Project.read(settings), reader), this::warn);
   }
 
   /** Leaves for Spark's driver if the engine is Spark. */

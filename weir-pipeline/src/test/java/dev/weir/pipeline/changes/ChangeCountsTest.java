@@ -9,7 +9,7 @@ import dev.weir.core.change.TableChange;
 import dev.weir.core.diff.VersionDiff;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableSelection;
-import dev.weir.pipeline.Pipeline;
+import dev.weir.pipeline.OverlayRun;
 import dev.weir.pipeline.fixture.PipelineProject;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ class ChangeCountsTest {
       project.deliver(isCorrection ? night - 2 : night, "orders", lines(random));
       Project read = Project.read(project.settings());
       PlanResult plan =
-          Pipeline.plan(
+          OverlayRun.plan(
               read,
               TableSelection.ALL,
               run -> ChangeFinder.describe(run, TableSelection.ALL, VersionDiff::compare));

@@ -10,7 +10,7 @@ import dev.weir.core.diff.VersionDiff;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableSelection;
 import dev.weir.core.settings.Invocation;
-import dev.weir.pipeline.Pipeline;
+import dev.weir.pipeline.OverlayRun;
 import dev.weir.pipeline.fixture.CallResult;
 import dev.weir.pipeline.fixture.PipelineProject;
 import dev.weir.report.json.PlanJson;
@@ -59,7 +59,7 @@ class ChangeFinderTest {
     Project read = Project.read(project.settings());
     TableSelection selection = TableSelection.parse(List.of(tables), read);
     PlanResult plan =
-        Pipeline.plan(
+        OverlayRun.plan(
             read,
             selection,
             planned -> ChangeFinder.describe(planned, selection, VersionDiff::compare));
@@ -122,7 +122,7 @@ class ChangeFinderTest {
         };
 
     PlanResult plan =
-        Pipeline.plan(
+        OverlayRun.plan(
             read,
             TableSelection.ALL,
             planned -> ChangeFinder.describe(planned, TableSelection.ALL, counting));

@@ -9,7 +9,7 @@ import dev.weir.core.project.Project;
 import dev.weir.core.project.TableSelection;
 import dev.weir.core.result.RunResult;
 import dev.weir.lake.LakeOverlay;
-import dev.weir.pipeline.Pipeline;
+import dev.weir.pipeline.OverlayRun;
 import dev.weir.pipeline.fixture.LakeState;
 import dev.weir.pipeline.fixture.PipelineProject;
 import dev.weir.pipeline.fixture.PlanOutcome;
@@ -46,7 +46,7 @@ class LakeOverlayTest {
   @Test
   void plansWhereNoLakeExistsAndLeavesNoWorkingFile() {
     Path working =
-        Pipeline.plan(
+        OverlayRun.plan(
             Project.read(project.settings()),
             TableSelection.ALL,
             plan -> {
@@ -120,7 +120,7 @@ class LakeOverlayTest {
     project.orders(2, "2,20");
     Map<Path, String> before = PlanOutcome.footprint(project.root());
     RunResult planned =
-        Pipeline.plan(
+        OverlayRun.plan(
             Project.read(project.settings()), TableSelection.ALL, plan -> plan.run().result());
     assertThat(PlanOutcome.footprint(project.root())).isEqualTo(before);
     assertThat(Json.pretty(planned)).isEqualTo(Json.pretty(project.run(3).value()));
