@@ -38,6 +38,8 @@ class ResultPageTest {
             "Could not run",
             "error",
             "invalid",
+            "Failed and accepted",
+            "accepted",
             "Warnings and quarantine",
             "quarantined",
             "waiting",
