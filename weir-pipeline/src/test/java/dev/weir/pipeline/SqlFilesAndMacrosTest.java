@@ -132,7 +132,12 @@ from orders where amount > ${env:LEAST}\r
   void anErrorPointsIntoTheFile() {
     project.run(0);
     query("\uFEFFselect dollars(amount),\r\n  amont\r\nfrom orders;");
-    project.run(2).says("tables/marts/revenue.sql:2:3: the SQL is wrong", "amont");
+    project
+        .run(2)
+        .says(
+            "tables/marts/revenue.sql:2:3: the SQL is wrong",
+            "amont",
+            "Correct tables/marts/revenue.sql or");
     query("select '${env:SALT}' as salt, cast('x' || id as int) from orders");
     project.run(3).says("tables/marts/revenue.sql:1:31: Conversion Error");
     query("select id\nfrom ordrs");

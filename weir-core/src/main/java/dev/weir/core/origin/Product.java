@@ -38,6 +38,11 @@ public non-sealed interface Product extends Origin {
     return Optional.empty();
   }
 
+  /** Returns the path of its {@code sql_file} from the project's folder, if it has one. */
+  default Optional<String> queryFile() {
+    return query().flatMap(code -> code.node().wholeFile());
+  }
+
   /** Returns how its rows depend on the clock. */
   default ClockUse clockUse(Engine engine) {
     return ClockUse.NONE;

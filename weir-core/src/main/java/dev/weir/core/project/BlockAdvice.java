@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Lists;
 import dev.weir.core.origin.Origin;
+import dev.weir.core.origin.Product;
 import dev.weir.core.result.Advice;
 import dev.weir.core.result.CheckResult;
 import dev.weir.core.result.DeliveryState;
@@ -36,7 +37,14 @@ public final class BlockAdvice {
     this.project = project;
     this.weir = project.settings().invocation();
     this.table = block.table();
-    this.contract = project.fileOf(table);
+    this.contract =
+        project
+                .originOf(table)
+                .asProduct()
+                .flatMap(Product::queryFile)
+                .map(query -> query + " or ")
+                .orElse("")
+            + project.fileOf(table);
   }
 
   /** Returns the ways out that apply, which are none for an outcome that is not blocked. */

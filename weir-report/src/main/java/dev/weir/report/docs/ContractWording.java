@@ -48,8 +48,7 @@ final class ContractWording {
       contract
           .origin()
           .asProduct()
-          .flatMap(Product::query)
-          .flatMap(query -> query.node().wholeFile())
+          .flatMap(Product::queryFile)
           .ifPresent(file -> terms.add("Its query is in " + file + "."));
     }
     if (!load.key().isEmpty()) {
