@@ -151,10 +151,16 @@ public record BatchPart(EngineSession session, Batch whole, Relation positions) 
     return table.rows().isKnownEmpty() ? table : table.with(table.rows().select(items));
   }
 
-  private static Relation followers(Load load, Relation records, Expr endsAll) {
+  /** They are computed, because Spark cannot plan a union of parts that filter by a subquery. */
+  private Relation followers(Load load, Relation records, Expr endsAll) {
     Expr mark = load.watermark() == null ? Sql.TRUE : Sql.column(load.watermark());
-    return records.select(
-        Sql.keep(load.key()), Position.VALUE.as(LATER), mark.as(LATER_MARK), endsAll.as(ENDS_ALL));
+    Relation later =
+        records.select(
+            Sql.keep(load.key()),
+            Position.VALUE.as(LATER),
+            mark.as(LATER_MARK),
+            endsAll.as(ENDS_ALL));
+    return session.materialize(later).rows();
   }
 
   /** Pairs those of the records that are in this part with each later record of their key. */

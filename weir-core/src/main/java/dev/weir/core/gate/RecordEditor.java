@@ -61,16 +61,17 @@ record RecordEditor(EngineSession session, Contract contract, RecordEdits edits)
         Sql.union(sound, mended.rows().select(nulls)),
         records.schema(),
         records.count() + mended.count(),
-        records.malformed().where(Sql.not(isEdited)),
+        computed(records.malformed().where(Sql.not(isEdited))),
         records.malformedCount() - mended.count(),
         records.untyped(),
         records.notes(),
         wanted ->
             Sql.union(
-                ofSound
-                    .of(wanted.where(Sql.not(Position.isIn(texts))))
-                    .columns(List.of(Position.COLUMN, Records.RAW)),
-                texts.where(Position.isIn(wanted))),
+                computed(
+                    ofSound
+                        .of(computed(wanted).where(Sql.not(Position.isIn(texts))))
+                        .columns(List.of(Position.COLUMN, Records.RAW))),
+                computed(texts.where(Position.isIn(wanted)))),
         records.shapes(),
         records.suggestions());
   }
@@ -93,7 +94,7 @@ record RecordEditor(EngineSession session, Contract contract, RecordEdits edits)
       if (!columns.isEmpty()) {
         List<TargetColumn> targets =
             Lists.map(columns, field -> target(field, reading, context, memory));
-        edited = merged(edited, typed(cells, targets), new Schema(columns).names());
+        edited = merged(edited, computed(typed(cells, targets)), new Schema(columns).names());
       }
     }
     return edited;
@@ -219,7 +220,7 @@ record RecordEditor(EngineSession session, Contract contract, RecordEdits edits)
         session
             .materialize(
                 new Relation.LeftJoin(
-                        rows.withRejects().where(Position.isIn(cells)),
+                        computed(rows.withRejects()).where(Position.isIn(cells)),
                         cells,
                         List.of(Position.COLUMN))
                     .select(items, errors.as(RecordErrors.COLUMN)))
@@ -235,7 +236,7 @@ record RecordEditor(EngineSession session, Contract contract, RecordEdits edits)
                 touched.where(fails).columns(ofRejects),
                 rows.rejected() == 0
                     ? Position.NONE
-                    : rows.rejects().where(isOther).columns(ofRejects)));
+                    : computed(rows.rejects()).where(isOther).columns(ofRejects)));
     Relation sound =
         Sql.union(
             rows.rows().where(isOther).columns(ofRows),
@@ -246,6 +247,11 @@ record RecordEditor(EngineSession session, Contract contract, RecordEdits edits)
         rows.carried(),
         rejects.count() == 0 ? RecordErrors.NONE : rejects.rows(),
         rejects.count());
+  }
+
+  /** Spark cannot plan a union of parts that filter by a subquery, unless they are computed. */
+  private Relation computed(Relation rows) {
+    return session.materialize(rows).rows();
   }
 
   private static String flagOf(String column) {

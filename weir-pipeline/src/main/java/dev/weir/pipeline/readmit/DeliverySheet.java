@@ -107,7 +107,11 @@ final class DeliverySheet {
             ? Position.line(batch.reading().files().size())
             : Sql.column(MessageRecords.OFFSET);
     Relation numbered =
-        (messages == null ? all : messages.located(all)).columns(POSITION, number.as("number"));
+        view.session()
+            .materialize(
+                (messages == null ? all : messages.located(all))
+                    .columns(POSITION, number.as("number")))
+            .rows();
     Expr isNamed =
         Sql.foundIn(
             List.of(Sql.column("number")),

@@ -31,11 +31,9 @@ import dev.weir.pipeline.evaluate.draft.ViolationCollector;
 import dev.weir.pipeline.evaluate.draft.ViolationTables;
 import dev.weir.pipeline.evaluate.product.TrialBuilds;
 import dev.weir.pipeline.plan.LoadGroup;
-import dev.weir.pipeline.plan.Readmission;
 import dev.weir.pipeline.plan.RunPlan;
 import dev.weir.pipeline.plan.TablePlan;
 import dev.weir.pipeline.read.LakeView;
-import dev.weir.pipeline.read.ReadmissionLog;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -53,20 +51,14 @@ import org.jspecify.annotations.Nullable;
 /** One try at loading deliveries of linked tables together. It ends at the first block. */
 final class LoadAttempt {
 
-  private final EvaluationContext evaluation;
+  private final SetAsideLoader setAside;
   private final LakeView view;
   private final Task task;
   private final DeliveryStager stager;
   private final Map<String, DraftTable> drafts = new TreeMap<>();
-  private final Map<String, WaitingRowLoader> waitingRows = new HashMap<>();
-  private final Map<String, LateRowLoader> lateRows = new HashMap<>();
-  private final Map<String, ReadmissionSchedule> schedules = new HashMap<>();
-  private final Map<String, ReadmissionTally> tallies = new HashMap<>();
-  private final Map<String, Delivery> repeated = new HashMap<>();
   private final Map<String, Delivery> last = new HashMap<>();
   private final Map<Delivery, Outcome> passed = new HashMap<>();
   private final List<Loaded> loaded = new ArrayList<>();
-  private final List<Outcome> ofWaitingRows = new ArrayList<>();
   private final AcceptanceJudge acceptances;
   private final HistoryCheckJudge historyChecks;
   private final ParentHistory parents;
@@ -93,10 +85,20 @@ final class LoadAttempt {
       LoadGroup group,
       List<Delivery> deliveries,
       Set<String> emptied,
-      Set<String> barred) {}
+      Set<String> barred) {
+    /** Returns a table's draft among these, which it starts if there is none. */
+    DraftTable draft(LakeView view, Map<String, DraftTable> drafts, String table) {
+      TablePlan plan = group.plan(table);
+      return drafts.computeIfAbsent(
+          table,
+          unused ->
+              plan.input().deliveries().isEmpty()
+                  ? new DraftTable(view, view.contract(table))
+                  : new DraftTable(view, view.contract(table), plan::order));
+    }
+  }
 
   LoadAttempt(EvaluationContext evaluation, Task task, Map<Delivery, Batch> parsed) {
-    this.evaluation = evaluation;
     this.view = evaluation.view();
     this.task = task;
     this.acceptances = new AcceptanceJudge(view, task.soFar());
@@ -104,13 +106,21 @@ final class LoadAttempt {
     this.parents = new ParentHistory(view, task.emptied(), this::orphans);
     this.trials = new TrialBuilds(evaluation, task.soFar());
     this.stager = new DeliveryStager(view, evaluation.reader(), task.group(), parsed, acceptances);
+    this.setAside =
+        new SetAsideLoader(
+            evaluation,
+            task,
+            drafts,
+            table -> trials.tables(table, drafts),
+            this::orphans,
+            acceptances);
   }
 
   /** Returns what to publish, if {@link #load} found no block. */
   PendingChanges changes() {
     List<Outcome> outcomes = new ArrayList<>();
     loaded.forEach(staged -> outcomes.add(requireNonNull(passed.get(staged.delivery()))));
-    outcomes.addAll(ofWaitingRows);
+    outcomes.addAll(setAside.outcomes());
     for (Loaded staged : loaded) {
       String reason = "Delivery " + staged.delivery().id() + " took its place.";
       for (Delivery old : staged.replaced()) {
@@ -129,26 +139,26 @@ final class LoadAttempt {
     List<String> tables = task.group().names();
     task.deliveries().forEach(delivery -> last.put(delivery.table(), delivery));
     Set<String> toCome = new HashSet<>(last.keySet());
-    tables.stream().filter(this::hasWaiting).forEach(toCome::add);
+    tables.stream().filter(setAside::hasWaiting).forEach(toCome::add);
     List<Loaded> deferred = new ArrayList<>();
     for (String table : tables) {
       // Waiting rows are older than the new deliveries. A replay starts without them.
       Optional<LoadFailure> block =
-          task.emptied().contains(table) ? Optional.empty() : loadWaiting(table);
+          task.emptied().contains(table) ? Optional.empty() : setAside.loadWaiting(table);
       toCome.remove(table);
       for (Delivery delivery : task.deliveries()) {
         if (block.isEmpty() && delivery.table().equals(table)) {
           block =
               catching(delivery, () -> stage(delivery).or(() -> concludeOrDefer(toCome, deferred)));
-          Optional.ofNullable(lateRows.get(table)).ifPresent(LateRowLoader::markReviewed);
-          block = block.or(() -> LoadFailure.first(readmissionsAfter(delivery), this::repeat));
+          block = block.or(() -> setAside.after(delivery));
         }
       }
       if (block.isPresent()) {
         return block;
       }
     }
-    return loadWaitingUntilSettled(tables)
+    return setAside
+        .loadWaitingUntilSettled(tables)
         .or(
             () ->
                 LoadFailure.first(
@@ -156,88 +166,17 @@ final class LoadAttempt {
         .or(
             () ->
                 LoadFailure.first(
-                    tables, each -> LoadFailure.catching(view, each, null, () -> review(each))));
+                    tables,
+                    each -> LoadFailure.catching(view, each, null, () -> setAside.review(each))));
   }
 
   /** Makes a new readmission, and then loads the waiting rows whose parents it has brought. */
   Optional<LoadFailure> readmit(RunPlan.Readmit step) {
-    String table = step.table();
-    long waiting = draft(table).quarantine().waiting();
-    Optional<LoadFailure> block =
-        readmit(
-            table,
-            null,
-            step.readmission(),
-            evaluation.reader().readmissions(table),
-            ReadmissionLog.EMPTY);
-    if (block.isEmpty()
-        && tally(table).admitted() == 0
-        && !step.readmission().hasEdits()
-        && waiting == draft(table).quarantine().waiting()) {
-      drafts.clear();
-      return block;
-    }
-    draft(table).addReadmission(step.delivery());
-    return block.or(this::load);
+    return setAside.readmit(step).or(() -> drafts.isEmpty() ? Optional.empty() : load());
   }
 
-  /** Says what has become of the records that readmissions have judged. */
   ReadmissionTally tally(String table) {
-    return tallies.getOrDefault(table, ReadmissionTally.NONE);
-  }
-
-  private List<ReadmissionLog.Entry> readmissionsAfter(Delivery delivery) {
-    return task.emptied().contains(delivery.table())
-        ? schedule(delivery.table()).after(delivery)
-        : List.of();
-  }
-
-  private ReadmissionSchedule schedule(String table) {
-    return schedules.computeIfAbsent(
-        table,
-        unused ->
-            ReadmissionSchedule.of(
-                view.lake(),
-                evaluation.reader().readmissions(table),
-                Lists.filter(task.deliveries(), each -> each.table().equals(table))));
-  }
-
-  private Optional<LoadFailure> repeat(ReadmissionLog.Entry entry) {
-    String table = entry.delivery().table();
-    ReadmissionLog log = schedule(table).log();
-    repeated.put(table, entry.delivery());
-    return readmit(
-        table, entry.delivery(), entry.readmission(), log.before(entry), log.after(entry));
-  }
-
-  private Optional<LoadFailure> readmit(
-      String table,
-      @Nullable Delivery kept,
-      Readmission readmission,
-      ReadmissionLog earlier,
-      ReadmissionLog later) {
-    QuarantineLoader loader =
-        new QuarantineLoader(
-            evaluation,
-            readmission,
-            draft(table),
-            lateRows(table),
-            () -> trials.tables(table, drafts));
-    Optional<LoadFailure> block =
-        LoadFailure.catching(
-            view,
-            table,
-            null,
-            () ->
-                loader
-                    .load(earlier, later)
-                    .map(verdict -> new LoadFailure(table, null, verdict, false, List.of())));
-    tallies.merge(table, loader.tally(), ReadmissionTally::plus);
-    return block.map(found -> new LoadFailure(table, kept, found.verdict(), true, List.of()));
-  }
-
-  private LateRowLoader lateRows(String table) {
-    return lateRows.computeIfAbsent(table, unused -> new LateRowLoader(view, draft(table)));
+    return setAside.tally(table);
   }
 
   /**
@@ -252,7 +191,7 @@ final class LoadAttempt {
    * Returns the verdict on a table's records that have waited too long, once the others are loaded.
    */
   Optional<Verdict> overdue(String table) {
-    return hasWaiting(table) && !task.barred().contains(table)
+    return setAside.hasWaiting(table) && !task.barred().contains(table)
         ? WaitingRecords.of(view.contract(table), draft(table).loads().waiting())
             .overdue(view.clock().instant())
         : Optional.empty();
@@ -324,7 +263,7 @@ final class LoadAttempt {
             (isLast(delivery) || !awaitsEnd(check, contract))
                 && !isWaived(check, staged)
                 // The review after a readmission judges the table that it leaves.
-                && (readmissionsAfter(delivery).isEmpty()
+                && (setAside.readmissionsAfter(delivery).isEmpty()
                     || !check.judgesWholeTable(view.engine()));
     Function<Gate, Verdict> judge =
         gate -> gate.conclude(staged.screened(), trials.tables(table, drafts), isDue);
@@ -406,77 +345,8 @@ final class LoadAttempt {
     return allowed;
   }
 
-  private boolean hasWaiting(String table) {
-    DraftTable draft = drafts.get(table);
-    TableState published = view.states().get(table);
-    return draft != null
-        ? draft.quarantine().waiting() > 0
-        : published != null && published.waiting() > 0;
-  }
-
-  private Optional<LoadFailure> loadWaiting(String table) {
-    if (task.barred().contains(table) || !hasWaiting(table)) {
-      return Optional.empty();
-    }
-    Supplier<Optional<LoadFailure>> step =
-        () -> {
-          waitingRows
-              .computeIfAbsent(
-                  table, unused -> new WaitingRowLoader(view, draft(table), lateRows(table)))
-              .load(() -> trials.tables(table, drafts));
-          return Optional.empty();
-        };
-    return LoadFailure.catching(view, table, null, step);
-  }
-
-  /**
-   * Loads waiting rows until none moves. A parent may come after its children, in their own table
-   * or in a cycle of tables.
-   */
-  private Optional<LoadFailure> loadWaitingUntilSettled(List<String> tables) {
-    Optional<LoadFailure> block = Optional.empty();
-    for (long before = -1;
-        block.isEmpty()
-            && before != waiting()
-            && drafts.values().stream().anyMatch(DraftTable::isChanged); ) {
-      before = waiting();
-      block = LoadFailure.first(tables, this::loadWaiting);
-    }
-    return block;
-  }
-
-  private long waiting() {
-    return drafts.values().stream().mapToLong(draft -> draft.quarantine().waiting()).sum();
-  }
-
-  /** Runs the checks of the whole table after waiting or readmitted rows have joined it. */
-  private Optional<LoadFailure> review(String table) {
-    WaitingRowLoader loader = waitingRows.get(table);
-    String sentence =
-        ((tallies.containsKey(table) ? tally(table).sentence() + " " : "")
-                + (loader == null ? "" : loader.sentence()))
-            .strip();
-    if (sentence.isEmpty()) {
-      return Optional.empty();
-    }
-    Verdict verdict =
-        lateRows(table).review(() -> trials.tables(table, drafts), orphans(), acceptances);
-    ofWaitingRows.add(
-        Outcome.ofTable(table, DeliveryState.PUBLISHED, sentence, verdict, view.clock()));
-    // Leaving out the waiting rows would not help a readmission that a replay has repeated.
-    Delivery atFault = task.barred().contains(table) || loader == null ? repeated.get(table) : null;
-    return Optional.of(new LoadFailure(table, atFault, verdict, atFault != null, List.of()))
-        .filter(unused -> verdict.blocked());
-  }
-
   private DraftTable draft(String table) {
-    TablePlan plan = task.group().plan(table);
-    return drafts.computeIfAbsent(
-        table,
-        unused ->
-            plan.input().deliveries().isEmpty()
-                ? new DraftTable(view, view.contract(table))
-                : new DraftTable(view, view.contract(table), plan::order));
+    return task.draft(view, drafts, table);
   }
 
   /**

@@ -57,9 +57,11 @@ public record QuarantinedRecords(Relation rows) {
     if (rest.count() == 0) {
       return new QuarantinedRecords(exact);
     }
-    Relation free = all.where(Sql.not(Position.isIn(exact)));
+    // Spark cannot plan a union of parts that filter by a subquery, so these are computed first.
+    Relation free = session.materialize(all).rows().where(Sql.not(Position.isIn(exact)));
     Relation byLine = byLine(session, rest.rows(), free, batch, edits);
-    return new QuarantinedRecords(session.materialize(Sql.union(exact, byLine)).rows());
+    return new QuarantinedRecords(
+        session.materialize(Sql.union(exact, session.materialize(byLine).rows())).rows());
   }
 
   /** Where records share a line their text tells them apart, and equal ones are paired in turn. */
@@ -81,7 +83,10 @@ public record QuarantinedRecords(Relation rows) {
     Relation sound = near.where(Sql.not(Position.isIn(records.malformed())));
     Relation texts =
         Sql.union(
-            records.rawText().of(sound.columns(List.of(Position.COLUMN))).columns(withText),
+            session
+                .materialize(
+                    records.rawText().of(sound.columns(List.of(Position.COLUMN))).columns(withText))
+                .rows(),
             records.malformed().columns(withText));
     Expr isEdited = Position.isIn(BatchPart.positions(session, edits.positions()));
     Relation candidates =

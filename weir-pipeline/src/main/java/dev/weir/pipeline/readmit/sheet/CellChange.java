@@ -37,6 +37,8 @@ record CellChange(Kind kind, String cause) {
   private static final int LONGEST_CELL = 32_767;
   private static final Pattern FORMULA_ERROR =
       Pattern.compile("#[A-ZÜ/0]{3,8}[?!]|#N/A|#NV|(?:Err|Fehler):5[0-9]{2}|#{3,}");
+  private static final Set<String> MISSING =
+      Set.of("NA", "N/A", "n/a", "NaN", "nan", "None", "NULL", "null");
   private static final Set<String> TRUE =
       Set.of("true", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro");
   private static final Set<String> FALSE = Set.of("false", "falsch", "faux", "falso", "onwaar");
@@ -47,6 +49,13 @@ record CellChange(Kind kind, String cause) {
       return SAME;
     }
     String bare = SpreadsheetText.unescape(saved);
+    if (bare.isEmpty() && MISSING.contains(text)) {
+      return new CellChange(
+          Kind.UNCLEAR, "was emptied, as programs do that take its text for a missing value");
+    }
+    if (text.equals("'" + bare) && !bare.isEmpty()) {
+      return new CellChange(Kind.UNCLEAR, "lost its leading apostrophe");
+    }
     if (text.isEmpty() || bare.isEmpty()) {
       return EDITED;
     }

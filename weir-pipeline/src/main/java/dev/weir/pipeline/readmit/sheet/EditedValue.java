@@ -52,6 +52,10 @@ record EditedValue(SheetLocale locale, boolean isRewritten, Year now) {
         && text.length() <= shown.text().length() - (shown.isFailing() ? 0 : 1)) {
       return new CellVerdict.Unclear("may have lost leading zeros in a spreadsheet. " + AS_TEXT);
     }
+    if (shown.type().isText() && isRewritten && isRespelledTime(shown.text(), text)) {
+      return new CellVerdict.Unclear(
+          "is text that a spreadsheet has spelled as its own dates. " + AS_TEXT);
+    }
     return read(shown, text, locale);
   }
 
@@ -87,6 +91,12 @@ record EditedValue(SheetLocale locale, boolean isRewritten, Year now) {
                     || (text.contains("?")
                         && !before.contains("?")
                         && !SavedSheet.WINDOWS.newEncoder().canEncode(letter)));
+  }
+
+  private static boolean isRespelledTime(String before, String text) {
+    return !TimeText.readings(before).isEmpty()
+        && !TimeText.readings(text).isEmpty()
+        && !before.replaceAll("[0-9]", "").equals(text.replaceAll("[0-9]", ""));
   }
 
   private boolean hasLostDigits(String text) {

@@ -105,8 +105,11 @@ public final class SheetComparison {
             cause + ", which may be your correction or a spreadsheet's doing" + LITERAL);
   }
 
-  /** A value that did not parse has only one meaning, and is now written in the plain way. */
+  /** Tells whether a faulty value is gone, or has only one meaning and is now written plainly. */
   private static boolean isPlainRepair(ShownCell shown, String saved) {
+    if (saved.isEmpty() || shown.text().equals("'" + saved)) {
+      return true;
+    }
     return !shown.isParsed()
         && (shown.type().isNumber()
             ? NumberText.isPlain(saved) && NumberText.readingsWithUnit(shown.text()).size() == 1

@@ -221,6 +221,9 @@ class SheetComparisonTest {
           EXCEL_DE | text   | sound    | Łódź                | ?ód?                  | kept
           EXCEL_DE | text   | failing  | Łódź                | ?ód? 2                | encoding
           EXCEL_US | text   | sound    | Müller              | MÃ¼ller               | kept
+          EXCEL_US | text   | sound    | 'tis                | tis                   | kept
+          EXCEL_US | text   | sound    | NA                  | ""                    | kept
+          EXCEL_US | text   | failing  | 2026-03-04          | 3/15/2026             | own dates
           EXCEL_US | text   | sound    | =A1                 | #NAME?                | kept
           EXCEL_US | text   | failing  | a                   | #N/A                  | error
           EXCEL_US | time   | sound    | 2026-03-04 10:11:12.345 | 11:12.3           | kept
