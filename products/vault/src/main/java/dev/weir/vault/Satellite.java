@@ -58,9 +58,7 @@ final class Satellite extends VaultTable {
     Dataset source = log.versions();
     List<Operand> attributes = attributes(log, keys);
     Operand hash = keys.hash(source);
-    Operand diff =
-        new Operand(
-            HASH_DIFF, VaultHash.of(keys.algorithm(), VaultHash.Texts.KEPT, attributes), Type.TEXT);
+    Operand diff = diff(keys, attributes);
     List<Operand> watermark =
         Stream.ofNullable(log.load().watermark()).map(source::column).toList();
     List<Operand> effective =
@@ -219,5 +217,15 @@ final class Satellite extends VaultTable {
               + " ignore case and spaces around them, unless the vault has case_sensitive: true.",
           feed.table(), Plural.of(unclear, "key"), feed.table());
     }
+  }
+
+  @Override
+  List<Operand> hashes(HashKeys keys, ProductHistory.Log log) {
+    return List.of(keys.hash(log.versions()), diff(keys, attributes(log, keys)));
+  }
+
+  private static Operand diff(HashKeys keys, List<Operand> attributes) {
+    return new Operand(
+        HASH_DIFF, VaultHash.of(keys.algorithm(), VaultHash.Texts.KEPT, attributes), Type.TEXT);
   }
 }

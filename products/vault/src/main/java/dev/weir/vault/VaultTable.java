@@ -1,5 +1,6 @@
 package dev.weir.vault;
 
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.check.Operand;
@@ -13,10 +14,12 @@ import dev.weir.core.origin.ProductHistory;
 import dev.weir.core.sql.Agg;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,7 +28,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Builds a vault table, which keeps the rows that it has published and only gains new ones. */
 abstract class VaultTable implements Product {
@@ -45,6 +50,51 @@ abstract class VaultTable implements Product {
 
   /** Returns the rows that the published ones lack. Their first column is the hash key. */
   abstract Dataset additions(EngineSession session, ProductHistory past);
+
+  /** Returns the hashes that tell which row a version of a source's row gives, the key first. */
+  List<Operand> hashes(HashKeys keys, ProductHistory.Log log) {
+    return List.of(keys.hash(log.versions()));
+  }
+
+  @Override
+  public final Function<Schema, Expr> erasedRows(
+      EngineSession session,
+      Function<String, Optional<ProductHistory.Log>> erased,
+      Function<String, Optional<ProductHistory.Log>> kept) {
+    Dataset gone = hashesOf(erased, session).orElse(null);
+    if (gone == null) {
+      return columns -> Sql.FALSE;
+    }
+    Relation left = hashesOf(kept, session).map(Dataset::rows).orElse(Position.NONE);
+    List<String> all = gone.schema().names();
+    // The key alone also finds the rows whose attributes were others when they were hashed.
+    return columns ->
+        Sql.or(
+            Stream.of(all.subList(0, 1), all)
+                .distinct()
+                .filter(columns.names()::containsAll)
+                .map(Sql::columns)
+                .map(by -> Sql.foundIn(by, gone.rows().where(Sql.not(Sql.foundIn(by, left))))));
+  }
+
+  private Optional<Dataset> hashesOf(
+      Function<String, Optional<ProductHistory.Log>> logs, EngineSession session) {
+    List<Dataset> parts = new ArrayList<>();
+    for (SourceTable feed : feeds) {
+      ProductHistory.Log log = logs.apply(feed.table().text()).orElse(null);
+      if (log != null) {
+        List<Operand> hashes = hashes(feed.keys().orKeyOf(log.load(), feed.table()), log);
+        parts.add(
+            new Dataset(
+                log.versions().rows().select(Lists.map(hashes, Operand::item)), schemaOf(hashes)));
+      }
+    }
+    return parts.stream()
+        .findFirst()
+        .map(
+            first ->
+                first.with(session.materialize(Sql.union(Lists.map(parts, Dataset::rows))).rows()));
+  }
 
   @Override
   public final List<String> inputs(Engine engine, Set<String> known) {

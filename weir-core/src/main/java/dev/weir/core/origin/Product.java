@@ -7,9 +7,13 @@ import dev.weir.core.config.Node;
 import dev.weir.core.engine.ClockUse;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineSession;
+import dev.weir.core.sql.Expr;
+import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** An origin that builds its table from other tables. */
 public non-sealed interface Product extends Origin {
@@ -52,4 +56,17 @@ public non-sealed interface Product extends Origin {
    * Returns the table's rows. They may be lazy, and are valid only until other tables are bound.
    */
   Dataset build(EngineSession session, Tables tables, ProductHistory past);
+
+  /**
+   * For a product that keeps what it has once built, and so {@link #readsLogs}: returns a test that
+   * is true of its rows which only erased rows of its inputs account for.
+   *
+   * @param erased gives all erased versions of an input's rows, and {@code kept} all the others
+   */
+  default Function<Schema, Expr> erasedRows(
+      EngineSession session,
+      Function<String, Optional<ProductHistory.Log>> erased,
+      Function<String, Optional<ProductHistory.Log>> kept) {
+    return columns -> Sql.FALSE;
+  }
 }

@@ -7,19 +7,12 @@ import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.damage.DamageException;
 import dev.weir.lake.iceberg.io.LakeFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
-import org.apache.avro.file.CodecFactory;
-import org.apache.avro.file.DataFileStream;
-import org.apache.avro.file.DataFileWriter;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestContent;
@@ -27,7 +20,6 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
-import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.util.JsonUtil;
 
 /**
@@ -39,10 +31,8 @@ final class MetadataRelocation {
 
   private final PublishedTables tables;
   private final LakeFiles files;
-  private final Map<String, Copy> manifests = new HashMap<>();
+  private final Map<String, AvroCopy> manifests = new HashMap<>();
   private Map<String, Long> present = Map.of();
-
-  private record Copy(String location, long bytes) {}
 
   private interface Edit {
     void apply(GenericRecord row) throws IOException;
@@ -85,7 +75,7 @@ final class MetadataRelocation {
             files.lookUp(entries.stream().map(DataFile::location).toList());
           }
         }
-        Copy list = copy(snapshot.manifestListLocation(), "snap-", this::relocateManifest);
+        AvroCopy list = copy(snapshot.manifestListLocation(), "snap-", this::relocateManifest);
         lists.put(snapshot.snapshotId(), list.location());
       } catch (DamageException e) {
         if (!ReleaseTags.isBeforeRebuild(table, snapshot)) {
@@ -112,7 +102,7 @@ final class MetadataRelocation {
       throw WeirException.couldNotRun(
           moved(manifest) + " lists delete files, which Weir did not write and cannot relocate.");
     }
-    Copy copy = manifests.get(manifest);
+    AvroCopy copy = manifests.get(manifest);
     if (copy == null) {
       copy = copy(manifest, "", this::relocateDataFile);
       manifests.put(manifest, copy);
@@ -133,25 +123,17 @@ final class MetadataRelocation {
     file.put("file_path", location);
   }
 
-  private Copy copy(String original, String prefix, Edit edit) throws IOException {
-    String location = moved(original);
-    String folder = location.substring(0, location.lastIndexOf('/') + 1);
-    OutputFile copy = files.newOutputFile(folder + prefix + UUID.randomUUID() + ".avro");
-    try (InputStream in = files.newInputFile(original).newStream();
-        DataFileStream<GenericRecord> rows = new DataFileStream<>(in, new GenericDatumReader<>());
-        DataFileWriter<GenericRecord> out =
-            new DataFileWriter<>(new GenericDatumWriter<GenericRecord>())) {
-      rows.getMetaKeys().stream()
-          .filter(key -> !DataFileWriter.isReservedMeta(key))
-          .forEach(key -> out.setMeta(key, rows.getMeta(key)));
-      out.setCodec(CodecFactory.deflateCodec(CodecFactory.DEFAULT_DEFLATE_LEVEL))
-          .create(rows.getSchema(), copy.create());
-      for (GenericRecord row : rows) {
-        edit.apply(row);
-        out.append(row);
-      }
-    }
-    return new Copy(copy.location(), files.checksum(copy.location()).orElseThrow().bytes());
+  private AvroCopy copy(String original, String prefix, Edit edit) throws IOException {
+    return AvroCopy.of(
+        files,
+        original,
+        prefix,
+        (rows, schema) -> {
+          for (GenericRecord row : rows) {
+            edit.apply(row);
+          }
+          return rows;
+        });
   }
 
   private String moved(String location) {

@@ -40,12 +40,12 @@ public final class MultiTableCommit {
   }
 
   /**
-   * Writes what is to follow a table's metadata.
+   * Writes what is to follow a table's metadata, and returns its location.
    *
    * @param pointer the table's metadata file in the catalog; null for a new table
    * @param base what {@code next} was built from, if anything
    */
-  void add(
+  String add(
       TableKey table, @Nullable String pointer, @Nullable TableMetadata base, TableMetadata next) {
     Matcher number = VERSION.matcher(pointer == null ? "" : LakePaths.fileName(pointer));
     long version = number.find() ? Long.parseLong(number.group()) + 1 : 0;
@@ -65,6 +65,7 @@ public final class MultiTableCommit {
           .filter(path -> table.holds(path) && path.endsWith(".metadata.json"))
           .forEach(obsolete::add);
     }
+    return location;
   }
 
   /** Makes the tables current in one transaction with other work, once all their files are safe. */

@@ -156,13 +156,7 @@ final class StagedDataFiles {
     }
     TableWriteSpec spec =
         new TableWriteSpec(session.scratch().newFile("part"), stored, isPartitioned, count);
-    List<WrittenFile> made = session.writer().writeTable(typed, spec);
-    long total = made.stream().mapToLong(WrittenFile::rows).sum();
-    if (total != count) {
-      throw WeirException.couldNotRun(
-          "of %s for %s, %s were written. This is a fault in Weir; please report it."
-              .formatted(Plural.of(count, "row"), table.name(), Plural.number(total)));
-    }
+    List<WrittenFile> made = write(typed, spec, table.name(), session);
     List<StructLike> values =
         isPartitioned
             ? partitions.of(made.stream().map(WrittenFile::path).toList(), stored, session.engine())
@@ -244,5 +238,18 @@ final class StagedDataFiles {
       added.forEach(overwrite::addFile);
       overwrite.commit();
     }
+  }
+
+  /** Writes working files, and proves that they have as many rows as the spec says. */
+  static List<WrittenFile> write(
+      Relation rows, TableWriteSpec spec, String table, EngineSession session) {
+    List<WrittenFile> made = session.writer().writeTable(rows, spec);
+    long total = made.stream().mapToLong(WrittenFile::rows).sum();
+    if (total != spec.rows()) {
+      throw WeirException.couldNotRun(
+          "of %s for %s, %s were written. This is a fault in Weir; please report it."
+              .formatted(Plural.of(spec.rows(), "row"), table, Plural.number(total)));
+    }
+    return made;
   }
 }

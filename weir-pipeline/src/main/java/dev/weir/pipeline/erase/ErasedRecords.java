@@ -3,6 +3,7 @@ package dev.weir.pipeline.erase;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
 import dev.weir.lake.catalog.Delivery;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -12,5 +13,12 @@ import java.util.Map;
  * @param positions for each file or range that loses records, their ascending positions when that
  *     delivery is read alone. A folder is not among them, but its files are.
  * @param keys the distinct keys of which every version goes; without columns if there is no key
+ * @param values texts that identify the erased rows, such as e-mail addresses, in lower case
+ * @param columns those that the condition names
  */
-record ErasedRecords(Contract contract, Map<Delivery, long[]> positions, Dataset keys) {}
+record ErasedRecords(
+    Contract contract,
+    Map<Delivery, long[]> positions,
+    Dataset keys,
+    List<String> values,
+    List<String> columns) {}

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
@@ -37,14 +38,21 @@ public record TableTimeline(
     List<LoadRecord> deliveries,
     Supplier<Precedence> precedence) {
   public static TableTimeline of(Lake lake, Contract contract, long release) {
+    return of(lake, contract, release, name -> lake.iceberg().read(name, release));
+  }
+
+  /** Does the same with the rows that {@code read} gives for the release. */
+  public static TableTimeline of(
+      Lake lake,
+      Contract contract,
+      long release,
+      Function<TableName, Optional<TableContents>> read) {
     String table = contract.table();
     List<LoadRecord> deliveries = new DraftLoads(lake.loads(), table, release).timeline();
-    TableContents rows = lake.iceberg().read(TableName.of(table), release).orElseThrow();
-    Optional<TableContents> history =
-        lake.iceberg().read(TableNamespace.HISTORY.of(table), release);
+    TableContents rows = read.apply(TableName.of(table)).orElseThrow();
+    Optional<TableContents> history = read.apply(TableNamespace.HISTORY.of(table));
     Supplier<DeliveryOrder> order = () -> LakeSnapshotReader.order(lake, contract);
-    Optional<TableContents> deleted =
-        lake.iceberg().read(TableNamespace.DELETED.of(table), release);
+    Optional<TableContents> deleted = read.apply(TableNamespace.DELETED.of(table));
     Supplier<Precedence> wins =
         () ->
             precedence(contract, () -> byRank(deliveries), order)
