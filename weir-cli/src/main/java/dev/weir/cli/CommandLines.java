@@ -32,6 +32,7 @@ final class CommandLines {
           RollbackCommand.class,
           DropCommand.class,
           DocsCommand.class,
+          VerifyCommand.class,
           CleanCommand.class,
           RelocateCommand.class,
           CompletionCommand.class);

@@ -51,4 +51,9 @@ public record ChecksumStore(CatalogDatabase database) {
   public void remove(Collection<String> paths) {
     database.updateEach("DELETE FROM weir_checksums WHERE path = ?", paths, List::of);
   }
+
+  /** Returns the length of all files together. */
+  public long bytes() {
+    return database.number("SELECT sum(bytes) FROM weir_checksums");
+  }
 }

@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -45,6 +46,22 @@ public record LoadHistory(CatalogDatabase database) {
   /** Returns the deliveries that changed after one release, as they were in another. */
   public Map<Long, LoadRecord> changed(long since, long release) {
     return where("delivery IN (SELECT delivery FROM weir_loads WHERE as_of > ?)", release, since);
+  }
+
+  /** Returns the kept releases that hold records of any of these deliveries. */
+  public List<Long> keptReleasesWith(Collection<Long> deliveries) {
+    String sql =
+        """
+        SELECT r.release FROM weir_loads l JOIN weir_releases r ON r.release >= l.as_of
+        WHERE l.delivery IN (SELECT ? UNION SELECT delivery FROM weir_parts WHERE part = ?)
+          AND l.state = 'published' AND r.expired_at IS NULL AND NOT EXISTS (SELECT 1 FROM weir_loads
+            WHERE delivery = l.delivery AND as_of > l.as_of AND as_of <= r.release)\
+        """;
+    return deliveries.stream()
+        .flatMap(id -> database.query(sql, row -> row.getLong(1), id, id).stream())
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   public Instant lastLoadTime(String table) {

@@ -39,6 +39,13 @@ public record ReleaseHistory(CatalogDatabase database) {
     return database.number("SELECT min(release) FROM weir_releases WHERE expired_at IS NULL");
   }
 
+  /** Returns the releases that have not expired, the oldest first. */
+  public List<Long> kept() {
+    return database.query(
+        "SELECT release FROM weir_releases WHERE expired_at IS NULL ORDER BY release",
+        row -> row.getLong(1));
+  }
+
   /** Returns the first release from this one on that has not expired. */
   public long keptFrom(long release) {
     return database.number(

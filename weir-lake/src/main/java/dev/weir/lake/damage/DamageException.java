@@ -7,9 +7,21 @@ import dev.weir.core.WeirException;
 public final class DamageException extends WeirException {
   private final transient TableDamage damage;
 
+  private final String problem;
+
   public DamageException(TableDamage damage) {
+    this(damage, damage.finding());
+  }
+
+  public DamageException(TableDamage damage, String problem) {
     super(ExitCode.COULD_NOT_RUN, damage.message(), null);
     this.damage = damage;
+    this.problem = problem;
+  }
+
+  /** Returns what is wrong, as the rest of a sentence that starts with the file. */
+  public String problem() {
+    return problem;
   }
 
   public TableDamage damage() {

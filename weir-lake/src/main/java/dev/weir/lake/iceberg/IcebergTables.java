@@ -156,4 +156,9 @@ public final class IcebergTables {
   public Optional<String> ownerOf(TableName name) {
     return tables.owners().of(TableNamespace.keyOf(name));
   }
+
+  /** Returns a reader of all that the tables have in these releases, which must be in order. */
+  public InventoryReader inventory(List<Long> kept) {
+    return new InventoryReader(tables, kept);
+  }
 }

@@ -233,7 +233,12 @@ final class PublishedTables {
     return Optional.of(version);
   }
 
-  private static OptionalLong rowsOf(TableNamespace kind, TableState state) {
+  /** Returns the state in a release of the table that an Iceberg table belongs to. */
+  Optional<TableState> state(String owner, long release) {
+    return Optional.ofNullable(states(release).get(owner));
+  }
+
+  static OptionalLong rowsOf(TableNamespace kind, TableState state) {
     return switch (kind) {
       case TABLES -> OptionalLong.of(state.rows());
       case QUARANTINE -> OptionalLong.of(state.quarantined() - state.waiting());
@@ -243,7 +248,7 @@ final class PublishedTables {
   }
 
   /** Finds the snapshot by its tag, or takes the last if the table has not changed since. */
-  private Optional<Snapshot> snapshot(TableKey key, TableMetadata table, long release) {
+  Optional<Snapshot> snapshot(TableKey key, TableMetadata table, long release) {
     Optional<Snapshot> tagged = ReleaseTags.snapshot(table, release);
     if (tagged.isPresent()) {
       return tagged;
@@ -297,6 +302,7 @@ final class PublishedTables {
     String repair =
         "Restore it from a backup, or rebuild the table in a new release: weir replay " + table;
     TableDamage damage = new TableDamage(table, path, finding, repair);
-    return owner.isPresent() ? log.add(damage) : new DamageException(damage);
+    owner.ifPresent(unused -> log.add(damage));
+    return new DamageException(damage, problem);
   }
 }

@@ -187,15 +187,16 @@ public final class DataFileVerifier {
     private boolean isSound(BitSet blocks) throws IOException {
       return checksum != null
           ? checksum.matches(place, blocks)
-          : Files.size(place) == entry.fileSizeInBytes() && hasItsRows();
+          : Files.size(place) == entry.fileSizeInBytes() && hasRows(place, entry.recordCount());
     }
+  }
 
-    private boolean hasItsRows() {
-      try {
-        return ParquetFooter.read(place).rows() == entry.recordCount();
-      } catch (IOException | RuntimeException notParquet) {
-        return false;
-      }
+  /** With its length, this is all the proof that a file without a checksum has. */
+  public static boolean hasRows(Path file, long rows) {
+    try {
+      return ParquetFooter.read(file).rows() == rows;
+    } catch (IOException | RuntimeException notParquet) {
+      return false;
     }
   }
 }

@@ -162,11 +162,13 @@ public final class LakeFiles implements FileIO {
     }
   }
 
-  private interface Reader<T> {
+  /** Reads a file from its start. */
+  public interface Reader<T> {
     T read(InputStream in) throws IOException;
   }
 
-  private <T> T stream(String uri, Reader<T> reader) {
+  /** Reads any file of the lake where it is stored, never from a cached copy. */
+  public <T> T stream(String uri, Reader<T> reader) {
     String location = locations.location(path(uri));
     Path file = storage.onDisk(location).orElse(null);
     if (file != null) {

@@ -1,0 +1,44 @@
+package dev.weir.lake.iceberg;
+
+import dev.weir.lake.catalog.TableKey;
+import dev.weir.lake.iceberg.io.IcebergCalls;
+import dev.weir.lake.iceberg.io.LakeFiles;
+import java.util.BitSet;
+import java.util.List;
+
+/** Reads the {@link TableInventory} of each of Weir's Iceberg tables. */
+public final class InventoryReader {
+  private final PublishedTables tables;
+  private final List<Long> kept;
+
+  InventoryReader(PublishedTables tables, List<Long> kept) {
+    this.tables = tables;
+    this.kept = kept;
+  }
+
+  /** Returns all tables, with those that the catalog should have and has lost. */
+  public List<TableKey> keys() {
+    return List.copyOf(tables.expected().keySet());
+  }
+
+  public String ownerOf(TableKey key) {
+    return tables.owners().of(key).orElseThrow();
+  }
+
+  public TableInventory read(TableKey key) {
+    return IcebergCalls.guarded("read " + key, () -> new MetadataWalk(tables, key, this).walk());
+  }
+
+  public LakeFiles files() {
+    return tables.files();
+  }
+
+  public List<Long> kept() {
+    return kept;
+  }
+
+  /** Returns the releases at these places among the kept ones. */
+  public List<Long> releases(BitSet places) {
+    return places.stream().mapToObj(kept::get).toList();
+  }
+}
