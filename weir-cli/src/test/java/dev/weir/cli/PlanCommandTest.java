@@ -100,6 +100,7 @@ class PlanCommandTest extends CommandLineFixture {
                         new Count(1, Long.MAX_VALUE),
                         new Count(0, 0),
                         rows,
+                        List.of(new TableChange.SideChange(text, 1, 2, 3)),
                         List.of(new TableChange.CheckChange(text, null, null)),
                         List.of()))
             .toList();
@@ -118,7 +119,7 @@ class PlanCommandTest extends CommandLineFixture {
     assertThat(page.select("code").text()).contains("MARK @team #12");
     assertThat(page.body().getAllElements())
         .extracting(Element::tagName)
-        .isSubsetOf("body", "h2", "h3", "p", "strong", "pre", "code");
+        .isSubsetOf("body", "h2", "h3", "p", "blockquote", "strong", "pre", "code");
     page.select("code").remove();
     assertThat(page.text()).doesNotContain("MARK", "@", "#", "example", "<", "`", "~");
     assertThat(markdown.lines().filter(line -> line.startsWith("|")))

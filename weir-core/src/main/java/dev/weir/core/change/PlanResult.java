@@ -17,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 public record PlanResult(
     long latestRelease, Step run, Map<String, String> replayReasons, @Nullable Step replay) {
 
+  /** Tells whether a replay is needed that would fail, or block a table. */
+  public boolean replayFails() {
+    return replay != null && (replay.release() == null || replay.exitCode() != ExitCode.PASSED);
+  }
+
   public String replayCommand(Invocation weir) {
     return weir.line(Sql.concat(List.of("replay"), replayReasons.keySet()).toArray());
   }

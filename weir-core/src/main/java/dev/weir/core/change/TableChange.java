@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Says what a run or a replay would do to one table.
  *
  * @param reasons why it is affected, as sentences
+ * @param sideTables those of its quarantine, violations and entities that would differ
  * @param checks those whose status would differ from that in the last verdict
  * @param outcomes of its deliveries or its build, with sensitive values hidden
  */
@@ -19,6 +20,7 @@ public record TableChange(
     Count rows,
     Count quarantined,
     RowChanges difference,
+    List<SideChange> sideTables,
     List<CheckChange> checks,
     List<Outcome> outcomes) {
 
@@ -38,6 +40,9 @@ public record TableChange(
 
   /** A number now, and as it would be. */
   public record Count(long before, long after) {}
+
+  /** Counts the rows that differ in a table which belongs to it. All are 0 if only columns do. */
+  public record SideChange(String table, long added, long removed, long changed) {}
 
   /** A status is null where the check is not in the contract. */
   public record CheckChange(String check, @Nullable Status before, @Nullable Status after) {}

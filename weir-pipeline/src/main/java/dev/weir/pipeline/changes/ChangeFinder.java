@@ -6,6 +6,7 @@ import dev.weir.core.change.RowChanges;
 import dev.weir.core.change.TableChange;
 import dev.weir.core.change.TableChange.Count;
 import dev.weir.core.change.TableChange.Effect;
+import dev.weir.core.change.TableChange.SideChange;
 import dev.weir.core.change.VersionComparer;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;
@@ -48,6 +49,7 @@ public final class ChangeFinder {
   private final Map<String, TableState> before;
   private final Map<String, TableState> after;
   private final ChangeReasons reasons;
+  private final SideTableChanges sides;
 
   private ChangeFinder(PlannedRelease planned, Disclosure disclosure, VersionComparer comparer) {
     this.planned = planned;
@@ -57,6 +59,7 @@ public final class ChangeFinder {
     this.before = view.lake().history().tables(planned.before());
     this.after = view.lake().history().tables(planned.after());
     this.reasons = new ChangeReasons(view, before, after);
+    this.sides = new SideTableChanges(planned, comparer);
   }
 
   /** Describes the run, and the replay that would have to follow it. */
@@ -130,7 +133,11 @@ public final class ChangeFinder {
     Count rows = count(table, TableState::rows);
     Count quarantined = count(table, TableState::quarantined);
     RowChanges difference = comparer.compare(view.engine(), versions(table, rows));
-    boolean differs = !difference.same() || quarantined.before() != quarantined.after();
+    List<SideChange> sideTables =
+        contract == null
+            ? List.of()
+            : sides.of(contract, state(before, table), state(after, table));
+    boolean differs = !difference.same() || !sideTables.isEmpty();
     return new TableChange(
         table,
         contract == null ? Effect.NO_CONTRACT : effect(contract, outcomes, differs),
@@ -138,15 +145,18 @@ public final class ChangeFinder {
         rows,
         quarantined,
         difference,
+        sideTables,
         contract == null ? List.of() : StatusChanges.of(planned, contract, outcomes),
         outcomes);
   }
 
   private Count count(String table, ToLongFunction<TableState> number) {
-    TableState none = TableState.empty(table, 0, false);
     return new Count(
-        number.applyAsLong(before.getOrDefault(table, none)),
-        number.applyAsLong(after.getOrDefault(table, none)));
+        number.applyAsLong(state(before, table)), number.applyAsLong(state(after, table)));
+  }
+
+  private static TableState state(Map<String, TableState> tables, String table) {
+    return tables.getOrDefault(table, TableState.empty(table, 0, false));
   }
 
   private Effect effect(Contract contract, List<Outcome> outcomes, boolean differs) {
@@ -157,7 +167,7 @@ public final class ChangeFinder {
     if (states.contains(DeliveryState.HELD)) {
       return Effect.HELD;
     }
-    if (!isPublished(contract.table())) {
+    if (!isPublished(contract.table()) && !differs) {
       return states.contains(DeliveryState.WAITING) ? Effect.WAITING : Effect.UNCHANGED;
     }
     if (!before.containsKey(contract.table())) {

@@ -23,7 +23,9 @@ public record ReadingFingerprint(Contract contract, @Nullable InputFingerprint r
   public enum Match {
     /** All deliveries were read under it. */
     ALL,
-    /** The latest delivery was read under it, and earlier ones perhaps not. */
+    /** It has not changed since the lake began to keep a record. Older deliveries have none. */
+    ALL_RECORDED,
+    /** The latest delivery was read under it, and an earlier one under another contract. */
     LATEST,
     NONE,
     UNKNOWN
@@ -41,14 +43,19 @@ public record ReadingFingerprint(Contract contract, @Nullable InputFingerprint r
     if (!recorded.definition().equals(definition())) {
       return Match.NONE;
     }
-    return recorded.status() == Status.PASSED ? Match.ALL : Match.LATEST;
+    return switch (recorded.status()) {
+      case PASSED -> Match.ALL;
+      case UNDECIDED -> Match.ALL_RECORDED;
+      default -> Match.LATEST;
+    };
   }
 
   /** Returns what to record once a delivery has been published under today's contract. */
   public InputFingerprint afterLoad(boolean startedEmpty) {
-    boolean isAll =
-        startedEmpty || contract.load().mode() == Load.Mode.REPLACE || match() == Match.ALL;
-    return present(isAll ? Status.PASSED : Status.UNDECIDED);
+    if (startedEmpty || contract.load().mode() == Load.Mode.REPLACE) {
+      return present(Status.PASSED);
+    }
+    return match() == Match.NONE ? present(Status.WARNED) : withoutLoad();
   }
 
   /**

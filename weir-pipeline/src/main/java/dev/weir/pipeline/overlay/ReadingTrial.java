@@ -10,12 +10,14 @@ import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.TableName;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
+import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.iceberg.TableContents;
+import dev.weir.lake.iceberg.TableNamespace;
 import dev.weir.pipeline.cache.BlockedTableCache;
 import dev.weir.pipeline.collect.Collector;
 import dev.weir.pipeline.evaluate.Evaluator;
@@ -56,8 +58,11 @@ final class ReadingTrial {
     this.view = view;
     this.contract = view.contract(table);
     this.state = requireNonNull(view.states().get(table));
-    long release = view.lake().history().latestRelease();
-    this.published = view.lake().iceberg().read(TableName.of(table), release).orElseThrow();
+    this.published = published(TableName.of(table));
+  }
+
+  private TableContents published(TableName name) {
+    return view.lake().iceberg().read(name, view.lake().history().latestRelease()).orElseThrow();
   }
 
   /** Says which declared columns the next delivery could not store beside the published rows. */
@@ -95,7 +100,8 @@ final class ReadingTrial {
         read.rows() == state.rows()
             && read.quarantined() == state.quarantined()
             && read.waiting() == state.waiting()
-            && (read.rows() == 0 || hasPublishedRows(staged));
+            && (read.rows() == 0 || hasPublishedRows(staged, TableNamespace.TABLES))
+            && (read.waiting() == 0 || hasPublishedRows(staged, TableNamespace.WAITING));
     return isSame ? Result.SAME_ROWS : Result.OTHER_ROWS;
   }
 
@@ -123,20 +129,28 @@ final class ReadingTrial {
   }
 
   /** A wider type or a new column of nulls is no difference: the next delivery brings those. */
-  private boolean hasPublishedRows(StagedRelease staged) {
-    TableContents read =
-        requireNonNull(staged.files().get(TableName.of(state.name()))).contents().orElseThrow();
+  private boolean hasPublishedRows(StagedRelease staged, TableNamespace kind) {
+    TableName name = kind.of(state.name());
+    TableContents stored = published(name);
+    TableContents read = requireNonNull(staged.files().get(name)).contents().orElseThrow();
+    Schema schema = withoutOrigin(read.schema());
     List<Field> kept = new ArrayList<>();
-    for (Field field : published.schema().fields()) {
-      Optional<Type> type = read.schema().find(field.name()).map(Field::type);
+    for (Field field : withoutOrigin(stored.schema()).fields()) {
+      Optional<Type> type = schema.find(field.name()).map(Field::type);
       if (type.filter(field.type()::widensTo).isPresent()) {
         kept.add(field);
-      } else if (published.hasValues(field.name(), view.engine())) {
+      } else if (stored.hasValues(field.name(), view.engine())) {
         return false;
       }
     }
-    Relation widened = new Dataset(published.rows(), new Schema(kept)).as(read.schema());
-    List<Expr> columns = Lists.map(read.schema().names(), Sql::column);
+    Relation widened = new Dataset(stored.rows(), new Schema(kept)).as(schema);
+    List<Expr> columns = Lists.map(schema.names(), Sql::column);
     return RowEquality.holds(view.engine(), widened, read.rows(), columns);
+  }
+
+  /** Leaves out the columns that say where a waiting row came from, and why it waits. */
+  private static Schema withoutOrigin(Schema schema) {
+    return new Schema(
+        Lists.filter(schema.fields(), field -> !field.name().startsWith(Position.RESERVED_PREFIX)));
   }
 }

@@ -1,5 +1,7 @@
 package dev.weir.pipeline.overlay;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
@@ -84,24 +86,32 @@ public final class ReplayFinder {
         String cause = conflicts.isEmpty() ? "" : ": " + String.join("; ", conflicts);
         return Optional.of("Its deliveries are blocked until it is replayed" + cause + ".");
       }
-      // A trial reads all deliveries. Once a run has loaded under a contract, it must be asked for.
-      return matches.get(table) != Match.LATEST || selection.named().contains(table)
-          ? reason(trial.run(), matches.get(table) == Match.UNKNOWN)
+      // A trial reads all deliveries, so it must be asked for where no change is on record.
+      Match before = requireNonNull(matches.get(table));
+      return before != Match.ALL_RECORDED || selection.named().contains(table)
+          ? reason(trial.run(), before)
           : Optional.empty();
     } catch (WeirException shownByTheReplay) {
       return Optional.of("Its published rows may be read differently under this contract.");
     }
   }
 
-  private static Optional<String> reason(ReadingTrial.Result result, boolean isUnrecorded) {
+  private static Optional<String> reason(ReadingTrial.Result result, Match match) {
     return switch (result) {
       case SAME_ROWS -> Optional.empty();
       case FAILS -> Optional.of("A delivery that is published would fail under this contract.");
       case OTHER_ROWS ->
           Optional.of(
-              isUnrecorded
-                  ? "The lake has no record of its earlier contract, and this one gives other rows."
-                  : "Its published rows would be read differently under this contract.");
+              switch (match) {
+                case UNKNOWN, ALL_RECORDED ->
+                    "The lake has no record of its earlier contract, and this one gives other"
+                        + " rows.";
+                case LATEST ->
+                    "Its older rows were loaded under an earlier contract, and would be read"
+                        + " differently under this one.";
+                case ALL, NONE ->
+                    "Its published rows would be read differently under this contract.";
+              });
     };
   }
 }

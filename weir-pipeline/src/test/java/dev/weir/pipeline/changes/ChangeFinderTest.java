@@ -245,4 +245,77 @@ class ChangeFinderTest {
     assertThat(plan.toString()).doesNotContainIgnoringCase("secret");
     plan.says("~ email=(hidden): age 30 -> 31");
   }
+
+  @Test
+  void failingReplayIsInTheFirstLine() {
+    project.orders(1, "1,10");
+    project.run(0);
+    project.contract("orders", ORDERS.formatted("date"));
+    plan()
+        .exits(0)
+        .says(
+            "PLAN: REPLAY FAILS. A run would publish nothing. A replay is needed, and it would"
+                + " fail.",
+            "[!CAUTION]\n> **A run would publish nothing. A replay is needed, and it would");
+  }
+
+  @Test
+  @Tag("slow")
+  void changeConfinedToTheQuarantineOrToViolationsIsAChange() {
+    String product =
+        """
+        from: {sql: 'select id, amount from orders where id <> %s'}
+        checks:
+          - {holds: amount > 0, on_fail: quarantine, max_failures: 1}
+          - {name: large, holds: amount > %s, on_fail: warn}
+        """;
+    project.contract("paid", product.formatted(3, 15));
+    project.orders(1, "1,10", "2,20", "3,-1", "4,-2");
+    project.run(0);
+
+    project.contract("paid", product.formatted(4, 15));
+    assertThat(summary(plan().json())).containsExactly("paid changed 0 0 0");
+    plan().says("quarantine.paid: 1 removed, 1 added, 0 changed");
+
+    project.contract("paid", product.formatted(3, 25));
+    assertThat(plan().json().at("/tables/0/side_tables").toString())
+        .isEqualTo(
+            "[{\"table\":\"violations.paid__large\",\"added\":1,\"removed\":0,\"changed\":0}]");
+
+    project.contract("paid", product.formatted(3, 16));
+    assertThat(summary(plan().json())).containsExactly("paid equal 0 0 0");
+  }
+
+  @Test
+  @Tag("slow")
+  void rowThatStopsWaitingLeavesTheQuarantine() {
+    project.contract(
+        "lines",
+        """
+        from: {files: 'inbox/*/lines.csv'}
+        columns: {id: {type: int, checks: [{references: orders.id, on_fail: wait}]}}
+        """);
+    project.orders(1, "1,10");
+    project.deliver(1, "lines", "id", "1", "2", "3");
+    project.run(0);
+    project.orders(2, "2,20");
+    CallResult<PlanResult> plan = plan().exits(0);
+    assertThat(summary(plan.json())).containsExactly("orders changed 1 0 0", "lines changed 1 0 0");
+    plan.says("quarantine.lines: 1 removed, 0 added, 0 changed");
+  }
+
+  @Test
+  @Tag("slow")
+  void productWithoutAKeyIsMatchedByItsLeadingColumns() {
+    String sums =
+        "from: {sql: 'select id %% 2 as odd, id > 2 as late, sum(amount) * %s as total from orders"
+            + " group by 1, 2'}";
+    project.contract("sums", sums.formatted(1));
+    project.orders(1, "1,10", "2,20", "3,30", "4,40");
+    project.run(0);
+    project.contract("sums", sums.formatted(2));
+    CallResult<PlanResult> plan = plan().exits(0);
+    assertThat(summary(plan.json())).containsExactly("sums changed 0 0 4");
+    plan.says("rows are matched by odd, late");
+  }
 }

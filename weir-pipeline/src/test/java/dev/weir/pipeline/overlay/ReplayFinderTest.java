@@ -131,7 +131,7 @@ class ReplayFinderTest {
 
   @Tag("slow")
   @Test
-  void theNeedOutlastsRunsAndOnceOneHasLoadedIsFoundByNamingTheTable() {
+  void theNeedOutlastsRunsUntilTheReplay() {
     edit("dd/MM/yyyy", "MM/dd/yyyy");
     project.run(0);
     assertThat(PlanOutcome.of(project).reasons()).containsOnlyKeys("orders");
@@ -139,8 +139,32 @@ class ReplayFinderTest {
 
     project.deliver(2, "orders", "id,day,amount", "3,03/05/2026,1");
     project.run(0);
+    project.deliver(3, "orders", "id,day,amount", "4,03/06/2026,1");
+    project.run(0);
+    assertThat(PlanOutcome.of(project).reasons().get("orders")).contains("Its older rows");
+    project.replay("orders").exits(0);
     assertThat(steps()).doesNotContain("Verifying");
-    assertThat(PlanOutcome.of(project, "orders").reasons()).containsOnlyKeys("orders");
+  }
+
+  @Tag("slow")
+  @Test
+  void waitingRowsThatWouldBeReadDifferentlyNeedAReplayToo() {
+    project.contract(
+        "orders", ORDERS.replace("id: {type: int}", "id: {type: int, checks: [unique]}"));
+    String lines =
+        """
+        from: {files: 'inbox/*/lines.csv'}
+        columns:
+          id: {type: int, checks: [{references: orders.id, on_fail: wait}]}
+          amount: {type: int%s}
+        """;
+    project.contract("lines", lines.formatted(""));
+    project.deliver(1, "lines", "id,amount", "1,5", "9,-999");
+    project.run(0);
+    project.contract("lines", lines.formatted(", missing: ['-999']"));
+    PlanOutcome plan = PlanOutcome.of(project);
+    assertThat(plan.reasons()).containsOnlyKeys("lines");
+    plan.assertComesTrue(project);
   }
 
   @Tag("slow")

@@ -47,6 +47,7 @@ public final class PlanJson {
     json.put("removed", table.difference().removed());
     json.put("changed", table.difference().changed());
     json.putAll(table.difference().details());
+    json.put("side_tables", table.sideTables());
     json.put("checks", table.checks());
     json.put("outcomes", table.outcomes());
     return json;

@@ -2,6 +2,7 @@ package dev.weir.report.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.core.ExitCode;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
@@ -36,6 +37,9 @@ public final class PlanMarkdown {
   /** A block's fences and its last line, which says that it was cut, take no more than this. */
   private static final int BLOCK_FRAME = 100;
 
+  /** GitHub shows such a quote as a red box. */
+  private static final String CAUTION = "> [!CAUTION]\n> ";
+
   private static final TerminalStyle PLAIN = new TerminalStyle(false);
 
   /** Markdown of our own, followed by a code block unless there are no lines. */
@@ -50,8 +54,8 @@ public final class PlanMarkdown {
     Set<String> toReplay = plan.replayReasons().keySet();
     PlanResult.Step replay = plan.replay();
     page.add("## Weir plan");
-    page.add(
-        "**" + PlanWording.ofRun(plan) + (replay == null ? "" : " A replay is needed.") + "**");
+    boolean fails = plan.run().exitCode() != ExitCode.PASSED || plan.replayFails();
+    page.add((fails ? CAUTION : "") + "**" + PlanWording.ofRun(plan) + "**");
     page.step(project, plan.run(), toReplay);
     if (replay != null) {
       List<String> lines = new ArrayList<>();
@@ -68,7 +72,7 @@ public final class PlanMarkdown {
   public static String ofFailure(String message) {
     PlanMarkdown page = new PlanMarkdown();
     page.add("## Weir plan");
-    page.add("**Weir could not make a plan.**", message.lines().toList());
+    page.add(CAUTION + "**Weir could not make a plan.**", message.lines().toList());
     return page.write();
   }
 

@@ -32,11 +32,10 @@ public final class PlanText {
     PlanText text = new PlanText(project, style);
     Set<String> toReplay = plan.replayReasons().keySet();
     String label =
-        plan.run().exitCode() == ExitCode.PASSED
-            ? style.good("PLAN.")
-            : style.bad("PLAN: BLOCKED.");
-    text.line(
-        label + " " + PlanWording.ofRun(plan) + (toReplay.isEmpty() ? "" : " A replay is needed."));
+        plan.run().exitCode() != ExitCode.PASSED
+            ? style.bad("PLAN: BLOCKED.")
+            : plan.replayFails() ? style.bad("PLAN: REPLAY FAILS.") : style.good("PLAN.");
+    text.line(label + " " + PlanWording.ofRun(plan));
     text.step(plan.run(), toReplay);
     PlanResult.Step replay = plan.replay();
     if (replay != null) {

@@ -15,14 +15,23 @@ final class PlanWording {
 
   private PlanWording() {}
 
-  /** Gives the verdict on the run. It holds no text of the user's. */
+  /**
+   * Gives the verdict on the run, and says whether a replay must follow. It holds no text of the
+   * user's.
+   */
   static String ofRun(PlanResult plan) {
     PlanResult.Step run = plan.run();
     String release =
         run.release() == null
             ? "A run would publish nothing."
             : "A run would publish " + release(run);
-    return blocks(run) + release;
+    String replay =
+        plan.replay() == null
+            ? ""
+            : plan.replayFails()
+                ? " A replay is needed, and it would fail."
+                : " A replay is needed.";
+    return blocks(run) + release + replay;
   }
 
   /** Gives the verdict on the replay, likewise. */

@@ -53,6 +53,7 @@ final class TableChangeText {
     for (Line line : table.difference().lines()) {
       text.lines.add(new Line(line.mark(), Printable.of(line.text())));
     }
+    table.sideTables().forEach(text::side);
     return text.lines;
   }
 
@@ -127,6 +128,17 @@ final class TableChangeText {
                 ? "is gone"
                 : "goes from " + check.before() + " to " + check.after();
     line("The check " + check.check() + " " + change + ".");
+  }
+
+  private void side(TableChange.SideChange side) {
+    String rows =
+        "%s removed, %s added, %s changed"
+            .formatted(
+                Plural.number(side.removed()),
+                Plural.number(side.added()),
+                Plural.number(side.changed()));
+    boolean hasRows = side.removed() + side.added() + side.changed() > 0;
+    line(side.table() + ": " + (hasRows ? rows : "other columns"));
   }
 
   private static String path(Outcome outcome) {

@@ -75,6 +75,14 @@ public final class ViolationTables {
         || rule.judgesWholeTable(engine);
   }
 
+  /** Returns the rows that a rule found in one release, without the columns that Weir adds. */
+  public static Dataset foundIn(TableContents stored, long release) {
+    Schema own = new Schema(Lists.filter(stored.schema().fields(), field -> !OWN.contains(field)));
+    Expr isFound = Sql.column(RELEASE.name()).eq(Sql.literal(release));
+    return new Dataset(
+        stored.count() == 0 ? new Relation.Empty(own) : stored.rows().where(isFound), own);
+  }
+
   Map<String, TableState.Ruling> rulings() {
     return rulings;
   }
