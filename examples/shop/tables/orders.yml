@@ -2,6 +2,7 @@ description: Orders from the web shop
 owner: shop-team
 from:
   files: inbox/*/orders.csv
+due: {every: 26h}
 max_invalid: 5%
 columns:
   order_id:
