@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lake implements AutoCloseable {
 
-  private static final String WORK = "work";
+  
 
   private final Path root;
   private final CatalogBinding binding;
@@ -88,7 +88,8 @@ public final class Lake implements AutoCloseable {
     }
   }
 
-  private static Path prepare(Path folder) throws IOException {
+  /** Creates the folder of a lake if there is none, and returns it without links. */
+ public static Path prepare(Path folder) throws IOException {
     Files.createDirectories(folder);
     refuseForeign(folder);
     if (!CatalogOpener.isLake(folder)) {
@@ -135,7 +136,7 @@ public final class Lake implements AutoCloseable {
   }
 
   /** Returns the lake's folder without links, whether or not it exists. */
-  static Path rootOf(Settings settings) throws IOException {
+  public static Path rootOf(Settings settings) throws IOException {
     Path folder = settings.lake();
     if (Files.isDirectory(folder) && !Files.isExecutable(folder)) {
       throw WeirException.couldNotRun(
@@ -175,6 +176,7 @@ public final class Lake implements AutoCloseable {
       // Another folder may have taken the catalog over during the wait.
       binding.claim();
       binding.migrate(lease);
+ binding.openLog(lease);
       Set<TableKey> unrecorded = new ChecksumScan(database, storage()).unrecorded();
       if (!unrecorded.isEmpty()) {
         iceberg().repair().recordChecksums(unrecorded, lease, progress);
@@ -207,7 +209,7 @@ public final class Lake implements AutoCloseable {
    * move into place without a copy.
    */
   public Scratch scratch() {
-    Path work = root.resolve(WORK);
+    Path work = binding.workFolder();
     // Only earlier holders' folders go, since this one may have stalled and others followed it.
     for (String name : Objects.requireNonNullElse(work.toFile().list(), new String[0])) {
       if (!name.matches("[0-9]{1,18}") || Long.parseLong(name) < turn) {
@@ -283,7 +285,7 @@ public final class Lake implements AutoCloseable {
 
   @Override
   public void close() {
-    binding.leave();
+    
     storage().close();
     database.close();
   }

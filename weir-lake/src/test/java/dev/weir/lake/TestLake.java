@@ -1,5 +1,6 @@
 package dev.weir.lake;
 
+import dev.weir.testkit.CatalogRows;
 import static dev.weir.core.ExitCode.COULD_NOT_RUN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -78,6 +79,34 @@ public final class TestLake {
   public void use(PostgresServer.Database database) {
     catalogUrl = database.jdbcUrlWithLogin();
     configure("catalog: " + catalogUrl);
+  }
+
+  public void useSqlite() {
+    catalogUrl = "jdbc:sqlite:" + path("catalog.db");
+    configure("");
+  }
+
+  /** Deletes the SQLite file, or names an empty database in the place of the PostgreSQL catalog. */
+  public void loseCatalog() {
+    if (catalogUrl.startsWith("jdbc:sqlite")) {
+      Scratch.deleteTree(path("catalog.db"));
+    } else {
+      use(PostgresServer.newDatabase());
+    }
+  }
+
+  /** Returns what puts the catalog's rows back as they are now. */
+  public Runnable backUpCatalog() {
+    List<String> tables = Sql.concat(List.copyOf(catalogRows().keySet()), List.of("weir_log"));
+    tables.forEach(table -> alterCatalog("CREATE TABLE saved_" + table + " AS SELECT * FROM " + table));
+    return () -> tables.forEach(table -> {
+      alterCatalog("DELETE FROM " + table);
+      alterCatalog("INSERT INTO " + table + " SELECT * FROM saved_" + table);
+    });
+  }
+
+  public Map<String, List<String>> catalogRows() {
+    return CatalogRows.of(catalogUrl);
   }
 
   public void configure(String yaml) {
@@ -207,7 +236,7 @@ public final class TestLake {
     alterCatalog(
         isSqlite
             ? trigger + "BEGIN SELECT RAISE(ABORT, 'disk full'); END"
-            : "CREATE FUNCTION fail() RETURNS trigger AS $$BEGIN RAISE 'disk full'; END$$ LANGUAGE"
+            : "CREATE OR REPLACE FUNCTION fail() RETURNS trigger AS $$BEGIN RAISE 'disk full'; END$$ LANGUAGE"
                 + " plpgsql; "
                 + trigger
                 + "EXECUTE FUNCTION fail()");

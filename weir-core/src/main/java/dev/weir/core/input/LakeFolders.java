@@ -11,11 +11,14 @@ public final class LakeFolders {
   /** With PostgreSQL, this file has the lake's id and says where on the server its catalog is. */
   public static final String CATALOG_MARK = "catalog.id";
 
+  /** This folder has the files from which a lost catalog is rebuilt. */
+  public static final String CATALOG_LOG = "catalog-log";
+
   private LakeFolders() {}
 
   /** Other programs have a {@code catalog.db} too, so the raw copies must be there as well. */
   public static boolean isLake(Path folder) {
-    return has(folder, "raw") && (has(folder, CATALOG) || has(folder, CATALOG_MARK));
+    return has(folder, "raw") && (has(folder, CATALOG) || has(folder, CATALOG_MARK) || has(folder, CATALOG_LOG));
   }
 
   private static boolean has(Path folder, String name) {

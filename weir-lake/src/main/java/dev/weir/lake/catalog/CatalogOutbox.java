@@ -17,7 +17,7 @@ public record CatalogOutbox(CatalogDatabase database, Lease lease) implements Al
 
   @Override
   public void add(String channel, List<String> texts, String memory) {
-    lease.write(
+    lease.writeDeferred(
         () -> {
           long number = database.number("SELECT max(message) FROM weir_outbox");
           for (String text : texts) {
@@ -37,7 +37,7 @@ public record CatalogOutbox(CatalogDatabase database, Lease lease) implements Al
 
   @Override
   public void remove(Message message) {
-    lease.write(
+    lease.writeDeferred(
         () -> database.update("DELETE FROM weir_outbox WHERE message = ?", message.number()));
   }
 
@@ -46,7 +46,7 @@ public record CatalogOutbox(CatalogDatabase database, Lease lease) implements Al
     for (String known :
         database.query("SELECT channel FROM weir_channels", row -> row.getString(1))) {
       if (!channels.contains(known)) {
-        lease.write(
+        lease.writeDeferred(
             () -> {
               database.update("DELETE FROM weir_outbox WHERE channel = ?", known);
               database.update("DELETE FROM weir_channels WHERE channel = ?", known);

@@ -119,7 +119,7 @@ public final class TableRepair {
             // The next command that takes the lock tries again.
           }
           tables.log().forget(owners.of(key).orElseThrow());
-          lease.write(() -> tables.files().saveChecksums(List.of()));
+          lease.writeDeferred(() -> tables.files().saveChecksums(List.of()));
         });
   }
 

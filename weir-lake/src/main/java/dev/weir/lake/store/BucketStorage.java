@@ -21,7 +21,7 @@ public final class BucketStorage implements LakeStorage {
   private static final long DEFAULT_CACHE_BYTES = 10L << 30;
 
   /** This object says which catalog the lake has. */
-  private static final String MARK = "weir-lake.id";
+  public static final String MARK = "weir-lake.id";
 
   private static final String RELEASE = "weir-lake.release";
 
@@ -118,27 +118,28 @@ public final class BucketStorage implements LakeStorage {
 
   /** Reads the marker, if there is one. It is never cached, because a relocation changes it. */
   public Optional<String> mark() {
-    return read(MARK);
+    return read(MARK).map(String::strip);
   }
 
   public void setMark(String mark) {
     write(MARK, mark);
   }
 
-  /** Returns the last release that any copy of the catalog made here. */
+  /** Returns the last release that any copy of the catalog made here in format 1. */
   public Optional<String> release() {
-    return read(RELEASE);
+    return read(RELEASE).map(String::strip); }
+
+  /** Uploads a file that may change, which is therefore never cached. */
+  public void put(Path file, String name) {
+    store().put(file, root + "/" + name);
   }
 
-  public void setRelease(String release) {
-    write(RELEASE, release);
-  }
-
-  private Optional<String> read(String name) {
+  /** Reads a small object that may change. */
+  public Optional<String> read(String name) {
     try (Scratch scratch = Scratch.temporary()) {
-      Path file = scratch.newFile(name);
+      Path file = scratch.newFile("object");
       return store().get(root + "/" + name, file)
-          ? Optional.of(new String(Files.readAllBytes(file), UTF_8).strip())
+          ? Optional.of(new String(Files.readAllBytes(file), UTF_8))
           : Optional.empty();
     } catch (IOException e) {
       throw WeirException.cannot("read " + root + "/" + name, e);
@@ -147,7 +148,7 @@ public final class BucketStorage implements LakeStorage {
 
   private void write(String name, String text) {
     try (Scratch scratch = Scratch.temporary()) {
-      store().put(Files.writeString(scratch.newFile(name), text + "\n"), root + "/" + name);
+      put(Files.writeString(scratch.newFile(name), text + "\n"), name);
     } catch (IOException e) {
       throw WeirException.cannot("write " + root + "/" + name, e);
     }

@@ -33,21 +33,30 @@ public final class DurableFiles {
     Files.createDirectories(folder);
     force(file);
     Files.move(file, target, StandardCopyOption.ATOMIC_MOVE);
-    syncFolders(List.of(target));
+    syncFolders(List.of(target), DEPTH);
+  }
+
+  /** Moves a file that is synced already into a folder at the top of the lake, or into the lake's own. */
+  public static void rename(Path file, Path target) throws IOException {
+    Path folder = requireNonNull(target.getParent());
+    List<Path> changed = Files.isDirectory(folder) ? List.of(target) : List.of(target, folder);
+    Files.createDirectories(folder);
+    Files.move(file, target, StandardCopyOption.ATOMIC_MOVE);
+    syncFolders(changed, 1);
   }
 
   public static void sync(Collection<Path> files) throws IOException {
     forceAll(files);
-    syncFolders(files);
+    syncFolders(files, DEPTH);
   }
 
   /** A file's name is in its folder, and a new folder's name is in the one above. */
-  private static void syncFolders(Collection<Path> files) throws IOException {
+  private static void syncFolders(Collection<Path> files, int depth) throws IOException {
     if (FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
       Set<Path> folders = new LinkedHashSet<>();
       for (Path file : files) {
         Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
-            .limit(DEPTH)
+            .limit(depth)
             .forEach(folders::add);
       }
       forceAll(folders);
@@ -72,7 +81,7 @@ public final class DurableFiles {
     }
   }
 
-  private static void force(Path path) throws IOException {
+  public static void force(Path path) throws IOException {
     try (FileChannel channel =
         FileChannel.open(
             path, Files.isDirectory(path) ? StandardOpenOption.READ : StandardOpenOption.WRITE)) {

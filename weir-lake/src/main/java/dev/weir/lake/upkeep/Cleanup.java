@@ -74,6 +74,10 @@ public final class Cleanup {
         progress.step("Deleting");
         expiry.apply(lease, () -> history.expire(expired));
         lake.scratch().close();
+        // A follower cleans each minute, so its log waits until a checkpoint is due.
+        if (refusesDamage) {
+          lease.compactLog();
+        }
       }
       return new Result(
           dryRun, expired.size(), staying, kept.first(), latest, expiry.files(), expiry.bytes());

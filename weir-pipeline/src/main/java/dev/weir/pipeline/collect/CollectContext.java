@@ -55,7 +55,7 @@ record CollectContext(
   }
 
   void write(Runnable transaction) {
-    lease.write(transaction);
+    lease.writeDeferred(transaction);
   }
 
   Instant now() {

@@ -50,7 +50,7 @@ public final class Collector {
       if (!selection.has(table) || !request.reads().test(table)) {
         deliveries.stall(table).ifPresent(stall -> stalls.put(table, stall));
       } else if (stalls.containsKey(table) || deliveries.stall(table).isPresent()) {
-        lease.write(() -> deliveries.setStall(table, stalls.get(table)));
+        lease.writeDeferred(() -> deliveries.setStall(table, stalls.get(table)));
       }
     }
     Map<Long, NotReady> notReady = new ManifestMatcher(context, manifests, selection).apply();

@@ -228,7 +228,7 @@ public final class Disclosure {
     boolean hidesMore =
         !sensitivity.byName().isEmpty()
             && !sensitivity.fingerprint().equals(new Sensitivity(stored).fingerprint());
-    lease.write(
+    lease.writeDeferred(
         () -> {
           new SensitivityStore(lake.database()).replace(stored, sensitivity.memory());
           if (hidesMore) {
@@ -236,8 +236,10 @@ public final class Disclosure {
             changed.forEach(lake.summaries()::summariseAgain);
           }
         });
-    return changed.isEmpty()
-        ? Optional.empty()
+    if (!changed.isEmpty()) {
+      lease.restartLog();
+    }
+    return changed.isEmpty() ? Optional.empty()
         : Optional.of(
             "A column became sensitive, so earlier results of "
                 + Names.list(changed)

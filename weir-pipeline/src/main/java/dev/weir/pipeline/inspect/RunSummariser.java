@@ -88,7 +88,7 @@ record RunSummariser(Project project, Lake lake, Lease lease) {
         .filter(Objects::nonNull)
         .forEach(id -> dayOf.put(id, days.of(lake.deliveries().byId(id))));
     Optional<LocalDate> latest = dayOf.values().stream().max(Comparator.naturalOrder());
-    lease.write(
+    lease.writeDeferred(
         () -> {
           for (Outcome outcome : judged) {
             LocalDate otherwise = latest.orElseGet(() -> DeliveryDays.dayOf(outcome.at()));

@@ -71,7 +71,7 @@ record TableStatisticsCollector(
     made.keySet().removeAll(lake.damage().all().keySet());
     if (!made.isEmpty()) {
       String secrecy = journal.secrecy();
-      lease.write(
+      lease.writeDeferred(
           () -> made.forEach((table, found) -> lake.summaries().put(table, secrecy, found)));
     }
     return made.keySet();

@@ -102,7 +102,7 @@ public final class DamagedTables {
       List<Outcome> holds = new ArrayList<>(lake.loads().holds().values());
       holds.removeIf(
           hold -> all.containsKey(hold.table()) && hold.exitCode() == ExitCode.COULD_NOT_RUN);
-      lease.write(() -> lake.loads().setHolds(holds));
+      lease.writeDeferred(() -> lake.loads().setHolds(holds));
     }
   }
 
@@ -111,7 +111,7 @@ public final class DamagedTables {
     log.stopAll();
     Map<String, TableDamage> found = log.all();
     if (!found.equals(recorded)) {
-      lease.write(() -> new DamageStore(lake.database()).record(found.values()));
+      lease.writeDeferred(() -> new DamageStore(lake.database()).record(found.values()));
       recorded = found;
     }
   }

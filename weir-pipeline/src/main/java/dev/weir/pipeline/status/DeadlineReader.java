@@ -69,7 +69,7 @@ public final class DeadlineReader {
       }
     }
     if (!entries.equals(reader.stored)) {
-      lease.write(() -> view.lake().deadlines().replace(entries));
+      lease.writeDeferred(() -> view.lake().deadlines().replace(entries));
     }
     return notices;
   }

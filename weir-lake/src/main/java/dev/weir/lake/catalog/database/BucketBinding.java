@@ -14,7 +14,8 @@ final class BucketBinding {
   private final BucketStorage bucket;
   private final CatalogDatabase database;
   private final Supplier<String> copy;
-  private @Nullable String claimedAt;
+ private String lastMark = "";
+  
 
   BucketBinding(BucketStorage bucket, CatalogDatabase database, Supplier<String> copy) {
     this.bucket = bucket;
@@ -28,7 +29,7 @@ final class BucketBinding {
     if (other.isPresent()) {
       String found =
           bucket.mark().isPresent()
-              ? "it is a lake already, with another catalog. Use or restore that catalog, or set"
+              ? "it is a lake already, with another catalog. Use that catalog. If it is lost, rebuild it with " + CatalogDamageException.REPAIR + ". Or set"
               : "it holds " + other.get() + ". Set";
       throw WeirException.invalid(
           "Cannot start a lake at %s: %s 'lake' in weir.yml to an empty prefix."
@@ -38,22 +39,6 @@ final class BucketBinding {
 
   /** Marks a new lake, and refuses one that another catalog may write to. */
   void claim() {
-    verifyOrMark();
-    claimedAt = latestRelease();
-  }
-
-  /** Records a release that was made since {@link #claim}, which shuts out copies that lack it. */
-  void leave() {
-    try {
-      if (claimedAt != null && !latestRelease().equals(claimedAt)) {
-        bucket.setRelease(latestRelease());
-      }
-    } catch (WeirException toldOfTheNextRelease) {
-      // The release stands, so the command must not fail.
-    }
-  }
-
-  private void verifyOrMark() {
     Optional<String> found = markOfThisLake();
     if (found.isPresent()) {
       if (!found.get().equals(expected()) || isBehind()) {
@@ -92,25 +77,28 @@ final class BucketBinding {
     }
   }
 
-  void mark() {
-    bucket.setMark(expected());
-    bucket.setRelease(latestRelease());
+  String readMark() {
+    lastMark = bucket.mark().orElse("");
+    return lastMark;
   }
 
-  /** Returns the number and time of the latest release, or empty text before the first. */
-  private String latestRelease() {
-    return database
-        .first(
-            "SELECT release, published_at FROM weir_releases ORDER BY release DESC LIMIT 1",
-            row -> row.getLong(1) + " " + row.getString(2))
-        .orElse("");
+  /** Returns the marker as it was last read or written, which saves a request. */
+  String lastMark() {
+    return lastMark.isEmpty() ? readMark() : lastMark;
+  }
+
+  void mark() { lastMark = expected();
+ bucket.setMark(lastMark);
   }
 
   /**
-   * Tells whether this catalog lacks the bucket's last release. A backup, or a copy on another
-   * machine, can have the same path as the catalog that made it.
+   * Tells whether a catalog of format 1, which has no log to show that, lacks the bucket's last
+   * release. A backup can have the same path as the catalog that made it.
    */
   private boolean isBehind() {
+    if (CatalogSchema.version(database) > 1) {
+      return false;
+    }
     String[] last = bucket.release().orElse("").split(" ", 2);
     String count = "SELECT count(*) FROM weir_releases WHERE release = ? AND published_at = ?";
     return last.length == 2
@@ -125,11 +113,12 @@ final class BucketBinding {
   /** Reads the marker, and refuses another lake's, which not even a relocation may replace. */
   private Optional<String> markOfThisLake() {
     Optional<String> found = bucket.mark();
-    if (found.isPresent() && !found.get().startsWith(CatalogSchema.id(database))) {
+ lastMark = found.orElse("");
+ if (found.isPresent() && !found.get().startsWith(CatalogSchema.id(database))) {
       throw WeirException.invalid(
           bucket.root()
               + " holds another lake than this catalog's. Correct 'lake' in weir.yml, or the"
-              + " endpoint.");
+              + " endpoint. If only its " + BucketStorage.MARK + " is damaged: " + CatalogDamageException.REPAIR);
     }
     return found;
   }

@@ -1,5 +1,6 @@
 package dev.weir.lake.catalog.database;
 
+import java.util.List;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -41,4 +42,17 @@ interface CatalogBackend {
 
   /** Tells whether a table or a column was not as the statement expected. */
   boolean isSchemaMismatch(SQLException failure);
+
+
+  /** Tells whether the database found its own files broken. */
+  boolean isCorrupt(SQLException failure);
+
+  /** Returns SQL that lists the names of the tables, in order. */
+  String tables();
+
+  /** Fails with an error that {@link #isCorrupt} if the database's structure is broken. */
+  void checkIntegrity(Connection connection) throws SQLException;
+
+  /** Leaves no trace of earlier rows in the files of these tables. */
+  void vacuum(Connection connection, List<String> tables) throws SQLException;
 }

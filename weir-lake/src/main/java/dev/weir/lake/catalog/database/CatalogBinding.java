@@ -1,5 +1,9 @@
 package dev.weir.lake.catalog.database;
 
+import dev.weir.lake.catalog.log.LogFolder;
+import java.nio.file.attribute.BasicFileAttributes;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Optional;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
 import dev.weir.core.input.LakeFolders;
@@ -19,7 +23,9 @@ public final class CatalogBinding {
   static final String SQLITE = LakeFolders.CATALOG;
   static final String MARK = LakeFolders.CATALOG_MARK;
 
-  static final String RELOCATE = "weir relocate";
+  static final String WORK = "work";
+
+ static final String RELOCATE = "weir relocate";
   static final String TAKE_OVER =
       " If this one is to take the other's place: " + RELOCATE + " --take-over";
 
@@ -28,6 +34,9 @@ public final class CatalogBinding {
   private final LakeStorage storage;
   private final CatalogDatabase database;
   private final CatalogMigration migration;
+
+  /** Tells the SQLite file that was opened from one that has since taken its place. */
+  private final Optional<Object> file;
 
   /** This is set for a lake in S3, whose local folder holds nothing that its tables point to. */
   private final @Nullable BucketBinding remote;
@@ -38,6 +47,7 @@ public final class CatalogBinding {
     this.storage = storage;
     this.database = database;
     this.migration = new CatalogMigration(database);
+ this.file = server == null ? sqliteFile() : Optional.empty();
     this.remote =
         storage instanceof BucketStorage bucket
             ? new BucketBinding(bucket, database, () -> server == null ? root.toString() : markOf())
@@ -59,6 +69,52 @@ public final class CatalogBinding {
   /** Brings the catalog to the current format. */
   public void migrate(Lease lease) {
     migration.applyIfDue(lease, root);
+  }
+
+  /** Returns the folder for the working files of the lock's holder. */
+  public Path workFolder() {
+    return root.resolve(WORK);
+  }
+
+  /** Refuses a catalog that is older than the lake's files, and logs every change from now on. */
+  public void openLog(Lease lease) {
+    String mark = remote == null ? markAt(root) : remote.lastMark();
+    Runnable requireOwner =
+        () -> {
+          if (!mark.equals(remote == null ? markAt(root) : remote.readMark()) || (server == null && !file.equals(sqliteFile()))) {
+            throw WeirException.couldNotRun("The lake at %s was given another catalog during this command. Run again.", root());
+          }
+        };
+    lease.logTo(new CatalogLog(database, new LogFolder(storage), lease, workFolder(), requireOwner));
+  }
+
+  private Optional<Object> sqliteFile() {
+    try {
+      Object key = Files.readAttributes(root.resolve(SQLITE), BasicFileAttributes.class).fileKey();
+      return Optional.of(key == null ? SQLITE : key);
+    } catch (IOException deleted) {
+      return Optional.empty();
+    }
+  }
+
+  /** Returns the name of the file that should tie the lake to this catalog, if it names no copy of it. */
+  Optional<String> lostMark() {
+    if ((server == null && remote == null) || !recordedRoot().equals(root())) {
+      return Optional.empty();
+    }
+    String found = remote == null ? markAt(root) : remote.readMark();
+    boolean isLost = remote == null ? !found.equals(markOf()) : !found.startsWith(CatalogSchema.id(database) + "\n" + root() + "\n");
+    return isLost ? Optional.of(remote == null ? MARK : BucketStorage.MARK) : Optional.empty();
+  }
+
+  /** Refuses to rebuild a server's catalog that a lake at another place may be using. */
+  void refuseOtherPlace() {
+    if (server != null && !recordedRoot().equals(root())) {
+      throw server.error(
+          ("this catalog belongs to the lake at %s. If that lake has moved here: %s. If this is a copy"
+              + " or another lake, remove 'catalog' or name an empty database or schema, and run this again.")
+              .formatted(recordedRoot(), RELOCATE));
+    }
   }
 
   /** Creates the catalog's tables for a new lake, unless another process is first. */
@@ -101,12 +157,7 @@ public final class CatalogBinding {
     }
   }
 
-  /** Tells a bucket of a release since {@link #claim}, which shuts out copies that lack it. */
-  public void leave() {
-    if (remote != null) {
-      remote.leave();
-    }
-  }
+  
 
   /** Refuses to take a server's catalog from a lake that may still use it. */
   public void refuseShared() {
@@ -159,6 +210,10 @@ public final class CatalogBinding {
       return;
     }
     String owner = CatalogSchema.root(database);
+    if (owner.equals(root.toString()) && Files.exists(root.resolve(LogFolder.NAME))) {
+      throw server.error(
+          "%s is missing or does not name this catalog. If this is the lake's catalog: %s".formatted(root.resolve(MARK), CatalogDamageException.REPAIR));
+    }
     throw server.error(
         owner.equals(root.toString()) && !CatalogOpener.isLake(root)
             ? "this catalog belongs to a lake at "
@@ -201,7 +256,7 @@ public final class CatalogBinding {
   private static String markAt(Path folder) {
     Path file = folder.resolve(MARK);
     try {
-      return Files.notExists(file) ? "" : Files.readString(file).strip();
+      return Files.notExists(file) ? "" : new String(Files.readAllBytes(file), UTF_8).strip();
     } catch (IOException e) {
       throw WeirException.cannot("read " + file, e);
     }

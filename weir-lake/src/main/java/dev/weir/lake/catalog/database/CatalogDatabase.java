@@ -1,5 +1,7 @@
 package dev.weir.lake.catalog.database;
 
+import dev.weir.core.sql.Sql;
+import java.util.concurrent.atomic.AtomicInteger;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Json;
 import dev.weir.core.Names;
@@ -30,6 +32,8 @@ public final class CatalogDatabase implements AutoCloseable {
   private final Connection connection;
   private final Clock clock;
   private boolean inSnapshot;
+  private boolean inTransaction;
+  private @Nullable ChangeRecorder recorder;
 
   /** Reads the current row of a result. */
   public interface RowReader<T> {
@@ -90,17 +94,41 @@ public final class CatalogDatabase implements AutoCloseable {
   void transaction(Runnable work) {
     endSnapshot();
     attempt(() -> backend.begin(connection));
+    inTransaction = true;
     try {
       work.run();
+      finishEntry();
       commit();
     } catch (RuntimeException e) {
+      if (recorder != null) {
+        recorder.discard();
+      }
       try {
         execute(connection, "ROLLBACK");
       } catch (SQLException rolledBackAlready) {
-        e.addSuppressed(rolledBackAlready);
-      }
-      throw e;
+        e.addSuppressed(rolledBackAlready); } throw e; } finally { inTransaction = false; } }
+
+  /** Starts or stops noting every change for the catalog log. */
+  void setRecording(boolean isOn) {
+    recorder = isOn ? new ChangeRecorder(this) : null;
+  }
+
+  /** Enters what the transaction has changed so far in {@code weir_log}. */
+  void finishEntry() {
+    if (recorder != null) {
+      recorder.finish();
     }
+  }
+
+  /** Throws if the database's own structure is broken. It reads the whole catalog. */
+  void requireIntact() {
+    attempt(() -> backend.checkIntegrity(connection));
+  }
+
+  /** Has the database overwrite or give up the space of the rows that were changed or deleted. */
+  void vacuum() {
+    List<String> tables = Sql.concat(CatalogTables.own(this), List.of("weir_log"));
+    attempt(() -> backend.vacuum(connection, tables));
   }
 
   private void commit() {
@@ -124,11 +152,31 @@ public final class CatalogDatabase implements AutoCloseable {
 
   /** Returns the number of rows changed. */
   public int update(String sql, @Nullable Object... parameters) {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      return bind(statement, parameters).executeUpdate();
-    } catch (SQLException e) {
-      throw failure(e);
+    return change(sql, List.of(Arrays.asList(parameters)), statement -> bind(statement, parameters).executeUpdate());
+  }
+
+  private interface Change {
+    int run(PreparedStatement statement) throws SQLException;
+  }
+
+  /** Every change of the catalog passes here, which is why the log needs to know no table. */
+  private int change(String sql, List<List<?>> rows, Change change) {
+    ChangeRecorder log = recorder != null && ChangeRecorder.isRecorded(sql) ? recorder : null;
+    if (log != null && !inTransaction) {
+      AtomicInteger changed = new AtomicInteger();
+      transaction(() -> changed.set(change(sql, rows, change)));
+      return changed.get();
     }
+    int changed;
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      changed = change.run(statement);
+    } catch (SQLException e) {
+      throw failure(Objects.requireNonNullElse(e.getNextException(), e));
+    }
+    if (log != null && changed != 0) {
+      rows.forEach(row -> log.note(sql, row.stream().map(CatalogDatabase::stored).toList()));
+    }
+    return changed;
   }
 
   /** Inserts one row, which has a value for each of the table's columns in their order. */
@@ -149,24 +197,41 @@ public final class CatalogDatabase implements AutoCloseable {
 
   /** Runs a statement once for each item, and returns the number of rows changed. */
   public <T> int updateEach(String sql, Collection<T> items, Function<T, List<?>> parameters) {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (T item : items) {
-        bind(statement, parameters.apply(item).toArray()).addBatch();
+    // The function is called once for each item, because it may count.
+    List<List<?>> rows = items.stream().<List<?>>map(parameters).toList();
+    return change(sql, rows, statement -> {
+      for (List<?> row : rows) {
+        bind(statement, row.toArray()).addBatch();
       }
       return Arrays.stream(statement.executeBatch()).sum();
-    } catch (SQLException e) {
-      throw failure(Objects.requireNonNullElse(e.getNextException(), e));
-    }
+    });
   }
 
   public <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) {
     List<T> rows = new ArrayList<>();
-    forEach(sql, row -> rows.add(reader.read(row)), parameters);
+    forEach(sql, row -> rows.add(parse(row, reader)), parameters);
     return rows;
+  }
+
+  /** A changed byte in a value passes the database's own checks, and shows only here. */
+  private <T> T parse(ResultSet row, RowReader<T> reader) throws SQLException {
+    try {
+      return reader.read(row);
+    } catch (RuntimeException e) {
+      if (e instanceof WeirException && e.getCause() instanceof SQLException) {
+        throw e;
+      }
+      throw new CatalogDamageException(backend.name(), "holds a value that Weir cannot read", e);
+    }
   }
 
   public <T> Optional<T> first(String sql, RowReader<T> reader, Object... parameters) {
     return query(sql, reader, parameters).stream().findFirst();
+  }
+
+  /** Reads the row of a table that always has exactly one. */
+  <T> T only(String sql, RowReader<T> reader) {
+    return first(sql, reader).orElseThrow(() -> new CatalogDamageException(backend.name(), "has lost a row", null));
   }
 
   /** Returns the first column of the first row, if there is a row and that value is not null. */
@@ -184,7 +249,7 @@ public final class CatalogDatabase implements AutoCloseable {
   public <K, V> Map<K, V> map(
       String sql, RowReader<K> key, RowReader<V> value, Object... parameters) {
     Map<K, V> values = new LinkedHashMap<>();
-    forEach(sql, row -> values.put(key.read(row), value.read(row)), parameters);
+    forEach(sql, row -> values.put(parse(row, key), parse(row, value)), parameters);
     return values;
   }
 
@@ -249,17 +314,15 @@ public final class CatalogDatabase implements AutoCloseable {
   }
 
   private WeirException failure(SQLException e) {
-    String cause =
-        backend.isSchemaMismatch(e)
-            ? "its tables are not those of lake format "
-                + CatalogSchema.FORMAT_VERSION
-                + ", so another program has changed them or another build of Weir made them."
-                + " Restore the catalog from a backup, or start a new lake; this one's raw folder"
-                + " has every delivery. The database said: "
-                + backend.explain(e)
-            : backend.explain(e);
+    if (backend.isCorrupt(e)) {
+      return new CatalogDamageException(backend.name(), "is corrupt", e);
+    }
+    if (backend.isSchemaMismatch(e)) {
+      String problem = "does not have the tables of lake format %s, so another program has changed them or another build of Weir made them (%s)";
+      return new CatalogDamageException(backend.name(), problem.formatted(CatalogSchema.FORMAT_VERSION, backend.explain(e)), e);
+    }
     return new WeirException(
-        ExitCode.COULD_NOT_RUN, "Cannot use " + backend.name() + ": " + cause, e);
+        ExitCode.COULD_NOT_RUN, "Cannot use " + backend.name() + ": " + backend.explain(e), e);
   }
 
   @Override

@@ -25,6 +25,8 @@ final class CatalogMigration {
       CREATE TABLE weir_bases (
         table_name TEXT NOT NULL, release BIGINT NOT NULL, bases TEXT NOT NULL,
         PRIMARY KEY (table_name, release));
+      CREATE TABLE weir_log (
+        entry BIGINT PRIMARY KEY, id TEXT NOT NULL, pointers TEXT NOT NULL, lines TEXT NOT NULL);
       CREATE TABLE weir_moments (delivery BIGINT PRIMARY KEY, moment TEXT NOT NULL);
       CREATE TABLE weir_removed_rows (
         table_name TEXT NOT NULL, noted_with BIGINT NOT NULL, delivery BIGINT NOT NULL,
@@ -61,7 +63,7 @@ final class CatalogMigration {
     this.database = database;
   }
 
-  private boolean isDue() {
+  boolean isDue() {
     return CatalogSchema.exists(database) && CatalogSchema.version(database) == 1;
   }
 
@@ -90,13 +92,12 @@ final class CatalogMigration {
     }
   }
 
-  /** Adds the tables. Call it in a transaction. */
-  void apply() {
+  private void apply() {
     statements().forEach(database::update);
     database.update("UPDATE weir_lake SET format_version = 2");
   }
 
-  private List<String> statements() {
+  List<String> statements() {
     return List.of(CatalogSchema.inDialect(ADDED_TABLES, database).split(";", -1));
   }
 }

@@ -1,5 +1,8 @@
 package dev.weir.lake.catalog.database;
 
+import java.util.stream.Stream;
+import dev.weir.lake.catalog.log.LogFolder;
+import dev.weir.lake.catalog.log.LogPosition;
 import static dev.weir.lake.catalog.database.CatalogBinding.MARK;
 import static dev.weir.lake.catalog.database.CatalogBinding.SQLITE;
 
@@ -43,7 +46,7 @@ public final class CatalogOpener {
   }
 
   public static boolean isLake(Path folder) {
-    return Files.exists(folder.resolve(SQLITE)) || Files.exists(folder.resolve(MARK));
+    return Stream.of(SQLITE, MARK, LogFolder.NAME).map(folder::resolve).anyMatch(Files::exists);
   }
 
   /** Connects, and first creates the catalog if the lake is new. */
@@ -72,11 +75,10 @@ public final class CatalogOpener {
   }
 
   private Optional<CatalogBinding> open(Consumer<CatalogBinding> verification) {
-    if (server == null && !isLake(root)) {
-      return Optional.empty();
-    }
-    // This comes before the snapshot, because another run may be creating the lake just now.
+    if (server == null && !isLake(root)) { refuseLostInBucket(); return Optional.empty(); }
+    // These come before the snapshot, because another run may be writing to the lake just now.
     boolean hasData = hasData();
+    Optional<LogPosition> head = logHead();
     return closingOnFailure(
         connect(),
         binding -> {
@@ -85,14 +87,14 @@ public final class CatalogOpener {
           database.beginSnapshot();
           if (!CatalogSchema.exists(database)) {
             refuseEmpty(database.backend().name(), hasData);
-            database.close();
-            return Optional.empty();
+            database.close(); refuseLostInBucket(); return Optional.empty();
           }
           if (binding.migration().isOvertaken()) {
             database.close();
             return open(verification);
           }
           verification.accept(binding);
+ refuseBehind(database, head);
           return Optional.of(binding);
         });
   }
@@ -104,6 +106,8 @@ public final class CatalogOpener {
   public CatalogBinding copyTo(Path folder, LakeStorage overlay) {
     refuseOtherKind();
     boolean hasData = hasData();
+    refuseMissing(hasData);
+    Optional<LogPosition> head = logHead();
     Path file = folder.resolve(SQLITE);
     if (Files.exists(root.resolve(SQLITE))) {
       SqliteFileCopy.copy(root.resolve(SQLITE), file);
@@ -121,7 +125,8 @@ public final class CatalogOpener {
             }
           }
           copy.verify();
-          return copy;
+ refuseBehind(database, head);
+ return copy;
         });
   }
 
@@ -140,41 +145,89 @@ public final class CatalogOpener {
     }
   }
 
+  /** A command that only reads does not ask a bucket, since it may need nothing else from there. */
+  private Optional<LogPosition> logHead() {
+    return storage.bucket().isPresent() ? Optional.empty() : new LogFolder(storage).head();
+  }
+
+  private static void refuseBehind(CatalogDatabase database, Optional<LogPosition> head) {
+    boolean isFormat1 = CatalogSchema.version(database) == 1;
+    if (head.filter(end -> isFormat1 ? end.entry() > 0 : new LogEntries(database).isBehind(end)).isPresent()) {
+      throw CatalogDamageException.behind(database);
+    }
+  }
+
+  /** Tells whether the lake's folder has another kind of catalog than the settings name. */
+  boolean hasOtherKind() {
+    return Files.exists(root.resolve(server == null ? MARK : SQLITE));
+  }
+
   private void refuseOtherKind() {
-    if (server == null && Files.exists(root.resolve(MARK))) {
-      throw WeirException.invalid(
-          "The lake at %s has its catalog in PostgreSQL, but weir.yml names none. Put 'catalog'"
-              + " back, or set 'lake' to a new folder.",
-          root);
+    if (!hasOtherKind()) {
+      return;
     }
-    if (server != null && Files.exists(root.resolve(SQLITE))) {
-      throw server.error(
-          "the lake at %s has its catalog in %s. Remove 'catalog', or set 'lake' to a new folder."
-              .formatted(root, SQLITE));
+    throw server == null
+        ? WeirException.invalid(
+            "The lake at %s has its catalog in PostgreSQL, but weir.yml names none. Put 'catalog'"
+                + " back, or set 'lake' to a new folder. To move the catalog to SQLite: %s",
+            root, CatalogDamageException.REPAIR)
+        : server.error(
+            ("the lake at %s has its catalog in %s. Remove 'catalog', or set 'lake' to a new folder."
+                + " To move the catalog to PostgreSQL: %s")
+                .formatted(root, SQLITE, CatalogDamageException.REPAIR));
+  }
+
+  /** SQLite would create an empty file. */
+  private void refuseMissing(boolean hasData) {
+    if (server == null && hasData && Files.notExists(root.resolve(SQLITE))) {
+      throw new CatalogDamageException(backend().name(), "is missing", null);
     }
+  }
+
+  /** A bucket that cannot be asked is reported by the first run. */
+  private void refuseLostInBucket() {
+    boolean hasLog;
+    try {
+      hasLog = storage.bucket().isPresent() && new LogFolder(storage).head().filter(head -> head.entry() > 0).isPresent();
+    } catch (WeirException unreachable) {
+      return;
+    }
+    if (hasLog) {
+      throw WeirException.couldNotRun(
+          "There is a lake at %s, but %s is missing or empty. If the lake's catalog is on another"
+              + " machine, use it there. If it is lost: %s",
+          storage.root(), backend().name(), CatalogDamageException.REPAIR);
+    }
+  }
+
+  CatalogBackend backend() {
+    return server == null ? new SqliteBackend(root.resolve(SQLITE)) : new PostgresBackend(server, settings.environment());
   }
 
   private CatalogBinding connect() {
     refuseOtherKind();
-    CatalogBackend backend =
-        server == null
-            ? new SqliteBackend(root.resolve(SQLITE))
-            : new PostgresBackend(server, settings.environment());
-    return new CatalogBinding(
-        root, server, storage, new CatalogDatabase(backend, settings.engine().clock()));
+    refuseMissing(hasData());
+    return connect(backend());
   }
 
-  private boolean hasData() {
-    return isLake(root)
-        && (Files.exists(root.resolve("raw")) || Files.exists(root.resolve("tables")));
+  CatalogBinding connect(CatalogBackend backend) {
+    CatalogDatabase database = new CatalogDatabase(backend, settings.engine().clock());
+    return new CatalogBinding(root, backend instanceof SqliteBackend ? null : server, storage, database);
+  }
+
+  boolean hasData() {
+    return isLake(root) && Stream.of("raw", "tables", LogFolder.NAME).map(root::resolve).anyMatch(Files::exists);
   }
 
   private void refuseEmpty(String catalog, boolean hasData) {
+    if (hasData && server == null) {
+      throw new CatalogDamageException(catalog, "is empty, but the lake has data", null);
+    }
     if (hasData) {
       throw WeirException.invalid(
-          "The lake at %s has data, but %s is empty. Name or restore the lake's own catalog, or set"
-              + " 'lake' to a new folder.",
-          root, catalog);
+          "The lake at %s has data, but %s is empty. Name the lake's own catalog, or set 'lake' to"
+              + " a new folder. To rebuild the catalog there from the lake's files: %s",
+          root, catalog, CatalogDamageException.REPAIR);
     }
   }
 

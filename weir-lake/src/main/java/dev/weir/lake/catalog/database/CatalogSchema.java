@@ -1,5 +1,7 @@
 package dev.weir.lake.catalog.database;
 
+import dev.weir.core.sql.Sql;
+import java.util.List;
 import dev.weir.core.WeirException;
 import java.util.Arrays;
 import java.util.UUID;
@@ -81,8 +83,7 @@ final class CatalogSchema {
       CREATE TABLE weir_channels (channel TEXT PRIMARY KEY, memory TEXT NOT NULL);
       CREATE TABLE weir_outbox (
         message BIGINT PRIMARY KEY, channel TEXT NOT NULL, queued_at TEXT NOT NULL,
-        body TEXT NOT NULL);
-      INSERT INTO weir_lock VALUES ('', 0, 0, '', 0)\
+        body TEXT NOT NULL)\
       """;
 
   /**
@@ -114,11 +115,20 @@ final class CatalogSchema {
     if (exists(database)) {
       return false;
     }
-    String all = ICEBERG_TABLES + inDialect(TABLES, database);
-    Arrays.stream(all.split(";")).forEach(database::update);
-    database.update("INSERT INTO weir_lake VALUES (1, ?, ?)", UUID.randomUUID().toString(), root);
-    new CatalogMigration(database).apply();
+    createMissing(database);
+    database.insert("weir_lake", FORMAT_VERSION, UUID.randomUUID().toString(), root);
     return true;
+  }
+
+  /** Creates the tables and indexes that are not there, within a transaction. */
+  static void createMissing(CatalogDatabase database) {
+    List<String> first = List.of((ICEBERG_TABLES + inDialect(TABLES, database)).split(";", -1));
+    for (String sql : Sql.concat(first, new CatalogMigration(database).statements())) {
+      database.update(sql.replace(" TABLE weir_", " TABLE IF NOT EXISTS weir_").replace(" INDEX weir_", " INDEX IF NOT EXISTS weir_"));
+    }
+    if (database.number("SELECT count(*) FROM weir_lock") == 0) {
+      database.insert("weir_lock", "", 0, 0, "", 0);
+    }
   }
 
   static String inDialect(String tables, CatalogDatabase database) {
@@ -126,15 +136,15 @@ final class CatalogSchema {
   }
 
   static long version(CatalogDatabase database) {
-    return database.number("SELECT format_version FROM weir_lake");
+    return database.only("SELECT format_version FROM weir_lake", row -> row.getLong(1));
   }
 
   static String id(CatalogDatabase database) {
-    return database.text("SELECT id FROM weir_lake").orElseThrow();
+    return database.only("SELECT id FROM weir_lake", row -> row.getString(1));
   }
 
   static String root(CatalogDatabase database) {
-    return database.text("SELECT root FROM weir_lake").orElseThrow();
+    return database.only("SELECT root FROM weir_lake", row -> row.getString(1));
   }
 
   static void setRoot(CatalogDatabase database, String root) {
@@ -143,11 +153,12 @@ final class CatalogSchema {
 
   /** Refuses a lake that this code would misread. */
   static void verifyVersion(CatalogDatabase database, String root) {
-    long version = version(database);
-    if (version > FORMAT_VERSION) {
+    verifyVersion(version(database), "The lake at " + root); }
+
+ static void verifyVersion(long version, String subject) { if (version > FORMAT_VERSION) {
       throw WeirException.couldNotRun(
-          "The lake at %s has format version %s, and this Weir reads versions up to %s. Use a newer Weir."
-              .formatted(root, version, FORMAT_VERSION));
+          "%s has format version %s, and this Weir reads versions up to %s. Use a newer Weir."
+              .formatted(subject, version, FORMAT_VERSION));
     }
   }
 }

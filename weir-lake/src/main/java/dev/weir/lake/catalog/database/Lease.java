@@ -1,5 +1,6 @@
 package dev.weir.lake.catalog.database;
 
+import org.jspecify.annotations.Nullable;
 import dev.weir.core.Pause;
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
@@ -27,7 +28,10 @@ public final class Lease implements AutoCloseable {
   private final ScheduledExecutorService heartbeat =
       Executors.newSingleThreadScheduledExecutor(Lease::daemon);
   private long turn;
-  private boolean followsCrash;
+ private boolean followsCrash;
+
+ /** A private copy of a catalog has no log. */
+ private @Nullable CatalogLog log;
 
   private record Holding(String holder, long turn, boolean hasLapsed, boolean hasDied) {}
 
@@ -61,7 +65,7 @@ public final class Lease implements AutoCloseable {
   private boolean take() {
     String lapsed = "expires_at < " + database.backend().now();
     String sql = "SELECT holder, turn, " + lapsed + ", machine, process FROM weir_lock";
-    Holding last = database.first(sql, Lease::holding).orElseThrow();
+    Holding last = database.only(sql, Lease::holding);
     followsCrash = !last.holder().isEmpty();
     turn = last.turn() + 1;
     String take =
@@ -75,6 +79,10 @@ public final class Lease implements AutoCloseable {
   private static Holding holding(ResultSet row) throws SQLException {
     boolean hasDied = LocalProcesses.hasDied(row.getString(4), row.getLong(5));
     return new Holding(row.getString(1), row.getLong(2), row.getBoolean(3), hasDied);
+  }
+
+  static void requireRow(CatalogDatabase database) {
+    var unused = database.only("SELECT turn FROM weir_lock", row -> row.getLong(1));
   }
 
   /** Tells whether the last holder is known to have run on this machine. */
@@ -92,8 +100,54 @@ public final class Lease implements AutoCloseable {
     return followsCrash;
   }
 
-  /** Runs work in one transaction, unless another run has taken the lake. */
+  /** From now on, every change of the catalog goes to the log too. */
+  void logTo(CatalogLog opened) {
+    database.setRecording(true);
+    opened.catchUp();
+    log = opened;
+  }
+
+  /**
+   * Runs work in one transaction, unless another run has taken the lake. It returns once the
+   * catalog log has the change, so the caller may then report it and delete files.
+   */
   public void write(Runnable work) {
+    if (log == null) {
+      writeDeferred(work);
+    } else {
+      log.write(work);
+    }
+  }
+
+  /** Folds the catalog log into one file. */
+  public void compactLog() {
+    if (log != null) {
+      log.compact();
+    }
+  }
+
+  /** Starts the catalog log again from the catalog as it is, which drops the earlier values. */
+  public void restartLog() {
+    if (log != null) {
+      log.checkpointCatalog();
+    }
+  }
+
+  /**
+   * Leaves no value that the catalog once had: neither in the log, nor in the free pages and the
+   * write-ahead log of SQLite, nor in the dead rows of PostgreSQL. It waits for readers to end.
+   */
+  public void purge() {
+    if (log != null) {
+      log.purge();
+    }
+  }
+
+  /**
+   * Does as {@link #write}, but leaves the change for the log's next file. It suits work that the
+   * next run would do again, if the catalog were lost before then.
+   */
+  public void writeDeferred(Runnable work) {
     database.transaction(
         () -> {
           requireHeld();
@@ -151,7 +205,17 @@ public final class Lease implements AutoCloseable {
 
   @Override
   public void close() {
-    heartbeat.shutdown();
+    try {
+      if (log != null) {
+        log.finish();
+      }
+    } catch (WeirException leftToTheNextHolder) {
+      // The log lacks only deferred changes, so the exit code must not say that the work failed.
+    } finally {
+      log = null;
+      database.setRecording(false);
+      heartbeat.shutdown();
+    }
     try {
       database.update("UPDATE weir_lock SET holder = '', expires_at = 0 WHERE holder = ?", holder);
     } catch (WeirException afterTheWork) {

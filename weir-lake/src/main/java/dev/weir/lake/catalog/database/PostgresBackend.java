@@ -141,4 +141,27 @@ final class PostgresBackend implements CatalogBackend {
   private static boolean isLost(SQLException failure) {
     return String.valueOf(failure.getSQLState()).matches("08003|08006|08007|08S01|57P0[12]|25P03");
   }
+
+
+  @Override
+  public boolean isCorrupt(SQLException failure) {
+    return String.valueOf(failure.getSQLState()).matches("XX00[12]");
+  }
+
+  @Override
+  public String tables() {
+    return "SELECT tablename FROM pg_tables WHERE schemaname = current_schema() ORDER BY 1";
+  }
+
+  /** The server's files are its own care. It reports a broken page to the query that reads it. */
+  @Override
+  public void checkIntegrity(Connection connection) {}
+
+  /** The planner's statistics hold sample values, so they are taken again too. */
+  @Override
+  public void vacuum(Connection connection, List<String> tables) throws SQLException {
+    for (String table : tables) {
+      CatalogDatabase.execute(connection, "VACUUM (FULL, ANALYZE) " + table);
+    }
+  }
 }

@@ -1,5 +1,8 @@
 package dev.weir.lake.catalog.database;
 
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.util.List;
 import dev.weir.core.Pause;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -28,8 +31,12 @@ record SqliteBackend(Path file, String name, boolean isDurable) implements Catal
     return new SqliteBackend(file, "the catalog of " + lake + " (copied to " + file + ")", false);
   }
 
-  @Override
-  public Connection connect() throws SQLException {
+  /** Uses a working file that is built from the catalog log. */
+  static SqliteBackend draft(Path file) {
+    return new SqliteBackend(file, "the working file " + file, false);
+  }
+
+  @Override public Connection connect() throws SQLException {
     return connect("FULL");
   }
 
@@ -115,5 +122,43 @@ record SqliteBackend(Path file, String name, boolean isDurable) implements Catal
     return failure.getErrorCode() == SQLiteErrorCode.SQLITE_IOERR.code
         ? "its disk is full or failing: " + failure.getMessage()
         : String.valueOf(failure.getMessage());
+  }
+
+
+  @Override
+  public boolean isCorrupt(SQLException failure) {
+    return failure.getErrorCode() == SQLiteErrorCode.SQLITE_CORRUPT.code
+        || failure.getErrorCode() == SQLiteErrorCode.SQLITE_NOTADB.code
+        // SQLite has no code of its own for a changed byte in this field of its header.
+        || String.valueOf(failure.getMessage()).contains("unsupported file format");
+  }
+
+  @Override
+  public String tables() {
+    return "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY 1";
+  }
+
+  @Override
+  public void checkIntegrity(Connection connection) throws SQLException {
+    String verdict = pragma(connection, "integrity_check(1)");
+    if (!verdict.equals("ok")) {
+      throw new SQLException(verdict, null, SQLiteErrorCode.SQLITE_CORRUPT.code);
+    }
+  }
+
+  /** The write-ahead log keeps old pages until it is emptied, which waits for readers. */
+  @Override
+  public void vacuum(Connection connection, List<String> tables) throws SQLException {
+    CatalogDatabase.execute(connection, "VACUUM");
+    if (!pragma(connection, "wal_checkpoint(TRUNCATE)").equals("0")) {
+      throw new SQLException("busy", null, SQLiteErrorCode.SQLITE_BUSY.code);
+    }
+  }
+
+  private static String pragma(Connection connection, String pragma) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement("PRAGMA " + pragma);
+        ResultSet result = statement.executeQuery()) {
+      return result.next() ? result.getString(1) : "";
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.lake.catalog.database;
 
+import dev.weir.core.Scratch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Progress;
@@ -34,9 +35,10 @@ class CatalogMigrationTest {
     lake.publish(1);
     String added =
         "spellings bases moments removed_rows checksums damage markings lineage contents file_times"
-            + " corrections parts deletes deadlines decisions generations";
+            + " corrections parts deletes deadlines log decisions generations";
     Stream.of(added.split(" ")).forEach(table -> lake.alterCatalog("DROP TABLE weir_" + table));
     lake.alterCatalog("UPDATE weir_lake SET format_version = 1");
+ Scratch.deleteTree(lake.path("catalog-log"));
 
     assertThat(lake.ids("orders")).containsExactly(1L);
     try (LakeOverlay overlay = LakeOverlay.of(lake.settings())) {

@@ -1,0 +1,115 @@
+package dev.weir.lake.catalog.database;
+
+import dev.weir.core.Lists;
+import java.security.MessageDigest;
+import dev.weir.lake.store.FileHashes;
+import dev.weir.lake.catalog.log.LogLines;
+import java.util.ArrayList;
+import dev.weir.core.sql.Sql;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import java.util.List;
+/** Names the catalog's tables, and reads, copies and compares their rows without knowing them. */
+final class CatalogTables {
+  /** Other engines write to these too. Only their rows under Weir's catalog name are Weir's care. */
+  static final List<String> ICEBERG = List.of("iceberg_tables", "iceberg_namespace_properties");
+
+  private static final String OWN_NAME = " WHERE catalog_name = 'weir'";
+  private static final int ROWS_AT_ONCE = 1000;
+
+  private CatalogTables() {}
+
+  /** Returns Weir's tables, but for the two that are about one copy of the catalog. */
+  static List<String> own(CatalogDatabase database) {
+    return Lists.filter(
+        database.query(database.backend().tables(), row -> row.getString(1)), CatalogTables::isOwn);
+  }
+
+  static boolean isOwn(String table) {
+    return table.startsWith("weir_") && !table.equals("weir_lock") && !table.equals("weir_log");
+  }
+
+  /** Returns all the tables that the log restores. */
+  static List<String> all(CatalogDatabase database) {
+    return Sql.concat(ICEBERG, own(database));
+  }
+
+  /** Hands on each row of a table. Those of Iceberg's come in an order that repeats. */
+  static void read(CatalogDatabase database, String table, Consumer<List<@Nullable Object>> rows) {
+    String which = ICEBERG.contains(table) ? OWN_NAME + " ORDER BY 2, 3" : "";
+    database.forEach(
+        "SELECT * FROM " + table + which,
+        row -> {
+          List<@Nullable Object> values = new ArrayList<>();
+          for (int column = 1, count = row.getMetaData().getColumnCount(); column <= count; column++) {
+            Object value = row.getObject(column);
+            // Only a damaged catalog has a value of another type.
+            values.add(value == null || value instanceof Long || value instanceof Integer ? value : row.getString(column));
+          }
+          rows.accept(values);
+        });
+  }
+
+  /** Hands on the lines of the log that give a table the rows that it has now. */
+  static void dump(CatalogDatabase database, String table, Consumer<String> lines) {
+    if (ICEBERG.contains(table)) {
+      lines.accept(LogLines.statement(delete(table)) + LogLines.parameters(List.of()));
+    }
+    AtomicBoolean isFirst = new AtomicBoolean(true);
+    read(
+        database,
+        table,
+        values -> {
+          if (isFirst.getAndSet(false)) {
+            lines.accept(LogLines.statement(insert(table, values.size())));
+          }
+          lines.accept(LogLines.parameters(values));
+        });
+  }
+
+  /** Replaces a table's rows with those that it has in another catalog. */
+  static void copy(String table, CatalogDatabase from, CatalogDatabase to) {
+    List<List<?>> rows = new ArrayList<>();
+    Runnable send =
+        () -> {
+          if (!rows.isEmpty()) {
+            to.updateEach(insert(table, rows.get(0).size()), rows, each -> each);
+            rows.clear();
+          }
+        };
+    to.update(delete(table));
+    read(
+        from,
+        table,
+        values -> {
+          rows.add(values);
+          if (rows.size() == ROWS_AT_ONCE) {
+            send.run();
+          }
+        });
+    send.run();
+  }
+
+  /** Returns a number that depends on a table's rows, and not on their order. */
+  static long digest(CatalogDatabase database, String table) {
+    MessageDigest sha256 = FileHashes.sha256();
+    AtomicLong sum = new AtomicLong();
+    read(
+        database,
+        table,
+        values -> sum.addAndGet(ByteBuffer.wrap(sha256.digest(LogLines.parameters(values).getBytes(UTF_8))).getLong()));
+    return sum.get();
+  }
+
+  private static String delete(String table) {
+    return "DELETE FROM " + table + (ICEBERG.contains(table) ? OWN_NAME : "");
+  }
+
+  private static String insert(String table, int columns) {
+    return "INSERT INTO " + table + " VALUES (" + CatalogDatabase.placeholders(columns) + ")";
+  }
+}

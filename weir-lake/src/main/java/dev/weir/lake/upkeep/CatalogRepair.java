@@ -1,0 +1,56 @@
+package dev.weir.lake.upkeep;
+
+import java.util.ArrayList;
+import dev.weir.lake.Lake;
+import dev.weir.core.WeirException;
+import dev.weir.lake.catalog.database.CatalogRecovery;
+import dev.weir.core.settings.Settings;
+import java.nio.file.Path;
+import java.util.List;
+import java.io.IOException;
+import dev.weir.lake.catalog.database.CatalogReport;
+/** Checks and repairs a lake's catalog, before anything else can be judged by it. */
+public final class CatalogRepair {
+  private CatalogRepair() {}
+
+  /** Compares the log's files with their checksums, and the catalog with the log. */
+  public static CatalogReport check(Settings settings) {
+    try (CatalogRecovery recovery = new CatalogRecovery(settings, Lake.rootOf(settings))) {
+      return recovery.hasLake() ? recovery.check() : new CatalogReport(List.of(), true, 0, 0);
+    } catch (IOException e) {
+      throw WeirException.cannot("open the lake", e);
+    }
+  }
+
+  /**
+   * Rebuilds the catalog from the log or the log from the catalog, and returns a sentence for each
+   * thing that it did. The caller must not hold the lake's lock.
+   */
+  public static List<String> execute(Settings settings) {
+    CatalogRecovery.Result result;
+    try (CatalogRecovery recovery = new CatalogRecovery(settings, folder(settings))) {
+      if (!recovery.hasLake()) {
+        return List.of();
+      }
+      result = recovery.repair();
+    } catch (IOException e) {
+      throw WeirException.cannot("open the lake", e);
+    }
+    List<String> done = new ArrayList<>(result.done());
+    if (result.pointsElsewhere()) {
+      Relocation.Result moved = Relocation.execute(settings, true);
+      done.add("Relocated the lake from " + moved.from() + " to " + moved.to() + ".");
+    } else if (result.isRebuilt()) {
+      // Taking the lock proves that the catalog works, and gives the log its head again.
+      try (Lake lake = Lake.require(settings)) {
+        lake.lock(settings.engine().progress()).close();
+      }
+    }
+    return done;
+  }
+
+  /** A lake in a bucket may be new to this machine. */
+  private static Path folder(Settings settings) throws IOException {
+    return settings.remoteLake().isPresent() ? Lake.prepare(settings.lake()) : Lake.rootOf(settings);
+  }
+}
