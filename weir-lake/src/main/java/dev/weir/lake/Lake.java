@@ -46,8 +46,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lake implements AutoCloseable {
 
-  
-
   private final Path root;
   private final CatalogBinding binding;
   private final CatalogDatabase database;
@@ -89,7 +87,7 @@ public final class Lake implements AutoCloseable {
   }
 
   /** Creates the folder of a lake if there is none, and returns it without links. */
- public static Path prepare(Path folder) throws IOException {
+  public static Path prepare(Path folder) throws IOException {
     Files.createDirectories(folder);
     refuseForeign(folder);
     if (!CatalogOpener.isLake(folder)) {
@@ -176,7 +174,7 @@ public final class Lake implements AutoCloseable {
       // Another folder may have taken the catalog over during the wait.
       binding.claim();
       binding.migrate(lease);
- binding.openLog(lease);
+      binding.openLog(lease);
       Set<TableKey> unrecorded = new ChecksumScan(database, storage()).unrecorded();
       if (!unrecorded.isEmpty()) {
         iceberg().repair().recordChecksums(unrecorded, lease, progress);
@@ -285,7 +283,7 @@ public final class Lake implements AutoCloseable {
 
   @Override
   public void close() {
-    
+
     storage().close();
     database.close();
   }

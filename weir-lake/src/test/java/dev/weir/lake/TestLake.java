@@ -1,6 +1,5 @@
 package dev.weir.lake;
 
-import dev.weir.testkit.CatalogRows;
 import static dev.weir.core.ExitCode.COULD_NOT_RUN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,6 +22,7 @@ import dev.weir.core.sql.Type;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.iceberg.StagedTable;
+import dev.weir.testkit.CatalogRows;
 import dev.weir.testkit.PostgresServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -98,11 +98,14 @@ public final class TestLake {
   /** Returns what puts the catalog's rows back as they are now. */
   public Runnable backUpCatalog() {
     List<String> tables = Sql.concat(List.copyOf(catalogRows().keySet()), List.of("weir_log"));
-    tables.forEach(table -> alterCatalog("CREATE TABLE saved_" + table + " AS SELECT * FROM " + table));
-    return () -> tables.forEach(table -> {
-      alterCatalog("DELETE FROM " + table);
-      alterCatalog("INSERT INTO " + table + " SELECT * FROM saved_" + table);
-    });
+    tables.forEach(
+        table -> alterCatalog("CREATE TABLE saved_" + table + " AS SELECT * FROM " + table));
+    return () ->
+        tables.forEach(
+            table -> {
+              alterCatalog("DELETE FROM " + table);
+              alterCatalog("INSERT INTO " + table + " SELECT * FROM saved_" + table);
+            });
   }
 
   public Map<String, List<String>> catalogRows() {
@@ -236,8 +239,8 @@ public final class TestLake {
     alterCatalog(
         isSqlite
             ? trigger + "BEGIN SELECT RAISE(ABORT, 'disk full'); END"
-            : "CREATE OR REPLACE FUNCTION fail() RETURNS trigger AS $$BEGIN RAISE 'disk full'; END$$ LANGUAGE"
-                + " plpgsql; "
+            : "CREATE OR REPLACE FUNCTION fail() RETURNS trigger AS $$BEGIN RAISE 'disk full';"
+                + " END$$ LANGUAGE plpgsql; "
                 + trigger
                 + "EXECUTE FUNCTION fail()");
     assertRefused(work, COULD_NOT_RUN, "disk full");

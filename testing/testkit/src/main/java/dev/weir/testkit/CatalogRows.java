@@ -1,17 +1,18 @@
 package dev.weir.testkit;
 
-import java.util.Set;
-import java.util.Collections;
-import java.sql.DriverManager;
-import java.util.Map;
 import dev.weir.core.Json;
-import java.util.TreeMap;
-import java.util.ArrayList;
-import java.util.List;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
-import java.sql.Statement;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
 /** Reads a whole catalog with plain JDBC, so that a table which Weir's own code forgets shows. */
 public final class CatalogRows {
   private CatalogRows() {}
@@ -21,7 +22,8 @@ public final class CatalogRows {
     Map<String, List<String>> tables = new TreeMap<>();
     try (Connection connection = DriverManager.getConnection(jdbcUrl);
         Statement statement = connection.createStatement()) {
-      try (ResultSet names = connection.getMetaData().getTables(null, null, "%", new String[] {"TABLE"})) {
+      try (ResultSet names =
+          connection.getMetaData().getTables(null, null, "%", new String[] {"TABLE"})) {
         while (names.next()) {
           tables.put(names.getString("TABLE_NAME"), new ArrayList<>());
         }

@@ -18,7 +18,8 @@ public final class LakeFolders {
 
   /** Other programs have a {@code catalog.db} too, so the raw copies must be there as well. */
   public static boolean isLake(Path folder) {
-    return has(folder, "raw") && (has(folder, CATALOG) || has(folder, CATALOG_MARK) || has(folder, CATALOG_LOG));
+    return has(folder, "raw")
+        && (has(folder, CATALOG) || has(folder, CATALOG_MARK) || has(folder, CATALOG_LOG));
   }
 
   private static boolean has(Path folder, String name) {

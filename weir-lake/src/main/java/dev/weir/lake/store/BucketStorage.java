@@ -127,7 +127,8 @@ public final class BucketStorage implements LakeStorage {
 
   /** Returns the last release that any copy of the catalog made here in format 1. */
   public Optional<String> release() {
-    return read(RELEASE).map(String::strip); }
+    return read(RELEASE).map(String::strip);
+  }
 
   /** Uploads a file that may change, which is therefore never cached. */
   public void put(Path file, String name) {

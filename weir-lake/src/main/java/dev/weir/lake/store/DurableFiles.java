@@ -36,7 +36,10 @@ public final class DurableFiles {
     syncFolders(List.of(target), DEPTH);
   }
 
-  /** Moves a file that is synced already into a folder at the top of the lake, or into the lake's own. */
+  /**
+   * Moves a file that is synced already into a folder at the top of the lake, or into the lake's
+   * own.
+   */
   public static void rename(Path file, Path target) throws IOException {
     Path folder = requireNonNull(target.getParent());
     List<Path> changed = Files.isDirectory(folder) ? List.of(target) : List.of(target, folder);

@@ -1,14 +1,15 @@
 package dev.weir.lake.upkeep;
 
-import java.util.ArrayList;
-import dev.weir.lake.Lake;
 import dev.weir.core.WeirException;
-import dev.weir.lake.catalog.database.CatalogRecovery;
 import dev.weir.core.settings.Settings;
-import java.nio.file.Path;
-import java.util.List;
-import java.io.IOException;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.database.CatalogRecovery;
 import dev.weir.lake.catalog.database.CatalogReport;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Checks and repairs a lake's catalog, before anything else can be judged by it. */
 public final class CatalogRepair {
   private CatalogRepair() {}
@@ -51,6 +52,8 @@ public final class CatalogRepair {
 
   /** A lake in a bucket may be new to this machine. */
   private static Path folder(Settings settings) throws IOException {
-    return settings.remoteLake().isPresent() ? Lake.prepare(settings.lake()) : Lake.rootOf(settings);
+    return settings.remoteLake().isPresent()
+        ? Lake.prepare(settings.lake())
+        : Lake.rootOf(settings);
   }
 }

@@ -26,7 +26,7 @@ public final class Relocation {
       }
       try (Lease lease = Lease.acquire(lake.database(), settings.engine().progress())) {
         binding.migrate(lease);
- binding.openLog(lease);
+        binding.openLog(lease);
         String from = binding.recordedRoot();
         settings.engine().progress().step("Rewriting the tables' paths");
         lake.iceberg().relocateFrom(from).apply(lease, () -> binding.adopt());

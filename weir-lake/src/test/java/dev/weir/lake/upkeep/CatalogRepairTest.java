@@ -1,40 +1,42 @@
 package dev.weir.lake.upkeep;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.weir.lake.TestLake;
-import dev.weir.core.Lists;
-import org.junit.jupiter.params.ParameterizedClass;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.stream.IntStream;
-import dev.weir.lake.catalog.database.CatalogDatabase;
-import dev.weir.lake.LakeOverlay;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Arrays;
-import java.nio.file.Path;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.io.TempDir;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.zip.GZIPInputStream;
-import java.io.InputStream;
-import dev.weir.testkit.PostgresServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.Map;
-import java.util.Locale;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.api.Test;
-import java.util.Set;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.weir.core.ExitCode.COULD_NOT_RUN;
 import static dev.weir.core.ExitCode.DATA_FAILED;
 import static dev.weir.core.ExitCode.INVALID;
 import static dev.weir.lake.TestLake.assertRefused;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.core.Lists;
+import dev.weir.lake.LakeOverlay;
+import dev.weir.lake.TestLake;
+import dev.weir.lake.catalog.database.CatalogDatabase;
+import dev.weir.testkit.PostgresServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
 @EnumSource(TestLake.Backend.class)
@@ -54,11 +56,14 @@ class CatalogRepairTest {
   }
 
   private List<String> findings() {
-    return Lists.map(CatalogRepair.check(lake.settings()).findings(), found -> found.path() + " " + found.problem());
+    return Lists.map(
+        CatalogRepair.check(lake.settings()).findings(),
+        found -> found.path() + " " + found.problem());
   }
 
   private void setCursor(String place) {
-    lake.write(writer -> writer.lease.write(() -> writer.lake.deliveries().setCursor("orders", place)));
+    lake.write(
+        writer -> writer.lease.write(() -> writer.lake.deliveries().setCursor("orders", place)));
   }
 
   private String cursor() {
@@ -83,7 +88,9 @@ class CatalogRepairTest {
                   }
                 }));
     Map<String, List<String>> rows = lake.catalogRows();
-    assertThat(rows).hasSizeGreaterThan(35).allSatisfy((table, its) -> assertThat(its).as(table).isNotEmpty());
+    assertThat(rows)
+        .hasSizeGreaterThan(35)
+        .allSatisfy((table, its) -> assertThat(its).as(table).isNotEmpty());
 
     lake.loseCatalog();
     repair();
@@ -123,7 +130,9 @@ class CatalogRepairTest {
 
     lake.loseCatalog();
 
-    for (Runnable command : List.<Runnable>of(lake::create, lake::latestRelease, () -> LakeOverlay.of(lake.settings()))) {
+    for (Runnable command :
+        List.<Runnable>of(
+            lake::create, lake::latestRelease, () -> LakeOverlay.of(lake.settings()))) {
       assertThatThrownBy(command::run).hasMessageContaining("weir verify --repair");
     }
     assertThat(CatalogRepair.check(lake.settings()).isUsable()).isFalse();
@@ -144,7 +153,10 @@ class CatalogRepairTest {
     assertRefused(lake::create, COULD_NOT_RUN, "lacks changes", "weir verify --repair");
     assertRefused(lake::latestRelease, COULD_NOT_RUN, "lacks changes");
     Files.delete(lake.path("catalog-log/head"));
-    assertRefused(() -> Cleanup.execute(lake.settings(), new RetentionPolicy(1, Duration.ZERO, false), false), COULD_NOT_RUN, "lacks changes");
+    assertRefused(
+        () -> Cleanup.execute(lake.settings(), new RetentionPolicy(1, Duration.ZERO, false), false),
+        COULD_NOT_RUN,
+        "lacks changes");
 
     repair();
     assertThat(lake.ids("orders")).containsExactly(1L, 2L);
@@ -174,7 +186,15 @@ class CatalogRepairTest {
 
   @Tag("slow")
   @ParameterizedTest
-  @ValueSource(strings = {"DELETE FROM weir_cursors", "UPDATE weir_cursors SET place = 'b'", "DROP TABLE weir_cursors", "DELETE FROM iceberg_tables", "DELETE FROM weir_lock", "DELETE FROM weir_lake"})
+  @ValueSource(
+      strings = {
+        "DELETE FROM weir_cursors",
+        "UPDATE weir_cursors SET place = 'b'",
+        "DROP TABLE weir_cursors",
+        "DELETE FROM iceberg_tables",
+        "DELETE FROM weir_lock",
+        "DELETE FROM weir_lake"
+      })
   void changedRowsAreFoundAndPutBack(String change) {
     lake.publish(1);
     setCursor("a");
@@ -194,7 +214,10 @@ class CatalogRepairTest {
     lake.alterCatalog("UPDATE weir_cursors SET place = 'b'");
     lake.write(writer -> writer.lease.compactLog());
 
-    assertThat(findings()).singleElement().asString().endsWith("differs from its log in weir_cursors");
+    assertThat(findings())
+        .singleElement()
+        .asString()
+        .endsWith("differs from its log in weir_cursors");
     repair();
     assertThat(cursor()).isEqualTo("a");
   }
@@ -216,7 +239,8 @@ class CatalogRepairTest {
     TestLake copy = lake.copyTo(temp.resolve("copy"));
     copy.configure("");
     copy.loseCatalog();
-    assertRefused(() -> CatalogRepair.execute(copy.settings()), DATA_FAILED, "Cannot rebuild", "catalog-log");
+    assertRefused(
+        () -> CatalogRepair.execute(copy.settings()), DATA_FAILED, "Cannot rebuild", "catalog-log");
     assertThat(copy.path("catalog.db")).doesNotExist();
 
     assertThat(repair()).containsExactly("Wrote catalog-log again from the catalog.");
@@ -235,7 +259,10 @@ class CatalogRepairTest {
           lake.alterCatalog("UPDATE weir_lock SET holder = 'another', expires_at = 0");
           assertThat(findings()).isEmpty();
           lake.create();
-          assertRefused(() -> stalled.lease.write(() -> stalled.lake.deliveries().setCursor("orders", "b")), COULD_NOT_RUN, "another took over");
+          assertRefused(
+              () -> stalled.lease.write(() -> stalled.lake.deliveries().setCursor("orders", "b")),
+              COULD_NOT_RUN,
+              "another took over");
         });
 
     lake.loseCatalog();
@@ -263,7 +290,9 @@ class CatalogRepairTest {
         old -> {
           lake.loseCatalog();
           repair();
-          assertThatThrownBy(() -> old.lease.write(() -> old.lake.deliveries().setCursor("orders", "a"))).hasMessageContaining("was given another catalog");
+          assertThatThrownBy(
+                  () -> old.lease.write(() -> old.lake.deliveries().setCursor("orders", "a")))
+              .hasMessageContaining("was given another catalog");
         });
     assertThat(findings()).isEmpty();
     assertThat(lake.ids("orders")).containsExactly(1L);
@@ -284,9 +313,16 @@ class CatalogRepairTest {
     lake.write(writer -> writer.lease.write(() -> {}));
     assertThat(lake.files("catalog-log")).isEqualTo(files);
 
-    lake.write(writer -> IntStream.range(0, 64).forEach(i -> writer.lease.write(() -> writer.lake.deliveries().setCursor("orders", "b" + i))));
+    lake.write(
+        writer ->
+            IntStream.range(0, 64)
+                .forEach(
+                    i ->
+                        writer.lease.write(
+                            () -> writer.lake.deliveries().setCursor("orders", "b" + i))));
     assertThat(log()).hasSize(1);
-    assertThat(lake.<Long>read(opened -> opened.database().number("SELECT count(*) FROM weir_log"))).isEqualTo(2);
+    assertThat(lake.<Long>read(opened -> opened.database().number("SELECT count(*) FROM weir_log")))
+        .isEqualTo(2);
     lake.loseCatalog();
     repair();
     assertThat(cursor()).isEqualTo("b63");
@@ -301,7 +337,12 @@ class CatalogRepairTest {
           writer.lease.write(() -> writer.lake.deliveries().setCursor("orders", "plain"));
           writer.lease.purge();
           assertThat(textOfAllFiles()).contains("plain").doesNotContain("secret");
-          assertThat(writer.lake.database().query("SELECT lines FROM weir_log", row -> row.getString(1))).containsExactly("");
+          assertThat(
+                  writer
+                      .lake
+                      .database()
+                      .query("SELECT lines FROM weir_log", row -> row.getString(1)))
+              .containsExactly("");
         });
     assertThat(findings()).isEmpty();
   }
@@ -311,10 +352,13 @@ class CatalogRepairTest {
     try {
       for (Path file : lake.files("catalog-log").keySet()) {
         try (InputStream in = Files.newInputStream(file)) {
-          text.append(new String((file.endsWith("head") ? in : new GZIPInputStream(in)).readAllBytes(), UTF_8));
+          text.append(
+              new String(
+                  (file.endsWith("head") ? in : new GZIPInputStream(in)).readAllBytes(), UTF_8));
         }
       }
-      for (Path file : Lists.filter(lake.files("").keySet(), file -> file.toString().contains("catalog.db"))) {
+      for (Path file :
+          Lists.filter(lake.files("").keySet(), file -> file.toString().contains("catalog.db"))) {
         text.append(new String(Files.readAllBytes(file), UTF_8));
       }
     } catch (IOException e) {
@@ -330,7 +374,8 @@ class CatalogRepairTest {
     Map<String, List<String>> rows = lake.catalogRows();
     TestLake copy = lake.copyTo(temp.resolve("copy"));
     if (backend == TestLake.Backend.POSTGRES) {
-      assertRefused(() -> CatalogRepair.execute(copy.settings()), INVALID, "belongs to the lake at");
+      assertRefused(
+          () -> CatalogRepair.execute(copy.settings()), INVALID, "belongs to the lake at");
       copy.configure("");
     } else {
       copy.loseCatalog();
@@ -347,12 +392,15 @@ class CatalogRepairTest {
   @Test
   void catalogMovesBothWaysAndTheOldOneIsShutOut() {
     lake.publish(1);
-    lake.alterCatalog("INSERT INTO iceberg_tables VALUES ('weir', 'mine', 'notes', 's3://b/m.json', NULL, 'TABLE')");
+    lake.alterCatalog(
+        "INSERT INTO iceberg_tables VALUES ('weir', 'mine', 'notes', 's3://b/m.json', NULL,"
+            + " 'TABLE')");
     assertThat(findings()).isEmpty();
     assertThat(repair()).isEmpty();
     PostgresServer.Database first = PostgresServer.newDatabase();
     long id = 1;
-    for (PostgresServer.Database next : Arrays.asList(first, null, first, PostgresServer.newDatabase())) {
+    for (PostgresServer.Database next :
+        Arrays.asList(first, null, first, PostgresServer.newDatabase())) {
       Map<String, List<String>> rows = lake.catalogRows();
       if (next == null) {
         lake.useSqlite();

@@ -239,7 +239,8 @@ public final class Disclosure {
     if (!changed.isEmpty()) {
       lease.restartLog();
     }
-    return changed.isEmpty() ? Optional.empty()
+    return changed.isEmpty()
+        ? Optional.empty()
         : Optional.of(
             "A column became sensitive, so earlier results of "
                 + Names.list(changed)

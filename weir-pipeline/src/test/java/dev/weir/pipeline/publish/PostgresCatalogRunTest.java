@@ -1,8 +1,8 @@
 package dev.weir.pipeline.publish;
 
-import dev.weir.core.Scratch;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.core.Scratch;
 import dev.weir.pipeline.fixture.OrdersFixture;
 import dev.weir.pipeline.fixture.ProjectFolder;
 import dev.weir.pipeline.fixture.SelectiveProject;
@@ -48,10 +48,10 @@ class PostgresCatalogRunTest extends OrdersFixture {
     database.execute(
         "DROP TABLE weir_spellings, weir_bases, weir_moments, weir_removed_rows, weir_checksums,"
             + " weir_damage, weir_markings, weir_lineage, weir_contents, weir_file_times,"
-            + " weir_corrections, weir_parts, weir_deletes, weir_log, weir_deadlines, weir_generations,"
-            + " weir_decisions",
+            + " weir_corrections, weir_parts, weir_deletes, weir_log, weir_deadlines,"
+            + " weir_generations, weir_decisions",
         "UPDATE weir_lake SET format_version = 1");
- Scratch.deleteTree(project.root().resolve("lake/catalog-log"));
+    Scratch.deleteTree(project.root().resolve("lake/catalog-log"));
 
     assertThat(project.ids()).containsExactly("1");
     project.readiness().exits(0);

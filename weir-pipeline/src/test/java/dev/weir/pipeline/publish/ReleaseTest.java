@@ -25,11 +25,17 @@ class ReleaseTest extends OrdersFixture {
     project.orders(1, "1,10");
     project.run(0);
     Map<Path, Integer> before = project.files("lake");
+    Map<Path, Integer> log = project.files("lake/catalog-log");
+    project.run(0);
+    assertThat(project.files("lake/catalog-log")).isEqualTo(log);
+
+    // The catalog notes the new time of the file, and nothing else.
     project.orders(1, "1,10");
     project.run(0).says("Nothing new. Readers see release 1.");
     Map<Path, Integer> after = project.files("lake");
     Stream.of(before, after)
-        .forEach(files -> files.keySet().removeIf(file -> file.toString().contains("catalog.db")));
+        .forEach(
+            files -> files.keySet().removeIf(file -> file.toString().contains("/lake/catalog")));
     assertThat(after).isEqualTo(before);
     assertThat(project.states("orders")).containsExactly("published");
     assertThat(project.rows("select distinct run from quality.results")).containsExactly("1");

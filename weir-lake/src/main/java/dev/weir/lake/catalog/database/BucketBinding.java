@@ -4,7 +4,6 @@ import dev.weir.core.WeirException;
 import dev.weir.lake.store.BucketStorage;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Ties a prefix in S3 to exactly one catalog, by a marker object there. The marker's lines are the
@@ -14,8 +13,7 @@ final class BucketBinding {
   private final BucketStorage bucket;
   private final CatalogDatabase database;
   private final Supplier<String> copy;
- private String lastMark = "";
-  
+  private String lastMark = "";
 
   BucketBinding(BucketStorage bucket, CatalogDatabase database, Supplier<String> copy) {
     this.bucket = bucket;
@@ -29,7 +27,10 @@ final class BucketBinding {
     if (other.isPresent()) {
       String found =
           bucket.mark().isPresent()
-              ? "it is a lake already, with another catalog. Use that catalog. If it is lost, rebuild it with " + CatalogDamageException.REPAIR + ". Or set"
+              ? "it is a lake already, with another catalog. Use that catalog. If it is lost,"
+                  + " rebuild it with "
+                  + CatalogDamageException.REPAIR
+                  + ". Or set"
               : "it holds " + other.get() + ". Set";
       throw WeirException.invalid(
           "Cannot start a lake at %s: %s 'lake' in weir.yml to an empty prefix."
@@ -87,8 +88,9 @@ final class BucketBinding {
     return lastMark.isEmpty() ? readMark() : lastMark;
   }
 
-  void mark() { lastMark = expected();
- bucket.setMark(lastMark);
+  void mark() {
+    lastMark = expected();
+    bucket.setMark(lastMark);
   }
 
   /**
@@ -113,12 +115,15 @@ final class BucketBinding {
   /** Reads the marker, and refuses another lake's, which not even a relocation may replace. */
   private Optional<String> markOfThisLake() {
     Optional<String> found = bucket.mark();
- lastMark = found.orElse("");
- if (found.isPresent() && !found.get().startsWith(CatalogSchema.id(database))) {
+    lastMark = found.orElse("");
+    if (found.isPresent() && !found.get().startsWith(CatalogSchema.id(database))) {
       throw WeirException.invalid(
           bucket.root()
               + " holds another lake than this catalog's. Correct 'lake' in weir.yml, or the"
-              + " endpoint. If only its " + BucketStorage.MARK + " is damaged: " + CatalogDamageException.REPAIR);
+              + " endpoint. If only its "
+              + BucketStorage.MARK
+              + " is damaged: "
+              + CatalogDamageException.REPAIR);
     }
     return found;
   }

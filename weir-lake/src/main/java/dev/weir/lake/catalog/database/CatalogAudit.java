@@ -1,16 +1,17 @@
 package dev.weir.lake.catalog.database;
 
-import dev.weir.lake.catalog.log.LogPosition;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import org.jspecify.annotations.Nullable;
-import java.time.Clock;
-import java.util.Optional;
 import dev.weir.core.Scratch;
-import dev.weir.lake.catalog.log.LogListing;
-import dev.weir.lake.catalog.log.LogFolder;
-import java.util.List;
 import dev.weir.lake.catalog.log.LogDamageException;
+import dev.weir.lake.catalog.log.LogFolder;
+import dev.weir.lake.catalog.log.LogListing;
+import dev.weir.lake.catalog.log.LogPosition;
+import java.nio.file.Files;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** Replays the log into a replica, and compares a catalog with that. It changes neither. */
 final class CatalogAudit implements AutoCloseable {
   private final LogFolder folder;
@@ -49,7 +50,11 @@ final class CatalogAudit implements AutoCloseable {
         catalog.beginSnapshot();
         catalog.requireIntact();
         compare(catalog);
-      } catch (CatalogDamageException e) { problem = e.problem(); isCurrent = false; discardReplica(); }
+      } catch (CatalogDamageException e) {
+        problem = e.problem();
+        isCurrent = false;
+        discardReplica();
+      }
     }
     if (problem != null && replica == null && logDamage.isEmpty()) {
       var unused = replay(Long.MAX_VALUE);
@@ -79,7 +84,9 @@ final class CatalogAudit implements AutoCloseable {
       return;
     }
     if (!isCurrent || !entries.continues(logged.position())) {
-      isOfAnotherLake = logged.position().entry() > 0 && !CatalogSchema.id(catalog).equals(CatalogSchema.id(logged.database()));
+      isOfAnotherLake =
+          logged.position().entry() > 0
+              && !CatalogSchema.id(catalog).equals(CatalogSchema.id(logged.database()));
       if (isCurrent) {
         logDamage.add(LogFolder.lacks(logged.position().entry() + 1, last));
       }
@@ -102,7 +109,7 @@ final class CatalogAudit implements AutoCloseable {
   }
 
   private @Nullable CatalogReplica replay(long last) {
-    
+
     listing.gap().ifPresent(logDamage::add);
     logDamage.addAll(folder.verify(listing.without(listing.obsolete()).files()));
     if (logDamage.isEmpty()) {
@@ -150,7 +157,16 @@ final class CatalogAudit implements AutoCloseable {
     return Optional.ofNullable(replica).filter(unused -> logDamage.isEmpty());
   }
 
-  private void discardReplica() { if (replica != null) { replica.close(); replica = null; } }
+  private void discardReplica() {
+    if (replica != null) {
+      replica.close();
+      replica = null;
+    }
+  }
 
-  @Override public void close() { discardReplica(); scratch.close(); }
+  @Override
+  public void close() {
+    discardReplica();
+    scratch.close();
+  }
 }

@@ -1,8 +1,8 @@
 package dev.weir.lake.catalog.database;
 
-import java.util.List;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 
 /** Hides what differs between the databases that can hold a catalog, SQLite and PostgreSQL. */
 interface CatalogBackend {
@@ -42,7 +42,6 @@ interface CatalogBackend {
 
   /** Tells whether a table or a column was not as the statement expected. */
   boolean isSchemaMismatch(SQLException failure);
-
 
   /** Tells whether the database found its own files broken. */
   boolean isCorrupt(SQLException failure);

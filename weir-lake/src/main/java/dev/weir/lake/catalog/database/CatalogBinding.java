@@ -1,18 +1,19 @@
 package dev.weir.lake.catalog.database;
 
-import dev.weir.lake.catalog.log.LogFolder;
-import java.nio.file.attribute.BasicFileAttributes;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.Optional;
+
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
 import dev.weir.core.input.LakeFolders;
+import dev.weir.lake.catalog.log.LogFolder;
 import dev.weir.lake.store.BucketStorage;
 import dev.weir.lake.store.DurableFiles;
 import dev.weir.lake.store.LakeStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +26,7 @@ public final class CatalogBinding {
 
   static final String WORK = "work";
 
- static final String RELOCATE = "weir relocate";
+  static final String RELOCATE = "weir relocate";
   static final String TAKE_OVER =
       " If this one is to take the other's place: " + RELOCATE + " --take-over";
 
@@ -47,7 +48,7 @@ public final class CatalogBinding {
     this.storage = storage;
     this.database = database;
     this.migration = new CatalogMigration(database);
- this.file = server == null ? sqliteFile() : Optional.empty();
+    this.file = server == null ? sqliteFile() : Optional.empty();
     this.remote =
         storage instanceof BucketStorage bucket
             ? new BucketBinding(bucket, database, () -> server == null ? root.toString() : markOf())
@@ -81,11 +82,14 @@ public final class CatalogBinding {
     String mark = remote == null ? markAt(root) : remote.lastMark();
     Runnable requireOwner =
         () -> {
-          if (!mark.equals(remote == null ? markAt(root) : remote.readMark()) || (server == null && !file.equals(sqliteFile()))) {
-            throw WeirException.couldNotRun("The lake at %s was given another catalog during this command. Run again.", root());
+          if (!mark.equals(remote == null ? markAt(root) : remote.readMark())
+              || (server == null && !file.equals(sqliteFile()))) {
+            throw WeirException.couldNotRun(
+                "The lake at %s was given another catalog during this command. Run again.", root());
           }
         };
-    lease.logTo(new CatalogLog(database, new LogFolder(storage), lease, workFolder(), requireOwner));
+    lease.logTo(
+        new CatalogLog(database, new LogFolder(storage), lease, workFolder(), requireOwner));
   }
 
   private Optional<Object> sqliteFile() {
@@ -97,13 +101,19 @@ public final class CatalogBinding {
     }
   }
 
-  /** Returns the name of the file that should tie the lake to this catalog, if it names no copy of it. */
+  /**
+   * Returns the name of the file that should tie the lake to this catalog, if it names no copy of
+   * it.
+   */
   Optional<String> lostMark() {
     if ((server == null && remote == null) || !recordedRoot().equals(root())) {
       return Optional.empty();
     }
     String found = remote == null ? markAt(root) : remote.readMark();
-    boolean isLost = remote == null ? !found.equals(markOf()) : !found.startsWith(CatalogSchema.id(database) + "\n" + root() + "\n");
+    boolean isLost =
+        remote == null
+            ? !found.equals(markOf())
+            : !found.startsWith(CatalogSchema.id(database) + "\n" + root() + "\n");
     return isLost ? Optional.of(remote == null ? MARK : BucketStorage.MARK) : Optional.empty();
   }
 
@@ -111,8 +121,9 @@ public final class CatalogBinding {
   void refuseOtherPlace() {
     if (server != null && !recordedRoot().equals(root())) {
       throw server.error(
-          ("this catalog belongs to the lake at %s. If that lake has moved here: %s. If this is a copy"
-              + " or another lake, remove 'catalog' or name an empty database or schema, and run this again.")
+          ("this catalog belongs to the lake at %s. If that lake has moved here: %s. If this is a"
+               + " copy or another lake, remove 'catalog' or name an empty database or schema, and"
+               + " run this again.")
               .formatted(recordedRoot(), RELOCATE));
     }
   }
@@ -156,8 +167,6 @@ public final class CatalogBinding {
       remote.claim();
     }
   }
-
-  
 
   /** Refuses to take a server's catalog from a lake that may still use it. */
   public void refuseShared() {
@@ -212,7 +221,8 @@ public final class CatalogBinding {
     String owner = CatalogSchema.root(database);
     if (owner.equals(root.toString()) && Files.exists(root.resolve(LogFolder.NAME))) {
       throw server.error(
-          "%s is missing or does not name this catalog. If this is the lake's catalog: %s".formatted(root.resolve(MARK), CatalogDamageException.REPAIR));
+          "%s is missing or does not name this catalog. If this is the lake's catalog: %s"
+              .formatted(root.resolve(MARK), CatalogDamageException.REPAIR));
     }
     throw server.error(
         owner.equals(root.toString()) && !CatalogOpener.isLake(root)

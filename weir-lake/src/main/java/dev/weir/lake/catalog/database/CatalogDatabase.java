@@ -1,12 +1,11 @@
 package dev.weir.lake.catalog.database;
 
-import dev.weir.core.sql.Sql;
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.weir.core.ExitCode;
 import dev.weir.core.Json;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.result.Outcome;
+import dev.weir.core.sql.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -106,7 +106,13 @@ public final class CatalogDatabase implements AutoCloseable {
       try {
         execute(connection, "ROLLBACK");
       } catch (SQLException rolledBackAlready) {
-        e.addSuppressed(rolledBackAlready); } throw e; } finally { inTransaction = false; } }
+        e.addSuppressed(rolledBackAlready);
+      }
+      throw e;
+    } finally {
+      inTransaction = false;
+    }
+  }
 
   /** Starts or stops noting every change for the catalog log. */
   void setRecording(boolean isOn) {
@@ -152,7 +158,10 @@ public final class CatalogDatabase implements AutoCloseable {
 
   /** Returns the number of rows changed. */
   public int update(String sql, @Nullable Object... parameters) {
-    return change(sql, List.of(Arrays.asList(parameters)), statement -> bind(statement, parameters).executeUpdate());
+    return change(
+        sql,
+        List.of(Arrays.asList(parameters)),
+        statement -> bind(statement, parameters).executeUpdate());
   }
 
   private interface Change {
@@ -199,12 +208,15 @@ public final class CatalogDatabase implements AutoCloseable {
   public <T> int updateEach(String sql, Collection<T> items, Function<T, List<?>> parameters) {
     // The function is called once for each item, because it may count.
     List<List<?>> rows = items.stream().<List<?>>map(parameters).toList();
-    return change(sql, rows, statement -> {
-      for (List<?> row : rows) {
-        bind(statement, row.toArray()).addBatch();
-      }
-      return Arrays.stream(statement.executeBatch()).sum();
-    });
+    return change(
+        sql,
+        rows,
+        statement -> {
+          for (List<?> row : rows) {
+            bind(statement, row.toArray()).addBatch();
+          }
+          return Arrays.stream(statement.executeBatch()).sum();
+        });
   }
 
   public <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) {
@@ -231,7 +243,8 @@ public final class CatalogDatabase implements AutoCloseable {
 
   /** Reads the row of a table that always has exactly one. */
   <T> T only(String sql, RowReader<T> reader) {
-    return first(sql, reader).orElseThrow(() -> new CatalogDamageException(backend.name(), "has lost a row", null));
+    return first(sql, reader)
+        .orElseThrow(() -> new CatalogDamageException(backend.name(), "has lost a row", null));
   }
 
   /** Returns the first column of the first row, if there is a row and that value is not null. */
@@ -318,8 +331,11 @@ public final class CatalogDatabase implements AutoCloseable {
       return new CatalogDamageException(backend.name(), "is corrupt", e);
     }
     if (backend.isSchemaMismatch(e)) {
-      String problem = "does not have the tables of lake format %s, so another program has changed them or another build of Weir made them (%s)";
-      return new CatalogDamageException(backend.name(), problem.formatted(CatalogSchema.FORMAT_VERSION, backend.explain(e)), e);
+      String problem =
+          "does not have the tables of lake format %s, so another program has changed them or"
+              + " another build of Weir made them (%s)";
+      return new CatalogDamageException(
+          backend.name(), problem.formatted(CatalogSchema.FORMAT_VERSION, backend.explain(e)), e);
     }
     return new WeirException(
         ExitCode.COULD_NOT_RUN, "Cannot use " + backend.name() + ": " + backend.explain(e), e);

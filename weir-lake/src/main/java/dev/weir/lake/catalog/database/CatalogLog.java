@@ -1,24 +1,26 @@
 package dev.weir.lake.catalog.database;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.weir.core.ExitCode;
+import dev.weir.core.Scratch;
+import dev.weir.core.WeirException;
+import dev.weir.lake.catalog.log.LogDamageException;
+import dev.weir.lake.catalog.log.LogFile;
+import dev.weir.lake.catalog.log.LogFolder;
+import dev.weir.lake.catalog.log.LogLines;
+import dev.weir.lake.catalog.log.LogListing;
+import dev.weir.lake.catalog.log.LogPosition;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import dev.weir.core.ExitCode;
-import dev.weir.lake.catalog.log.LogLines;
-import java.util.ArrayList;
-import java.util.Optional;
-import dev.weir.lake.catalog.log.LogFile;
-import dev.weir.core.WeirException;
-import java.util.List;
-import dev.weir.lake.catalog.log.LogDamageException;
 import java.io.Writer;
-import java.util.function.Consumer;
-import dev.weir.lake.catalog.log.LogPosition;
-import dev.weir.core.Scratch;
-import java.util.function.Function;
-import dev.weir.lake.catalog.log.LogListing;
 import java.nio.file.Path;
-import dev.weir.lake.catalog.log.LogFolder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
 /**
  * Keeps the log's files up with the catalog, for the holder of the lock.
  *
@@ -41,7 +43,8 @@ final class CatalogLog {
    * @param work a folder for drafts, on the disk of the lake's folder
    * @param requireOwner throws if the lake has been given another catalog
    */
-  CatalogLog(CatalogDatabase database, LogFolder folder, Lease lease, Path work, Runnable requireOwner) {
+  CatalogLog(
+      CatalogDatabase database, LogFolder folder, Lease lease, Path work, Runnable requireOwner) {
     this.database = database;
     this.entries = new LogEntries(database);
     this.folder = folder;
@@ -86,7 +89,8 @@ final class CatalogLog {
             // The draft is written first, so that a full disk stops the commit.
             if (hasPending()) {
               entries.removeBefore(written.entry());
-              drafts.add(draft(written.entry() + 1, scratch, lines -> entries.readAfter(written, lines)));
+              drafts.add(
+                  draft(written.entry() + 1, scratch, lines -> entries.readAfter(written, lines)));
               requireOwner.run();
             }
           });
@@ -112,7 +116,8 @@ final class CatalogLog {
     listing = listing.with(draft.file());
   }
 
-  private LogFolder.Draft draft(long first, Scratch scratch, Function<Consumer<String>, LogPosition> content) {
+  private LogFolder.Draft draft(
+      long first, Scratch scratch, Function<Consumer<String>, LogPosition> content) {
     return folder.draft(
         first,
         scratch.newFile("log"),
@@ -204,7 +209,8 @@ final class CatalogLog {
     checkpointCatalog();
     List<LogFile> left = folder.list().obsolete();
     if (!left.isEmpty()) {
-      throw WeirException.couldNotRun("Cannot delete %s/%s.", folder.storage().root(), left.get(0).path());
+      throw WeirException.couldNotRun(
+          "Cannot delete %s/%s.", folder.storage().root(), left.get(0).path());
     }
     database.vacuum();
   }

@@ -1,14 +1,13 @@
 package dev.weir.lake.catalog.database;
 
-import java.util.stream.Stream;
-import dev.weir.lake.catalog.log.LogFolder;
-import dev.weir.lake.catalog.log.LogPosition;
 import static dev.weir.lake.catalog.database.CatalogBinding.MARK;
 import static dev.weir.lake.catalog.database.CatalogBinding.SQLITE;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Node;
 import dev.weir.core.settings.Settings;
+import dev.weir.lake.catalog.log.LogFolder;
+import dev.weir.lake.catalog.log.LogPosition;
 import dev.weir.lake.store.BucketStorage;
 import dev.weir.lake.store.FolderStorage;
 import dev.weir.lake.store.LakeStorage;
@@ -17,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Connects to a lake's catalog or creates it, and refuses the catalog of another lake. */
@@ -75,7 +75,10 @@ public final class CatalogOpener {
   }
 
   private Optional<CatalogBinding> open(Consumer<CatalogBinding> verification) {
-    if (server == null && !isLake(root)) { refuseLostInBucket(); return Optional.empty(); }
+    if (server == null && !isLake(root)) {
+      refuseLostInBucket();
+      return Optional.empty();
+    }
     // These come before the snapshot, because another run may be writing to the lake just now.
     boolean hasData = hasData();
     Optional<LogPosition> head = logHead();
@@ -87,14 +90,16 @@ public final class CatalogOpener {
           database.beginSnapshot();
           if (!CatalogSchema.exists(database)) {
             refuseEmpty(database.backend().name(), hasData);
-            database.close(); refuseLostInBucket(); return Optional.empty();
+            database.close();
+            refuseLostInBucket();
+            return Optional.empty();
           }
           if (binding.migration().isOvertaken()) {
             database.close();
             return open(verification);
           }
           verification.accept(binding);
- refuseBehind(database, head);
+          refuseBehind(database, head);
           return Optional.of(binding);
         });
   }
@@ -125,8 +130,8 @@ public final class CatalogOpener {
             }
           }
           copy.verify();
- refuseBehind(database, head);
- return copy;
+          refuseBehind(database, head);
+          return copy;
         });
   }
 
@@ -152,7 +157,8 @@ public final class CatalogOpener {
 
   private static void refuseBehind(CatalogDatabase database, Optional<LogPosition> head) {
     boolean isFormat1 = CatalogSchema.version(database) == 1;
-    if (head.filter(end -> isFormat1 ? end.entry() > 0 : new LogEntries(database).isBehind(end)).isPresent()) {
+    if (head.filter(end -> isFormat1 ? end.entry() > 0 : new LogEntries(database).isBehind(end))
+        .isPresent()) {
       throw CatalogDamageException.behind(database);
     }
   }
@@ -172,8 +178,8 @@ public final class CatalogOpener {
                 + " back, or set 'lake' to a new folder. To move the catalog to SQLite: %s",
             root, CatalogDamageException.REPAIR)
         : server.error(
-            ("the lake at %s has its catalog in %s. Remove 'catalog', or set 'lake' to a new folder."
-                + " To move the catalog to PostgreSQL: %s")
+            ("the lake at %s has its catalog in %s. Remove 'catalog', or set 'lake' to a new"
+                    + " folder. To move the catalog to PostgreSQL: %s")
                 .formatted(root, SQLITE, CatalogDamageException.REPAIR));
   }
 
@@ -188,7 +194,9 @@ public final class CatalogOpener {
   private void refuseLostInBucket() {
     boolean hasLog;
     try {
-      hasLog = storage.bucket().isPresent() && new LogFolder(storage).head().filter(head -> head.entry() > 0).isPresent();
+      hasLog =
+          storage.bucket().isPresent()
+              && new LogFolder(storage).head().filter(head -> head.entry() > 0).isPresent();
     } catch (WeirException unreachable) {
       return;
     }
@@ -201,7 +209,9 @@ public final class CatalogOpener {
   }
 
   CatalogBackend backend() {
-    return server == null ? new SqliteBackend(root.resolve(SQLITE)) : new PostgresBackend(server, settings.environment());
+    return server == null
+        ? new SqliteBackend(root.resolve(SQLITE))
+        : new PostgresBackend(server, settings.environment());
   }
 
   private CatalogBinding connect() {
@@ -212,11 +222,13 @@ public final class CatalogOpener {
 
   CatalogBinding connect(CatalogBackend backend) {
     CatalogDatabase database = new CatalogDatabase(backend, settings.engine().clock());
-    return new CatalogBinding(root, backend instanceof SqliteBackend ? null : server, storage, database);
+    return new CatalogBinding(
+        root, backend instanceof SqliteBackend ? null : server, storage, database);
   }
 
   boolean hasData() {
-    return isLake(root) && Stream.of("raw", "tables", LogFolder.NAME).map(root::resolve).anyMatch(Files::exists);
+    return isLake(root)
+        && Stream.of("raw", "tables", LogFolder.NAME).map(root::resolve).anyMatch(Files::exists);
   }
 
   private void refuseEmpty(String catalog, boolean hasData) {

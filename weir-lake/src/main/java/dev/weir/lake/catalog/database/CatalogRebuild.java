@@ -1,18 +1,20 @@
 package dev.weir.lake.catalog.database;
 
-import java.io.IOException;
-import dev.weir.core.WeirException;
-import java.util.stream.Stream;
-import dev.weir.core.input.LakeFolders;
 import static java.util.Objects.requireNonNull;
-import dev.weir.core.Scratch;
-import dev.weir.lake.store.DurableFiles;
-import java.nio.file.Files;
-import dev.weir.core.engine.EngineSettings;
+
 import dev.weir.core.Progress;
-import org.jspecify.annotations.Nullable;
-import java.time.Clock;
+import dev.weir.core.Scratch;
+import dev.weir.core.WeirException;
+import dev.weir.core.engine.EngineSettings;
+import dev.weir.core.input.LakeFolders;
+import dev.weir.lake.store.DurableFiles;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Holds the lock of a catalog, if enough of it is left to have one, and replaces its rows. */
 final class CatalogRebuild implements AutoCloseable {
   private final CatalogOpener opener;
@@ -30,7 +32,8 @@ final class CatalogRebuild implements AutoCloseable {
     this.clock = clock;
   }
 
-  static CatalogRebuild lock(CatalogOpener opener, CatalogBackend backend, Path root, EngineSettings settings) {
+  static CatalogRebuild lock(
+      CatalogOpener opener, CatalogBackend backend, Path root, EngineSettings settings) {
     CatalogRebuild held = new CatalogRebuild(opener, backend, root, settings.clock());
     try {
       held.lock(settings.progress());
@@ -108,7 +111,8 @@ final class CatalogRebuild implements AutoCloseable {
         () -> {
           database.number(backend.lockOut());
           if (wasEmpty && CatalogSchema.exists(database)) {
-            throw WeirException.couldNotRun("Another command has just filled " + backend.name() + ". Run this again.");
+            throw WeirException.couldNotRun(
+                "Another command has just filled " + backend.name() + ". Run this again.");
           }
           fill(database, replica, isCurrent);
           binding().markFolder();
@@ -122,13 +126,16 @@ final class CatalogRebuild implements AutoCloseable {
       }
     } catch (CatalogDamageException e) {
       throw WeirException.badData(
-          "Cannot rebuild %s in place: it %s. Name an empty database or schema under 'catalog', and run this again.", backend.name(), e.problem());
+          "Cannot rebuild %s in place: it %s. Name an empty database or schema under 'catalog', and"
+              + " run this again.",
+          backend.name(), e.problem());
     }
   }
 
   private static void fill(CatalogDatabase database, CatalogReplica replica, boolean isCurrent) {
     CatalogSchema.createMissing(database);
-    CatalogTables.all(replica.database()).forEach(table -> CatalogTables.copy(table, replica.database(), database));
+    CatalogTables.all(replica.database())
+        .forEach(table -> CatalogTables.copy(table, replica.database(), database));
     if (!isCurrent) {
       LogEntries entries = new LogEntries(database);
       entries.removeBefore(Long.MAX_VALUE);

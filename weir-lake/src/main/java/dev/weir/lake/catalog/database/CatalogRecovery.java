@@ -1,20 +1,21 @@
 package dev.weir.lake.catalog.database;
 
 import dev.weir.core.Names;
-import dev.weir.lake.catalog.log.LogFolder;
-import java.util.stream.Collectors;
-import dev.weir.core.input.LakeFolders;
 import dev.weir.core.Plural;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import dev.weir.lake.store.LakeStorage;
-import dev.weir.core.settings.Settings;
-import java.util.Optional;
 import dev.weir.core.Scratch;
-import java.nio.file.Path;
-import dev.weir.core.config.Node;
 import dev.weir.core.WeirException;
+import dev.weir.core.config.Node;
+import dev.weir.core.input.LakeFolders;
+import dev.weir.core.settings.Settings;
+import dev.weir.lake.catalog.log.LogFolder;
+import dev.weir.lake.store.LakeStorage;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Checks a catalog and its log against each other, and restores the one that is damaged from the
  * other. A move between SQLite and PostgreSQL is the rebuilding of a catalog that is not there.
@@ -49,14 +50,19 @@ public final class CatalogRecovery implements AutoCloseable {
   /** Tells whether a run has written to this lake. */
   public boolean hasLake() {
     return opener.hasData()
-        || storage.bucket().filter(bucket -> CatalogOpener.isLake(root) || bucket.anyObject().isPresent()).isPresent();
+        || storage
+            .bucket()
+            .filter(bucket -> CatalogOpener.isLake(root) || bucket.anyObject().isPresent())
+            .isPresent();
   }
 
   /** Takes no lock, and so looks again if a run has changed the log under it. */
   public CatalogReport check() {
     for (int attempt = 1; ; attempt++) {
       try (CatalogAudit audit = audit(opener.backend())) {
-        if (audit.logDamage().isEmpty() || attempt == ATTEMPTS || (attempt > 1 && new LogFolder(storage).list().equals(audit.listing()))) {
+        if (audit.logDamage().isEmpty()
+            || attempt == ATTEMPTS
+            || (attempt > 1 && new LogFolder(storage).list().equals(audit.listing()))) {
           return report(audit);
         }
       }
@@ -65,12 +71,14 @@ public final class CatalogRecovery implements AutoCloseable {
 
   private CatalogAudit audit(CatalogBackend backend) {
     settings.engine().progress().step("Comparing the catalog with its log");
-    CatalogAudit audit = CatalogAudit.of(backend, new LogFolder(storage), settings.engine().clock());
+    CatalogAudit audit =
+        CatalogAudit.of(backend, new LogFolder(storage), settings.engine().clock());
     if (audit.isOfAnotherLake()) {
       audit.close();
       throw WeirException.invalid(
           "The lake at %s is not the one of %s. Correct 'lake' or 'catalog' in weir.yml. To give"
-              + " this lake a new catalog, move that one away or name an empty database, and then: %s",
+              + " this lake a new catalog, move that one away or name an empty database, and then:"
+              + " %s",
           storage.root(), backend.name(), CatalogDamageException.REPAIR);
     }
     return audit;
@@ -81,21 +89,31 @@ public final class CatalogRecovery implements AutoCloseable {
     String path = server == null ? LakeFolders.CATALOG : "catalog";
     if (opener.hasOtherKind()) {
       String other = server == null ? LakeFolders.CATALOG_MARK : LakeFolders.CATALOG;
-      findings.add(new CatalogReport.Finding(other, "belongs to another catalog than the one that weir.yml names"));
+      findings.add(
+          new CatalogReport.Finding(
+              other, "belongs to another catalog than the one that weir.yml names"));
     }
     audit.problem().ifPresent(problem -> findings.add(new CatalogReport.Finding(path, problem)));
     if (findings.isEmpty()) {
       CatalogBinding binding = opener.connect(opener.backend());
-      try (CatalogDatabase unused = binding.database()) {
-        lostMark(binding, audit).ifPresent(mark -> findings.add(new CatalogReport.Finding(mark, "is missing or was changed")));
+      try {
+        lostMark(binding, audit)
+            .ifPresent(
+                mark -> findings.add(new CatalogReport.Finding(mark, "is missing or was changed")));
+      } finally {
+        binding.database().close();
       }
     }
     boolean isUsable = findings.isEmpty();
-    audit.logDamage().forEach(damage -> findings.add(new CatalogReport.Finding(damage.path(), damage.problem())));
+    audit
+        .logDamage()
+        .forEach(
+            damage -> findings.add(new CatalogReport.Finding(damage.path(), damage.problem())));
     if (audit.lacksHead()) {
       findings.add(new CatalogReport.Finding(LogFolder.HEAD, "is missing or was changed"));
     }
-    return new CatalogReport(findings, isUsable, audit.listing().files().size(), audit.listing().bytes());
+    return new CatalogReport(
+        findings, isUsable, audit.listing().files().size(), audit.listing().bytes());
   }
 
   /** Only the log proves that a lake without its mark is this catalog's. */
@@ -124,7 +142,8 @@ public final class CatalogRecovery implements AutoCloseable {
         settings.engine().progress().step("Rebuilding the catalog");
         target.fillFrom(replica, audit.isCurrent(), moves);
         describe(backend, audit, replica.database(), moves);
-        return new Result(done, true, !CatalogSchema.root(replica.database()).equals(storage.root()));
+        return new Result(
+            done, true, !CatalogSchema.root(replica.database()).equals(storage.root()));
       }
     }
   }
@@ -165,30 +184,50 @@ public final class CatalogRecovery implements AutoCloseable {
     String damage =
         audit.logDamage().isEmpty()
             ? "The lake has no " + LogFolder.NAME + " yet."
-            : audit.logDamage().stream().map(WeirException::getMessage).limit(5).collect(Collectors.joining(" "));
+            : audit.logDamage().stream()
+                .map(WeirException::getMessage)
+                .limit(5)
+                .collect(Collectors.joining(" "));
     String advice =
         server == null && opener.hasOtherKind()
-            ? "Put 'catalog' back in weir.yml, run " + CatalogDamageException.REPAIR + ", and then remove it again."
+            ? "Put 'catalog' back in weir.yml, run "
+                + CatalogDamageException.REPAIR
+                + ", and then remove it again."
             : "Restore the catalog or " + LogFolder.NAME + " from a backup, and run this again.";
     return WeirException.badData(
         "Cannot rebuild %s, which %s: %s Nothing was changed. %s",
         backend.name(), audit.problem().orElse("is not this lake's yet"), damage, advice);
   }
 
-  private void describe(CatalogBackend backend, CatalogAudit audit, CatalogDatabase rebuilt, boolean moves) {
+  private void describe(
+      CatalogBackend backend, CatalogAudit audit, CatalogDatabase rebuilt, boolean moves) {
     long release = rebuilt.number("SELECT max(release) FROM weir_releases");
-    String has = "It has " + Plural.of(rebuilt.number("SELECT count(*) FROM weir_deliveries"), "delivery") + ", and " + (release == 0 ? "no release yet." : "its latest release is " + release + ".");
+    String has =
+        "It has "
+            + Plural.of(rebuilt.number("SELECT count(*) FROM weir_deliveries"), "delivery")
+            + ", and "
+            + (release == 0 ? "no release yet." : "its latest release is " + release + ".");
     if (moves) {
       done.add("Moved the catalog to " + (server == null ? "SQLite" : "PostgreSQL") + ". " + has);
     } else {
-      done.add("Rebuilt " + backend.name() + " from the lake's files, because it " + audit.problem().orElseThrow() + ". " + has);
+      done.add(
+          "Rebuilt "
+              + backend.name()
+              + " from the lake's files, because it "
+              + audit.problem().orElseThrow()
+              + ". "
+              + has);
     }
     if (audit.lacksHead() && !audit.isCurrent()) {
-      done.add(LogFolder.HEAD + " was lost too, so Weir cannot tell whether the log had later files.");
+      done.add(
+          LogFolder.HEAD + " was lost too, so Weir cannot tell whether the log had later files.");
     }
     List<String> others = new LoggedPointers(rebuilt, storage).others();
     if (!others.isEmpty() && !audit.isCurrent()) {
-      done.add("The tables of other tools are as they were when Weir last logged them: " + Names.list(others) + ".");
+      done.add(
+          "The tables of other tools are as they were when Weir last logged them: "
+              + Names.list(others)
+              + ".");
     }
   }
 

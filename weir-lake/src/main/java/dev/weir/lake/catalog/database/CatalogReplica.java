@@ -1,20 +1,21 @@
 package dev.weir.lake.catalog.database;
 
-import java.util.function.Consumer;
-import java.util.ArrayList;
-import dev.weir.lake.catalog.log.LogDamageException;
-import java.io.StringReader;
 import dev.weir.core.input.LakeFolders;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import java.time.Clock;
-import dev.weir.lake.catalog.log.LogPosition;
-import dev.weir.lake.catalog.log.LogLines;
-import java.nio.file.Path;
+import dev.weir.lake.catalog.log.LogDamageException;
 import dev.weir.lake.catalog.log.LogFile;
 import dev.weir.lake.catalog.log.LogFolder;
-import java.util.List;
+import dev.weir.lake.catalog.log.LogLines;
+import dev.weir.lake.catalog.log.LogPosition;
+import java.io.IOException;
 import java.io.Reader;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** A private SQLite catalog that is built by replaying the log. */
 final class CatalogReplica implements AutoCloseable {
   private static final int ROWS_AT_ONCE = 500;
@@ -57,7 +58,10 @@ final class CatalogReplica implements AutoCloseable {
           try {
             replay(new StringReader(lines), LakeFolders.CATALOG, Long.MAX_VALUE);
           } catch (IOException | LogDamageException e) {
-            throw new CatalogDamageException(entries.database().backend().name(), "has an entry for the log that cannot be read", e);
+            throw new CatalogDamageException(
+                entries.database().backend().name(),
+                "has an entry for the log that cannot be read",
+                e);
           }
         };
     database.transaction(() -> entries.readAfter(position, replay));
@@ -91,7 +95,8 @@ final class CatalogReplica implements AutoCloseable {
       isWanted = next.entry() > position.entry() && next.entry() <= last;
       if (isWanted) {
         if (!after.equals(position.id())) {
-          throw new LogDamageException(path, "was written by another copy of the catalog than the file before it");
+          throw new LogDamageException(
+              path, "was written by another copy of the catalog than the file before it");
         }
         position = next;
       }
@@ -122,7 +127,8 @@ final class CatalogReplica implements AutoCloseable {
         try {
           database.updateEach(sql, rows, row -> row);
         } catch (CatalogDamageException e) {
-          throw new LogDamageException(path, "has a statement that does not fit the catalog's tables");
+          throw new LogDamageException(
+              path, "has a statement that does not fit the catalog's tables");
         }
         rows.clear();
       }

@@ -1,6 +1,7 @@
 package dev.weir.lake.catalog.database;
 
 import java.util.List;
+
 /**
  * Says what is wrong with a lake's catalog and with its log.
  *

@@ -1,9 +1,8 @@
 package dev.weir.lake.catalog.database;
 
+import dev.weir.core.WeirException;
 import dev.weir.core.sql.Sql;
 import java.util.List;
-import dev.weir.core.WeirException;
-import java.util.Arrays;
 import java.util.UUID;
 
 /** Creates Weir's tables in a new catalog, and reads the lake's id, root and format version. */
@@ -124,7 +123,9 @@ final class CatalogSchema {
   static void createMissing(CatalogDatabase database) {
     List<String> first = List.of((ICEBERG_TABLES + inDialect(TABLES, database)).split(";", -1));
     for (String sql : Sql.concat(first, new CatalogMigration(database).statements())) {
-      database.update(sql.replace(" TABLE weir_", " TABLE IF NOT EXISTS weir_").replace(" INDEX weir_", " INDEX IF NOT EXISTS weir_"));
+      database.update(
+          sql.replace(" TABLE weir_", " TABLE IF NOT EXISTS weir_")
+              .replace(" INDEX weir_", " INDEX IF NOT EXISTS weir_"));
     }
     if (database.number("SELECT count(*) FROM weir_lock") == 0) {
       database.insert("weir_lock", "", 0, 0, "", 0);
@@ -153,9 +154,11 @@ final class CatalogSchema {
 
   /** Refuses a lake that this code would misread. */
   static void verifyVersion(CatalogDatabase database, String root) {
-    verifyVersion(version(database), "The lake at " + root); }
+    verifyVersion(version(database), "The lake at " + root);
+  }
 
- static void verifyVersion(long version, String subject) { if (version > FORMAT_VERSION) {
+  static void verifyVersion(long version, String subject) {
+    if (version > FORMAT_VERSION) {
       throw WeirException.couldNotRun(
           "%s has format version %s, and this Weir reads versions up to %s. Use a newer Weir."
               .formatted(subject, version, FORMAT_VERSION));

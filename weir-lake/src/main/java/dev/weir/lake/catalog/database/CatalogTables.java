@@ -1,21 +1,25 @@
 package dev.weir.lake.catalog.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.core.Lists;
-import java.security.MessageDigest;
-import dev.weir.lake.store.FileHashes;
-import dev.weir.lake.catalog.log.LogLines;
-import java.util.ArrayList;
 import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.log.LogLines;
+import dev.weir.lake.store.FileHashes;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.nio.ByteBuffer;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Consumer;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Names the catalog's tables, and reads, copies and compares their rows without knowing them. */
 final class CatalogTables {
-  /** Other engines write to these too. Only their rows under Weir's catalog name are Weir's care. */
+  /**
+   * Other engines write to these too. Only their rows under Weir's catalog name are Weir's care.
+   */
   static final List<String> ICEBERG = List.of("iceberg_tables", "iceberg_namespace_properties");
 
   private static final String OWN_NAME = " WHERE catalog_name = 'weir'";
@@ -45,10 +49,15 @@ final class CatalogTables {
         "SELECT * FROM " + table + which,
         row -> {
           List<@Nullable Object> values = new ArrayList<>();
-          for (int column = 1, count = row.getMetaData().getColumnCount(); column <= count; column++) {
+          for (int column = 1, count = row.getMetaData().getColumnCount();
+              column <= count;
+              column++) {
             Object value = row.getObject(column);
             // Only a damaged catalog has a value of another type.
-            values.add(value == null || value instanceof Long || value instanceof Integer ? value : row.getString(column));
+            values.add(
+                value == null || value instanceof Long || value instanceof Integer
+                    ? value
+                    : row.getString(column));
           }
           rows.accept(values);
         });
@@ -101,7 +110,10 @@ final class CatalogTables {
     read(
         database,
         table,
-        values -> sum.addAndGet(ByteBuffer.wrap(sha256.digest(LogLines.parameters(values).getBytes(UTF_8))).getLong()));
+        values ->
+            sum.addAndGet(
+                ByteBuffer.wrap(sha256.digest(LogLines.parameters(values).getBytes(UTF_8)))
+                    .getLong()));
     return sum.get();
   }
 

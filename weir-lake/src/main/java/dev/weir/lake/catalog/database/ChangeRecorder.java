@@ -1,14 +1,16 @@
 package dev.weir.lake.catalog.database;
 
-import java.util.HexFormat;
-import java.util.regex.Matcher;
-import dev.weir.lake.store.FileHashes;
-import dev.weir.lake.catalog.log.LogLines;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.lake.catalog.log.LogLines;
 import dev.weir.lake.catalog.log.LogPosition;
-import java.util.Optional;
+import dev.weir.lake.store.FileHashes;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /**
  * Notes each statement that changes the catalog, as an entry of {@code weir_log} in the same
  * transaction. An entry therefore exists exactly if its change does.
@@ -17,7 +19,8 @@ import java.util.regex.Pattern;
  * might find other rows when it is replayed.
  */
 final class ChangeRecorder {
-  private static final Pattern CHANGE = Pattern.compile("\\s*(?:INSERT INTO|UPDATE|DELETE FROM) (\\w+)");
+  private static final Pattern CHANGE =
+      Pattern.compile("\\s*(?:INSERT INTO|UPDATE|DELETE FROM) (\\w+)");
 
   /** A larger transaction takes several entries, which bounds the memory that it needs. */
   private static final int ENTRY_CHARS = 1 << 18;
@@ -40,7 +43,9 @@ final class ChangeRecorder {
   }
 
   static boolean isRecorded(String sql) {
-    String table = target(sql).orElseThrow(() -> new IllegalArgumentException("The catalog log cannot hold: " + sql));
+    String table =
+        target(sql)
+            .orElseThrow(() -> new IllegalArgumentException("The catalog log cannot hold: " + sql));
     return CatalogTables.isOwn(table) || CatalogTables.ICEBERG.contains(table);
   }
 
@@ -71,7 +76,8 @@ final class ChangeRecorder {
     if (mayHaveNewPointers) {
       StringBuilder rows = new StringBuilder();
       CatalogTables.ICEBERG.forEach(table -> CatalogTables.dump(database, table, rows::append));
-      pointers = HexFormat.of().formatHex(FileHashes.sha256().digest(rows.toString().getBytes(UTF_8)));
+      pointers =
+          HexFormat.of().formatHex(FileHashes.sha256().digest(rows.toString().getBytes(UTF_8)));
       if (!pointers.equals(last.pointers())) {
         lines.append(rows);
       }

@@ -1,6 +1,5 @@
 package dev.weir.lake.catalog.database;
 
-import org.jspecify.annotations.Nullable;
 import dev.weir.core.Pause;
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
@@ -11,6 +10,7 @@ import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Locks the lake for one writer. The lease lapses by the database's clock unless it is renewed, so
@@ -28,10 +28,10 @@ public final class Lease implements AutoCloseable {
   private final ScheduledExecutorService heartbeat =
       Executors.newSingleThreadScheduledExecutor(Lease::daemon);
   private long turn;
- private boolean followsCrash;
+  private boolean followsCrash;
 
- /** A private copy of a catalog has no log. */
- private @Nullable CatalogLog log;
+  /** A private copy of a catalog has no log. */
+  private @Nullable CatalogLog log;
 
   private record Holding(String holder, long turn, boolean hasLapsed, boolean hasDied) {}
 

@@ -1,10 +1,11 @@
 package dev.weir.lake.catalog.database;
 
-import java.util.Map;
 import dev.weir.lake.catalog.log.LogLines;
-import java.util.function.Consumer;
 import dev.weir.lake.catalog.log.LogPosition;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+
 /**
  * Reads and writes the table {@code weir_log}. It has the entries that the log's files may lack,
  * and the last one that they have.
@@ -38,7 +39,8 @@ record LogEntries(CatalogDatabase database) {
 
   /** Tells whether the log has an entry that this catalog never made. */
   boolean isBehind(LogPosition end) {
-    return end.entry() > last().position().entry() || idOf(end).filter(id -> !id.equals(end.id())).isPresent();
+    return end.entry() > last().position().entry()
+        || idOf(end).filter(id -> !id.equals(end.id())).isPresent();
   }
 
   /** Tells whether the entries that follow this one are all here. */
@@ -56,7 +58,8 @@ record LogEntries(CatalogDatabase database) {
     while (true) {
       Map<LogPosition, String> page =
           database.map(
-              "SELECT entry, id, lines FROM weir_log WHERE entry > ? ORDER BY entry LIMIT " + ENTRIES_AT_ONCE,
+              "SELECT entry, id, lines FROM weir_log WHERE entry > ? ORDER BY entry LIMIT "
+                  + ENTRIES_AT_ONCE,
               row -> new LogPosition(row.getLong(1), row.getString(2)),
               row -> row.getString(3),
               reached.entry());

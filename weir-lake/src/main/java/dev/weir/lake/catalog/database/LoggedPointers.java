@@ -1,13 +1,15 @@
 package dev.weir.lake.catalog.database;
 
-import dev.weir.core.input.DataFile;
-import dev.weir.core.WeirException;
 import dev.weir.core.Lists;
-import java.util.List;
+import dev.weir.core.WeirException;
+import dev.weir.core.input.DataFile;
 import dev.weir.lake.store.LakeStorage;
+import java.util.List;
+
 /** Compares the pointers to the metadata of Weir's own tables with the lake's files. */
 record LoggedPointers(CatalogDatabase database, LakeStorage storage) {
-  private static final String ROW = " WHERE catalog_name = 'weir' AND table_namespace = ? AND table_name = ?";
+  private static final String ROW =
+      " WHERE catalog_name = 'weir' AND table_namespace = ? AND table_name = ?";
 
   /** The path is within the lake, and so holds wherever the lake was when it was written. */
   private record Pointer(String namespace, String table, String location) {
@@ -25,13 +27,21 @@ record LoggedPointers(CatalogDatabase database, LakeStorage storage) {
 
   /** Only Weir's files have checksums. */
   private List<Pointer> own() {
-    return Lists.filter(all(), pointer -> database.number("SELECT count(*) FROM weir_checksums WHERE path = ?", pointer.path()) > 0);
+    return Lists.filter(
+        all(),
+        pointer ->
+            database.number("SELECT count(*) FROM weir_checksums WHERE path = ?", pointer.path())
+                > 0);
   }
 
   /** Returns the names of the tables that are not Weir's. */
   List<String> others() {
     List<Pointer> own = own();
-    return all().stream().filter(pointer -> !own.contains(pointer)).map(pointer -> pointer.namespace + "." + pointer.table).sorted().toList();
+    return all().stream()
+        .filter(pointer -> !own.contains(pointer))
+        .map(pointer -> pointer.namespace + "." + pointer.table)
+        .sorted()
+        .toList();
   }
 
   private boolean exists(Pointer pointer) {
@@ -44,8 +54,8 @@ record LoggedPointers(CatalogDatabase database, LakeStorage storage) {
       if (!exists(pointer)) {
         throw WeirException.couldNotRun(
             "Cannot use %s: it is newer than the lake's files, which lack %s. Restore the newer"
-                + " files. Or, to go back to what the files hold, delete catalog.db or name an empty"
-                + " database under 'catalog', and then: %s",
+                + " files. Or, to go back to what the files hold, delete catalog.db or name an"
+                + " empty database under 'catalog', and then: %s",
             database.backend().name(), pointer.path(), CatalogDamageException.REPAIR);
       }
     }
@@ -58,12 +68,16 @@ record LoggedPointers(CatalogDatabase database, LakeStorage storage) {
    */
   boolean absorb(CatalogDatabase catalog) {
     List<Pointer> live = new LoggedPointers(catalog, storage).all();
-    List<Pointer> lost = Lists.filter(own(), logged -> live.stream().noneMatch(now -> follows(now, logged)));
+    List<Pointer> lost =
+        Lists.filter(own(), logged -> live.stream().noneMatch(now -> follows(now, logged)));
     CatalogTables.ICEBERG.forEach(table -> CatalogTables.copy(table, catalog, database));
     for (Pointer pointer : lost) {
       database.update("DELETE FROM iceberg_tables" + ROW, pointer.namespace, pointer.table);
       database.update(
-          "INSERT INTO iceberg_tables VALUES ('weir', ?, ?, ?, NULL, 'TABLE')", pointer.namespace, pointer.table, pointer.location);
+          "INSERT INTO iceberg_tables VALUES ('weir', ?, ?, ?, NULL, 'TABLE')",
+          pointer.namespace,
+          pointer.table,
+          pointer.location);
     }
     return lost.isEmpty();
   }
@@ -71,6 +85,7 @@ record LoggedPointers(CatalogDatabase database, LakeStorage storage) {
   private boolean follows(Pointer now, Pointer logged) {
     return now.namespace.equals(logged.namespace)
         && now.table.equals(logged.table)
-        && (now.location.equals(logged.location) || (!now.path().equals(logged.path()) && exists(now)));
+        && (now.location.equals(logged.location)
+            || (!now.path().equals(logged.path()) && exists(now)));
   }
 }

@@ -142,7 +142,6 @@ final class PostgresBackend implements CatalogBackend {
     return String.valueOf(failure.getSQLState()).matches("08003|08006|08007|08S01|57P0[12]|25P03");
   }
 
-
   @Override
   public boolean isCorrupt(SQLException failure) {
     return String.valueOf(failure.getSQLState()).matches("XX00[12]");

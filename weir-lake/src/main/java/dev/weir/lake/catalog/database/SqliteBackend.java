@@ -1,13 +1,13 @@
 package dev.weir.lake.catalog.database;
 
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.util.List;
 import dev.weir.core.Pause;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Properties;
 import org.sqlite.JDBC;
 import org.sqlite.SQLiteErrorCode;
@@ -36,7 +36,8 @@ record SqliteBackend(Path file, String name, boolean isDurable) implements Catal
     return new SqliteBackend(file, "the working file " + file, false);
   }
 
-  @Override public Connection connect() throws SQLException {
+  @Override
+  public Connection connect() throws SQLException {
     return connect("FULL");
   }
 
@@ -123,7 +124,6 @@ record SqliteBackend(Path file, String name, boolean isDurable) implements Catal
         ? "its disk is full or failing: " + failure.getMessage()
         : String.valueOf(failure.getMessage());
   }
-
 
   @Override
   public boolean isCorrupt(SQLException failure) {

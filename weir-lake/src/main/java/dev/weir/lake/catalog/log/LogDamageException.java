@@ -2,6 +2,7 @@ package dev.weir.lake.catalog.log;
 
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
+
 /** Says that the log cannot be read to its end. */
 public final class LogDamageException extends WeirException {
   private final String path;

@@ -1,8 +1,9 @@
 package dev.weir.lake.catalog.log;
 
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Optional;
+
 /**
  * One file of the log, as its name describes it.
  *

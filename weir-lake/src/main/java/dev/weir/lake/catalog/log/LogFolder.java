@@ -1,39 +1,40 @@
 package dev.weir.lake.catalog.log;
 
-import dev.weir.core.Parallel;
-import java.io.OutputStreamWriter;
-import java.util.zip.GZIPOutputStream;
-import java.util.HexFormat;
-import java.io.BufferedWriter;
-import java.util.Map;
-import java.io.InputStreamReader;
-import dev.weir.lake.store.FileHashes;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.security.DigestOutputStream;
-import dev.weir.core.store.ObjectStore;
-import java.security.MessageDigest;
-import java.io.OutputStream;
-import java.util.Comparator;
-import java.util.regex.Matcher;
-import java.io.InputStream;
-import java.util.zip.CRC32C;
-import java.util.ArrayList;
-import dev.weir.lake.store.DurableFiles;
-import java.nio.file.Files;
-import dev.weir.core.WeirException;
-import java.util.stream.Stream;
-import dev.weir.core.input.LakeFolders;
-import java.nio.file.NoSuchFileException;
-import dev.weir.lake.store.LakeStorage;
-import java.io.IOException;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.List;
-import java.io.Reader;
-import java.util.zip.GZIPInputStream;
-import java.util.regex.Pattern;
-import java.io.Writer;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.core.Parallel;
+import dev.weir.core.WeirException;
+import dev.weir.core.input.LakeFolders;
+import dev.weir.core.store.ObjectStore;
+import dev.weir.lake.store.DurableFiles;
+import dev.weir.lake.store.FileHashes;
+import dev.weir.lake.store.LakeStorage;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 
 /** Lists, writes, reads and deletes the files of the log, on a disk or in a bucket. */
 public record LogFolder(LakeStorage storage) {
@@ -61,11 +62,18 @@ public record LogFolder(LakeStorage storage) {
     String folder = location(NAME) + "/";
     List<LogFile> files = new ArrayList<>();
     if (storage.bucket().isPresent()) {
-      storage.bucket().get().list(folder).forEach((at, bytes) -> LogFile.named(at.substring(folder.length()), bytes).ifPresent(files::add));
+      storage
+          .bucket()
+          .get()
+          .list(folder)
+          .forEach(
+              (at, bytes) ->
+                  LogFile.named(at.substring(folder.length()), bytes).ifPresent(files::add));
     } else {
       // A walk of the folder would fail if a run deleted a file meanwhile.
       try (Stream<Path> all = Files.list(Path.of(folder))) {
-        all.map(Path::toFile).forEach(file -> LogFile.named(file.getName(), file.length()).ifPresent(files::add));
+        all.map(Path::toFile)
+            .forEach(file -> LogFile.named(file.getName(), file.length()).ifPresent(files::add));
       } catch (NoSuchFileException none) {
         // The lake is new, or of format 1.
       } catch (IOException e) {
@@ -124,7 +132,9 @@ public record LogFolder(LakeStorage storage) {
     try {
       LogPosition last;
       try (OutputStream file = new DigestOutputStream(Files.newOutputStream(place), digest);
-          Writer out = new BufferedWriter(new OutputStreamWriter(new GZIPOutputStream(file, BUFFER_BYTES), UTF_8))) {
+          Writer out =
+              new BufferedWriter(
+                  new OutputStreamWriter(new GZIPOutputStream(file, BUFFER_BYTES), UTF_8))) {
         last = content.writeTo(out);
       }
       sync(place);
@@ -154,8 +164,6 @@ public record LogFolder(LakeStorage storage) {
     }
   }
 
-  
-
   /** Compares files with their checksums, and returns what is wrong with them. */
   public List<LogDamageException> verify(List<LogFile> files) {
     Map<String, LogDamageException> found = new ConcurrentSkipListMap<>();
@@ -176,7 +184,8 @@ public record LogFolder(LakeStorage storage) {
   public Reader open(LogFile file) throws IOException {
     String location = location(file.path());
     Path local = storage.find(location).orElseThrow(() -> new NoSuchFileException(location));
-    return new InputStreamReader(new GZIPInputStream(Files.newInputStream(local), BUFFER_BYTES), UTF_8);
+    return new InputStreamReader(
+        new GZIPInputStream(Files.newInputStream(local), BUFFER_BYTES), UTF_8);
   }
 
   public void delete(List<LogFile> files) {

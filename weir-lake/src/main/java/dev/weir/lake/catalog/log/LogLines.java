@@ -1,18 +1,19 @@
 package dev.weir.lake.catalog.log;
 
-import dev.weir.core.Json;
-import com.fasterxml.jackson.core.JsonToken;
-import java.util.ArrayList;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonFactory;
-import java.util.List;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.weir.core.Json;
+import java.io.IOException;
 import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Writes and reads the lines of the log, each of which is one JSON value. An object starts a file or
- * an entry, a string is a statement, and a list has the parameters of one run of that statement.
+ * Writes and reads the lines of the log, each of which is one JSON value. An object starts a file
+ * or an entry, a string is a statement, and a list has the parameters of one run of that statement.
  */
 public final class LogLines {
   /** A stored result may be longer than what Jackson reads by default. */
@@ -43,7 +44,13 @@ public final class LogLines {
   }
 
   public static String entry(LogPosition position, String after) {
-    return "{\"entry\":" + position.entry() + ",\"id\":" + Json.compact(position.id()) + ",\"after\":" + Json.compact(after) + "}\n";
+    return "{\"entry\":"
+        + position.entry()
+        + ",\"id\":"
+        + Json.compact(position.id())
+        + ",\"after\":"
+        + Json.compact(after)
+        + "}\n";
   }
 
   public static String statement(String sql) {
@@ -52,7 +59,8 @@ public final class LogLines {
 
   public static String parameters(List<?> values) {
     for (Object value : values) {
-      if (value != null && !(value instanceof String || value instanceof Long || value instanceof Integer)) {
+      if (value != null
+          && !(value instanceof String || value instanceof Long || value instanceof Integer)) {
         throw new IllegalArgumentException("The catalog log cannot hold a " + value.getClass());
       }
     }

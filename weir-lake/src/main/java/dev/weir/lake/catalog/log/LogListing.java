@@ -1,12 +1,13 @@
 package dev.weir.lake.catalog.log;
 
-import java.util.ArrayList;
-import java.util.stream.Stream;
 import dev.weir.core.Lists;
-import java.util.Set;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
 /**
  * The log's files at one moment, and what their names tell.
  *
@@ -66,7 +67,11 @@ public record LogListing(List<LogFile> files, Optional<LogPosition> head) {
     LogFile checkpoint = chain().stream().findFirst().orElse(null);
     return checkpoint == null
         ? List.of()
-        : Lists.filter(files, file -> file.last().entry() < checkpoint.last().entry() || (file.last().equals(checkpoint.last()) && !file.isCheckpoint()));
+        : Lists.filter(
+            files,
+            file ->
+                file.last().entry() < checkpoint.last().entry()
+                    || (file.last().equals(checkpoint.last()) && !file.isCheckpoint()));
   }
 
   /**

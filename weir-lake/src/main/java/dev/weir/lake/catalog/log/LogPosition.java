@@ -2,6 +2,7 @@ package dev.weir.lake.catalog.log;
 
 import java.util.HexFormat;
 import java.util.UUID;
+
 /**
  * Names an entry of the log. Two copies of a catalog that go different ways give their entries the
  * same numbers, but other ids.

@@ -1,9 +1,9 @@
 package dev.weir.lake.catalog.database;
 
-import dev.weir.core.Scratch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Progress;
+import dev.weir.core.Scratch;
 import dev.weir.core.engine.TableName;
 import dev.weir.lake.Lake;
 import dev.weir.lake.LakeOverlay;
@@ -38,7 +38,7 @@ class CatalogMigrationTest {
             + " corrections parts deletes deadlines log decisions generations";
     Stream.of(added.split(" ")).forEach(table -> lake.alterCatalog("DROP TABLE weir_" + table));
     lake.alterCatalog("UPDATE weir_lake SET format_version = 1");
- Scratch.deleteTree(lake.path("catalog-log"));
+    Scratch.deleteTree(lake.path("catalog-log"));
 
     assertThat(lake.ids("orders")).containsExactly(1L);
     try (LakeOverlay overlay = LakeOverlay.of(lake.settings())) {
