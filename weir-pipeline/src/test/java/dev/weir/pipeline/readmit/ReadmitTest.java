@@ -384,4 +384,85 @@ id;day;email;amount
 
     assertThat(project.rows("select * from lines order by 1")).containsExactly("1", "2");
   }
+
+
+  @Test
+  @Tag("slow")
+  void survivesTheRebuildThatACorrectedFileCausesInAMerge() {
+    contract("load: merge\nkey: [id]", 0);
+    project.orders(1, "1,10", "2,-20");
+    project.orders(2, "2,99", "3,30");
+    project.run(0);
+    project.readmit("orders", edited(",2,-20,", ",2,20,")).exits(0).says("(1 superseded)");
+
+    project.orders(2, "3,31");
+    project.run(0);
+
+    holds("1|10", "2|20", "3|31");
+  }
+
+  @Test
+  @Tag("slow")
+  void readsAnAddedSpellingAndFollowsARenamedColumn() {
+    String columns = "from: {files: 'inbox/*/orders.csv'}\nmax_invalid: 9\ncolumns: {id: int, %s}";
+    project.contract("orders", columns.formatted("day: {type: date, parse: iso}"));
+    project.deliver(1, "orders", "id,day", "1,2026-03-01", "2,02.03.2026", "3,never");
+    project.run(0);
+    String spelled = "type: date, parse: [iso, dd.MM.yyyy]";
+    project.contract("orders", columns.formatted("day: {" + spelled + "}"));
+
+    project.readmit("orders").exits(0).says("Readmitted 1 of 2");
+    project.readmit("orders", edited(",never,", ",2026-03-03,")).exits(0);
+    project.contract("orders", columns.formatted("sold: {" + spelled + ", aliases: [day]}"));
+    project.replay("orders").exits(0);
+
+    assertThat(project.rows("select sold from orders order by id"))
+        .containsExactly("2026-03-01", "2026-03-02", "2026-03-03");
+  }
+
+  @Test
+  @Tag("slow")
+  void theWatermarkAndTheViolationsFollow() {
+    contract("watermark: id\npartition_by: [id]\nchecks: [{name: small, holds: amount < 15, on_fail: warn}]", 0);
+    project.orders(1, "1,10", "2,-20");
+    project.run(0);
+
+    project.readmit("orders", edited(",2,-20,", ",2,20,")).exits(0);
+
+    assertThat(project.rows("select id, release from violations.orders__small")).containsExactly("2|2");
+    assertThat(project.status("orders").json().findValue("watermark").asText()).isEqualTo("2");
+    holds("1|10", "2|20");
+  }
+
+  @Test
+  @Tag("slow")
+  void aReadmissionThatFailsAtItsLastStepLeavesNoEntry() {
+    contract("", 0);
+    project.orders(1, "1,10", "2,-20");
+    project.run(0);
+    String csv = edited(",2,-20,", ",2,20,");
+    project.alterCatalog("CREATE TRIGGER stop BEFORE INSERT ON weir_decisions BEGIN SELECT RAISE(ABORT, 'stop'); END");
+
+    project.readmit("orders", csv).exits(3);
+
+    assertThat(project.states("orders")).hasSize(1);
+    assertThat(orders()).containsExactly("1|10");
+    project.alterCatalog("DROP TRIGGER stop");
+    project.readmit("orders", csv).exits(0);
+    holds("1|10", "2|20");
+  }
+
+  @Test
+  @Tag("slow")
+  void worksOnAPostgresCatalog() {
+    project.usePostgres();
+    contract("", 0);
+    project.orders(1, "1,10", "2,-20");
+    project.run(0);
+
+    project.readmit("orders", edited(",2,-20,", ",2,20,")).exits(0);
+
+    holds("1|10", "2|20");
+  }
+
 }
