@@ -385,7 +385,6 @@ id;day;email;amount
     assertThat(project.rows("select * from lines order by 1")).containsExactly("1", "2");
   }
 
-
   @Test
   @Tag("slow")
   void survivesTheRebuildThatACorrectedFileCausesInAMerge() {
@@ -395,10 +394,10 @@ id;day;email;amount
     project.run(0);
     project.readmit("orders", edited(",2,-20,", ",2,20,")).exits(0).says("(1 superseded)");
 
-    project.orders(2, "3,31");
+    project.orders(2, "3,30");
     project.run(0);
 
-    holds("1|10", "2|20", "3|31");
+    holds("1|10", "2|20", "3|30");
   }
 
   @Test
@@ -423,13 +422,18 @@ id;day;email;amount
   @Test
   @Tag("slow")
   void theWatermarkAndTheViolationsFollow() {
-    contract("watermark: id\npartition_by: [id]\nchecks: [{name: small, holds: amount < 15, on_fail: warn}]", 0);
+    contract(
+        "watermark: id\n"
+            + "partition_by: [id]\n"
+            + "checks: [{name: small, holds: amount < 15, on_fail: warn}]",
+        0);
     project.orders(1, "1,10", "2,-20");
     project.run(0);
 
     project.readmit("orders", edited(",2,-20,", ",2,20,")).exits(0);
 
-    assertThat(project.rows("select id, release from violations.orders__small")).containsExactly("2|2");
+    assertThat(project.rows("select id, release from violations.orders__small"))
+        .containsExactly("2|2");
     assertThat(project.status("orders").json().findValue("watermark").asText()).isEqualTo("2");
     holds("1|10", "2|20");
   }
@@ -441,7 +445,9 @@ id;day;email;amount
     project.orders(1, "1,10", "2,-20");
     project.run(0);
     String csv = edited(",2,-20,", ",2,20,");
-    project.alterCatalog("CREATE TRIGGER stop BEFORE INSERT ON weir_decisions BEGIN SELECT RAISE(ABORT, 'stop'); END");
+    project.alterCatalog(
+        "CREATE TRIGGER stop BEFORE INSERT ON weir_decisions BEGIN SELECT RAISE(ABORT, 'stop');"
+            + " END");
 
     project.readmit("orders", csv).exits(3);
 
@@ -465,4 +471,17 @@ id;day;email;amount
     holds("1|10", "2|20");
   }
 
+  @Test
+  @Tag("slow")
+  void aFileThatHasGrownSaysThatItEndsTheCorrections() {
+    contract("", 0);
+    project.orders(1, "1,10", "2,-20");
+    project.run(0);
+    project.readmit("orders", edited(",2,-20,", ",2,20,")).exits(0);
+
+    project.orders(1, "1,10", "2,-20", "3,30");
+
+    project.run(0).says("The corrections that weir readmit made to those records no longer apply.");
+    holds("1|10", "3|30");
+  }
 }

@@ -298,7 +298,12 @@ final class LoadAttempt {
           new LoadFailure(table, delivery, trials.explain(table, verdict), together, orphans));
     }
     String reason =
-        staged.replaced().isEmpty() ? "" : "It replaces " + Names.list(staged.replaced()) + ".";
+        staged.replaced().isEmpty()
+            ? ""
+            : "It replaces "
+                + Names.list(staged.replaced())
+                + "."
+                + setAside.onReplacing(staged.replaced());
     Verdict kept =
         draft(table).violations().keep(acceptances.completed(delivery, verdict), staged.seen());
     passed.put(delivery, delivery.outcome(DeliveryState.PUBLISHED, reason, kept, view.clock()));

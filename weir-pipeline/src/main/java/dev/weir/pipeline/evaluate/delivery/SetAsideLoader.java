@@ -85,6 +85,14 @@ final class SetAsideLoader {
     return block;
   }
 
+  /** Returns a further sentence if corrections go with these deliveries, which another replaces. */
+  String onReplacing(List<Delivery> replaced) {
+    ReadmissionLog log = evaluation.reader().readmissions(replaced.get(0).table());
+    return replaced.stream().allMatch(old -> log.edits(old.id()).isEmpty())
+        ? ""
+        : " The corrections that weir readmit made to those records no longer apply.";
+  }
+
   /** Notes that a delivery's verdict has seen the rows so far, and repeats the readmissions due. */
   Optional<LoadFailure> after(Delivery delivery) {
     Optional.ofNullable(lateRows.get(delivery.table())).ifPresent(LateRowLoader::markReviewed);
