@@ -148,7 +148,10 @@ public record BatchPart(EngineSession session, Batch whole, Relation positions) 
     items.set(
         table.schema().names().indexOf(Rank.COLUMN),
         Sql.ifElse(isBefore, OUTRANKED, Rank.VALUE).as(Rank.COLUMN));
-    return table.rows().isKnownEmpty() ? table : table.with(table.rows().select(items));
+    // Spark cannot look keys up in rows that have a subquery, so they are computed.
+    return table.rows().isKnownEmpty()
+        ? table
+        : table.with(session.materialize(table.rows().select(items)).rows());
   }
 
   /** They are computed, because Spark cannot plan a union of parts that filter by a subquery. */

@@ -423,9 +423,11 @@ id;day;email;amount
   @Tag("slow")
   void theWatermarkAndTheViolationsFollow() {
     contract(
-        "watermark: id\n"
-            + "partition_by: [id]\n"
-            + "checks: [{name: small, holds: amount < 15, on_fail: warn}]",
+"""
+watermark: id
+partition_by: [id]
+checks: [{name: small, holds: amount < 15, on_fail: warn}]
+""",
         0);
     project.orders(1, "1,10", "2,-20");
     project.run(0);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.text.SpreadsheetText;
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -62,7 +63,11 @@ record CellChange(Kind kind, String cause) {
     if (withPlainBreaks(bare).equals(withPlainBreaks(text))) {
       return SAME;
     }
+    if (shown.isText() && bare.length() > text.length() && bare.strip().equals(text.strip())) {
+      return new CellChange(Kind.UNCLEAR, "has gained spaces");
+    }
     if (isGarbled(text, bare)
+        || Normalizer.normalize(text, Normalizer.Form.NFD).equals(bare)
         || (bare.length() >= LONGEST_CELL - 1 && text.startsWith(bare))
         || (isFormulaError(bare) && text.matches("(?s)[-+=@].*"))) {
       return DAMAGED;
@@ -128,7 +133,9 @@ record CellChange(Kind kind, String cause) {
             ? NumberText.readingsWithUnit(text)
             : NumberText.withPoint(text).stream().toList();
     List<BigDecimal> after =
-        shown.isText() ? NumberText.readingsWithUnit(saved) : locale.numbers(saved);
+        shown.isText() || locale.numbers(saved).isEmpty()
+            ? NumberText.readingsWithUnit(saved)
+            : locale.numbers(saved);
     for (BigDecimal old : before) {
       for (BigDecimal now : after) {
         if (old.compareTo(now) == 0) {

@@ -18,6 +18,8 @@ final class NumberText {
       Pattern.compile(
           "[+-]?(?:(?:[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\\.[0-9]*)?|\\.[0-9]+)" + EXPONENT);
   private static final Pattern PLAIN = Pattern.compile("-?[0-9]+(?:\\.[0-9]+)?" + EXPONENT);
+  private static final Pattern SPACED =
+      Pattern.compile("-?[1-9][0-9]{0,2}(?:[\\h'][0-9]{3}){1,12}(?:\\.[0-9]+)?");
   private static final int LONGEST = 80;
 
   /** A spreadsheet keeps so many digits of a number. */
@@ -41,7 +43,8 @@ final class NumberText {
   }
 
   static Optional<BigDecimal> withPoint(String text) {
-    String bare = text.strip();
+    String signed = text.strip().replace('\u2212', '-');
+    String bare = SPACED.matcher(signed).matches() ? signed.replaceAll("[\\h']", "") : signed;
     return bare.length() <= LONGEST && WITH_POINT.matcher(bare).matches()
         ? Optional.of(new BigDecimal(bare.replace(",", "")))
         : Optional.empty();

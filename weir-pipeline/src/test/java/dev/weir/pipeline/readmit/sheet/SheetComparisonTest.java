@@ -222,6 +222,9 @@ class SheetComparisonTest {
           EXCEL_DE | text   | failing  | Łódź                | ?ód? 2                | encoding
           EXCEL_US | text   | sound    | Müller              | MÃ¼ller               | kept
           EXCEL_US | text   | sound    | 'tis                | tis                   | kept
+          EXCEL_US | amount | failing  | -3.00               | (3.00)                | kept
+          CALC_DE  | amount | failing  | -3.00               | 1 234,50              | 1234.5
+          CALC_US  | text   | sound    | a                   | " a"                  | kept
           EXCEL_US | text   | sound    | NA                  | ""                    | kept
           EXCEL_US | text   | failing  | 2026-03-04          | 3/15/2026             | own dates
           EXCEL_US | text   | sound    | =A1                 | #NAME?                | kept
