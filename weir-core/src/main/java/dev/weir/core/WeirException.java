@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.FormatMethod;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -85,6 +86,8 @@ public class WeirException extends RuntimeException {
       why += " does not exist";
     } else if (cause instanceof AccessDeniedException) {
       why = "no permission for " + why;
+    } else if (cause instanceof NotDirectoryException) {
+      why += " is not a folder";
     }
     return new WeirException(ExitCode.COULD_NOT_RUN, "Cannot " + action + ": " + why, cause);
   }

@@ -66,6 +66,10 @@ public record LakePlace(Path folder, @Nullable String bucket, boolean isChosen) 
     if (name.isBlank() || name.contains("://") || root.startsWith(folder)) {
       throw named.expected("a local folder of its own, such as lake");
     }
+    // A shell leaves it alone in --lake=~/trial, and a folder named ~ is dangerous to remove.
+    if (name.equals("~") || name.startsWith("~/")) {
+      throw named.expected("a full path in place of ~");
+    }
     return folder;
   }
 

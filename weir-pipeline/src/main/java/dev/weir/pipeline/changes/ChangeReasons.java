@@ -3,6 +3,7 @@ package dev.weir.pipeline.changes;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.lake.catalog.InputFingerprint;
 import dev.weir.lake.catalog.TableState;
@@ -35,7 +36,12 @@ final class ChangeReasons {
 
   private static List<String> ofDelivered(List<Outcome> outcomes) {
     List<String> paths =
-        outcomes.stream().filter(outcome -> outcome.delivery() != null).map(Outcome::path).toList();
+        outcomes.stream()
+            .filter(outcome -> outcome.delivery() != null)
+            .filter(
+                outcome -> outcome.state() == DeliveryState.PUBLISHED || outcome.state().isOpen())
+            .map(Outcome::path)
+            .toList();
     if (paths.isEmpty()) {
       return List.of();
     }

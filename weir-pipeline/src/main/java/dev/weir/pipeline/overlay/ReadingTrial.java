@@ -21,6 +21,7 @@ import dev.weir.lake.iceberg.TableNamespace;
 import dev.weir.pipeline.cache.BlockedTableCache;
 import dev.weir.pipeline.collect.Collector;
 import dev.weir.pipeline.evaluate.Evaluator;
+import dev.weir.pipeline.evaluate.checks.OrphanFinder;
 import dev.weir.pipeline.evaluate.checks.StoredSchemaCheck;
 import dev.weir.pipeline.plan.CollectResult;
 import dev.weir.pipeline.plan.Planner;
@@ -90,9 +91,14 @@ final class ReadingTrial {
   }
 
   Result run() {
-    StagedRelease staged = evaluate().release();
+    Candidate candidate = evaluate();
+    StagedRelease staged = candidate.release();
     if (staged == null) {
-      return Result.FAILS;
+      // Only other rows can leave those of another table without their parents.
+      boolean losesParents =
+          candidate.update().outcomes().stream()
+              .anyMatch(outcome -> outcome.failed(OrphanFinder.CHECK));
+      return losesParents ? Result.OTHER_ROWS : Result.FAILS;
     }
     TableState read =
         Lists.find(staged.tables(), each -> each.name().equals(state.name())).orElseThrow();

@@ -6,8 +6,10 @@ import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.project.TableSelection;
+import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.result.Verdict;
+import dev.weir.pipeline.evaluate.checks.OrphanFinder;
 import dev.weir.pipeline.evaluate.checks.PublishedRowReview;
 import dev.weir.pipeline.fingerprint.ReadingFingerprint;
 import dev.weir.pipeline.fingerprint.ReadingFingerprint.Match;
@@ -19,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * Finds the delivered tables that need a replay after a planned run: those whose contract no longer
@@ -58,17 +59,47 @@ public final class ReplayFinder {
     if (reasons.isEmpty()) {
       return Optional.empty();
     }
-    Supplier<RunResult> result =
-        () -> {
-          try {
-            return replay.apply(reasons.keySet());
-          } catch (WeirException e) {
-            // What the run would do is known, and a replay that cannot start does not change that.
-            String notice = "The replay would stop with an error: " + e.getMessage();
-            return new RunResult(null, run.after(), List.of(), List.of(notice));
-          }
-        };
-    return Optional.of(new PlannedReplay(reasons, PlannedRelease.of(run.view(), result)));
+    PlannedRelease replayed;
+    do {
+      replayed = PlannedRelease.of(run.view(), () -> attempt(run, reasons.keySet(), replay));
+    } while (addsChildren(replayed, reasons));
+    return Optional.of(new PlannedReplay(reasons, replayed));
+  }
+
+  private static RunResult attempt(
+      PlannedRelease run, Set<String> tables, Function<Set<String>, RunResult> replay) {
+    try {
+      return replay.apply(tables);
+    } catch (WeirException e) {
+      // What the run would do is known, and a replay that cannot start does not change that.
+      String notice = "The replay would stop with an error: " + e.getMessage();
+      return new RunResult(null, run.after(), List.of(), List.of(notice));
+    }
+  }
+
+  /** A replay that takes parents away passes only with the tables that set their orphans aside. */
+  private static boolean addsChildren(PlannedRelease replayed, Map<String, String> reasons) {
+    if (replayed.result().release() != null) {
+      return false;
+    }
+    int known = reasons.size();
+    for (Outcome outcome : replayed.result().outcomes()) {
+      if (outcome.failed(OrphanFinder.CHECK)) {
+        String why =
+            "It refers to " + outcome.table() + ", whose replay would leave rows without a parent.";
+        replayed.view().project().contracts().values().stream()
+            .filter(child -> setsOrphansAside(replayed.view(), child, outcome.table()))
+            .forEach(child -> reasons.putIfAbsent(child.table(), why));
+      }
+    }
+    return reasons.size() > known;
+  }
+
+  private static boolean setsOrphansAside(LakeView view, Contract child, String parent) {
+    return !child.isProduct()
+        && PublishedRowReview.hasDeliveries(view.states().get(child.table()))
+        && child.checks().stream()
+            .anyMatch(check -> check.onFail().setsAside() && OrphanFinder.refersTo(check, parent));
   }
 
   private Optional<String> reason(PlannedRelease run, String table) {

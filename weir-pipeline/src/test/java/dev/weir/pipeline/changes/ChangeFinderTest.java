@@ -161,6 +161,12 @@ class ChangeFinderTest {
   }
 
   @Test
+  void lakeThatDoesNotExistIsNamedAsEmpty() {
+    project.orders(1, "1,10");
+    plan().exits(0).says("PLAN. The lake has no release yet. A run would publish release 1");
+  }
+
+  @Test
   void replayIsShownApartFromTheRun() {
     project.contract("revenue", REVENUE.replace("DIVISOR", "1"));
     project.orders(1, "1,10", "2,-20", "4,30");

@@ -212,6 +212,29 @@ class ReplayFinderTest {
 
   @Tag("slow")
   @Test
+  void replaysWithATableThoseThatWouldLoseTheirParents() {
+    String parent = ORDERS.replace("id: {type: int}", "id: {type: int, checks: [unique]}");
+    project.contract("orders", parent);
+    project.contract(
+        "lines",
+        """
+        from: {files: 'inbox/*/lines.csv'}
+        columns:
+          id: {type: int, checks: [{references: orders.id, on_fail: quarantine, max_failures: 1}]}
+        """);
+    project.deliver(1, "lines", "id", "1", "2");
+    project.run(0);
+    project.contract(
+        "orders", parent + "checks: [{holds: amount > 0, on_fail: quarantine, max_failures: 1}]");
+    PlanOutcome plan = PlanOutcome.of(project);
+    assertThat(plan.reasons()).containsOnlyKeys("orders", "lines");
+    assertThat(plan.reasons().get("orders")).contains("read differently");
+    assertThat(plan.afterReplay().rows("lines")).containsExactly("1");
+    plan.assertComesTrue(project);
+  }
+
+  @Tag("slow")
+  @Test
   void replaysOnlyTheTablesThatNeedIt() {
     project.contract("notes", "{from: {files: 'inbox/*/notes.csv'}, columns: {id: int}}");
     project.deliver(1, "notes", "id", "1");

@@ -25,13 +25,19 @@ final class PlanWording {
         run.release() == null
             ? "A run would publish nothing."
             : "A run would publish " + release(run);
-    String replay =
-        plan.replay() == null
-            ? ""
-            : plan.replayFails()
-                ? " A replay is needed, and it would fail."
-                : " A replay is needed.";
-    return blocks(run) + release + replay;
+    // A mistyped or unmounted lake would otherwise pass for production's.
+    String empty = plan.latestRelease() == 0 ? "The lake has no release yet. " : "";
+    return empty + blocks(run) + release + replayNeed(plan);
+  }
+
+  private static String replayNeed(PlanResult plan) {
+    PlanResult.Step replay = plan.replay();
+    if (replay == null || !plan.replayFails()) {
+      return replay == null ? "" : " A replay is needed.";
+    }
+    return replay.release() == null
+        ? " A replay is needed, and it would fail."
+        : " A replay is needed, and it would leave a table blocked.";
   }
 
   /** Gives the verdict on the replay, likewise. */

@@ -180,7 +180,7 @@ public record OrphanFinder(LakeView view, Tables after, Map<String, DraftTable> 
     return Lists.find(child.checks(), check -> holdsInTheEnd(check, child) && isBroken.test(check));
   }
 
-  static boolean refersTo(Check check, String table) {
+  public static boolean refersTo(Check check, String table) {
     return check.type() == KeyChecks.REFERENCES && parentOf(check).equals(table);
   }
 
