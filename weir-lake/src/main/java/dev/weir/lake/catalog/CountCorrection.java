@@ -13,9 +13,7 @@ import java.util.function.LongFunction;
  */
 public record CountCorrection(CatalogDatabase database) {
   /** Counts the erased records of one delivery that a release had set aside. */
-  public record SetAside(long quarantined, long waiting) {
-    public static final SetAside NONE = new SetAside(0, 0);
-  }
+  public record SetAside(long quarantined, long waiting) {}
 
   /**
    * Counts the erased records of one delivery.
@@ -23,6 +21,8 @@ public record CountCorrection(CatalogDatabase database) {
    * @param repeated those whose key another of them has too
    */
   public record Erased(long records, long deletes, long repeated) {
+    public static final Erased NONE = new Erased(0, 0, 0);
+
     public Erased plus(Erased more) {
       return new Erased(records + more.records, deletes + more.deletes, repeated + more.repeated);
     }
@@ -30,19 +30,23 @@ public record CountCorrection(CatalogDatabase database) {
 
   private record Load(long asOf, long loaded, long quarantined, long waiting, long superseded) {}
 
-  /** Sets the counts of a table in a release. {@code quarantined} includes the waiting rows. */
-  public void setTable(String table, long release, long rows, long quarantined, long waiting) {
+  /** Holds the counts of a table in a release. {@code quarantined} includes the waiting rows. */
+  public record TableCounts(
+      String table, long release, long rows, long quarantined, long waiting) {}
+
+  public void set(TableCounts counts) {
+    String table = counts.table();
     database.update(
         "UPDATE weir_tables SET row_count = ?, quarantined = ?, waiting = ? WHERE table_name = ?"
             + " AND as_of = ?",
-        rows,
-        quarantined,
-        waiting,
+        counts.rows(),
+        counts.quarantined(),
+        counts.waiting(),
         table,
         database.number(
             "SELECT max(as_of) FROM weir_tables WHERE table_name = ? AND as_of <= ?",
             table,
-            release));
+            counts.release()));
   }
 
   /** Returns for each file that another delivery loads the deliveries that do so. */

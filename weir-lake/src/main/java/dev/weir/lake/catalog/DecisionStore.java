@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Stores what operators have decided. A decision is never changed or removed. */
+/** Stores what operators have decided. A decision is never removed. */
 public record DecisionStore(CatalogDatabase database) {
   private static final String SELECT =
       "SELECT kind, table_name, delivery, decided_by, decided_at, reason, release, details, terms"
@@ -69,5 +69,10 @@ public record DecisionStore(CatalogDatabase database) {
         CatalogDatabase.optionalLong(row, "release"),
         row.getString("details"),
         row.getString("terms"));
+  }
+
+  /** Returns the number of decisions of one kind. */
+  public long count(Decision.Kind kind) {
+    return database.number("SELECT count(*) FROM weir_decisions WHERE kind = ?", kind);
   }
 }

@@ -1,19 +1,23 @@
 package dev.weir.lake.iceberg;
 
 import static dev.weir.lake.iceberg.io.IcebergCalls.guarded;
+import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.engine.TableName;
 import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.lake.damage.DamageLog;
+import dev.weir.lake.iceberg.io.IcebergCalls;
 import dev.weir.lake.store.LakeStorage;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.DataFile;
 
@@ -160,5 +164,30 @@ public final class IcebergTables {
   /** Returns a reader of all that the tables have in these releases, which must be in order. */
   public InventoryReader inventory(List<Long> kept) {
     return new InventoryReader(tables, kept);
+  }
+
+  /** Starts a change to all releases of each Iceberg table, those of dropped tables included. */
+  public Map<TableName, TableRewrite> rewrites(Predicate<TableName> isChosen) {
+    Map<TableName, TableRewrite> rewrites = new LinkedHashMap<>();
+    tables
+        .expected()
+        .forEach(
+            (key, location) -> {
+              if (isChosen.test(TableNamespace.nameOf(key))) {
+                // This reports a table that the catalog has lost.
+                var unused = tables.version(key, tables.latestRelease());
+                rewrites.put(
+                    TableNamespace.nameOf(key),
+                    new TableRewrite(tables, key, requireNonNull(location)));
+              }
+            });
+    return rewrites;
+  }
+
+  /** Writes the files of rewrites, which nobody sees until the returned commit is applied. */
+  public MultiTableCommit prepare(Collection<TableRewrite> rewrites) {
+    MultiTableCommit commit = new MultiTableCommit(tables);
+    rewrites.forEach(each -> IcebergCalls.perform("rewrite a table", () -> each.addTo(commit)));
+    return commit;
   }
 }

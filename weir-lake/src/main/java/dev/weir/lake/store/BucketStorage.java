@@ -87,6 +87,11 @@ public final class BucketStorage implements LakeStorage {
     return Optional.of(this);
   }
 
+  /** Drops all cached copies, since some may be of files that another machine has deleted. */
+  public void emptyCache() {
+    cache.empty();
+  }
+
   @Override
   public void forget(String location) {
     cache.remove(location);

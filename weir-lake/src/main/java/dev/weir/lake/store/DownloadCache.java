@@ -2,6 +2,7 @@ package dev.weir.lake.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.core.Scratch;
 import dev.weir.core.input.DataFile;
 import java.io.File;
 import java.io.IOException;
@@ -155,5 +156,12 @@ final class DownloadCache implements AutoCloseable {
 
   private static List<File> children(File folder) {
     return List.of(Objects.requireNonNullElse(folder.listFiles(), new File[0]));
+  }
+
+  /** Removes every copy, even one that a query is about to read. */
+  void empty() {
+    children(folder.toFile()).stream()
+        .filter(entry -> !entry.getName().equals(LOCK))
+        .forEach(entry -> Scratch.deleteTree(entry.toPath()));
   }
 }

@@ -25,10 +25,20 @@ public final class BlockedTableCache {
   private final Map<List<?>, Entry> entries = new HashMap<>();
   private final Map<String, Instant> clockLooks = new HashMap<>();
 
+  private String secrecy = "";
+
   private record Entry(Object inputs, Instant until, Object result) {}
 
   public BlockedTableCache(Clock clock) {
     this.clock = clock;
+  }
+
+  /** Forgets all results if they may show values that have since been hidden or erased. */
+  public void keepOnlyUnder(String present) {
+    if (!present.equals(secrecy)) {
+      entries.clear();
+      secrecy = present;
+    }
   }
 
   /**

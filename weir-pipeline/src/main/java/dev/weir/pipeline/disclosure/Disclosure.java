@@ -8,6 +8,7 @@ import dev.weir.core.gate.FailedRows;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.CheckResult;
+import dev.weir.core.result.Decision;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
@@ -109,6 +110,12 @@ public final class Disclosure {
       }
     }
     return columns;
+  }
+
+  /** Returns a text that changes whenever a value that could be shown may no longer be. */
+  public String secrecy() {
+    long erasures = lake.decisions().count(Decision.Kind.ERASE);
+    return sensitivity.fingerprint() + (erasures == 0 ? "" : "-" + erasures);
   }
 
   public Sensitivity sensitivity() {

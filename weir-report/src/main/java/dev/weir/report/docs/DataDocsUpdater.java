@@ -9,6 +9,7 @@ import dev.weir.core.settings.Settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -107,6 +108,23 @@ public final class DataDocsUpdater {
               + (e instanceof WeirException
                   ? e.getMessage()
                   : "Unexpected failure: " + e + ". Please report it."));
+    }
+  }
+
+  /** Brings the site and all its copies up to date, and fails if any may still show erased rows. */
+  public void renewAfterErasure() {
+    AtomicBoolean isRenewed = new AtomicBoolean();
+    guarded(
+        () ->
+            lakeReader.accept(
+                journal -> {
+                  write(journal, false);
+                  isRenewed.set(DataDocs.of(journal, folder()).keepsSecrets());
+                }));
+    if (!isRenewed.get()) {
+      throw WeirException.couldNotRun(
+          "The Data Docs or a copy of them may still show erased rows, so the erasure is not"
+              + " finished. Remove the cause above, and repeat this command.");
     }
   }
 }
