@@ -11,6 +11,7 @@ import dev.weir.lake.catalog.DeadlineStore;
 import dev.weir.lake.catalog.DecisionStore;
 import dev.weir.lake.catalog.DeliveryIdentityStore;
 import dev.weir.lake.catalog.DeliveryStore;
+import dev.weir.lake.catalog.ErasureStore;
 import dev.weir.lake.catalog.FingerprintStore;
 import dev.weir.lake.catalog.LoadHistory;
 import dev.weir.lake.catalog.ManifestStore;
@@ -59,7 +60,7 @@ public final class Lake implements AutoCloseable {
     this.binding = binding;
     this.root = root;
     this.database = binding.database();
-    this.raw = new RawStore(storage(), clock());
+    this.raw = new RawStore(storage(), clock(), this::erasures);
   }
 
   /** Opens the lake in a folder, and first creates it there if there is none. */
@@ -263,6 +264,10 @@ public final class Lake implements AutoCloseable {
 
   public DecisionStore decisions() {
     return new DecisionStore(database);
+  }
+
+  public ErasureStore erasures() {
+    return new ErasureStore(database());
   }
 
   public RawStore raw() {

@@ -2,6 +2,7 @@ package dev.weir.lake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.WriteBehindOutputStream;
 import dev.weir.core.engine.EngineSession;
@@ -9,6 +10,7 @@ import dev.weir.core.input.DataFile;
 import dev.weir.core.origin.Source;
 import dev.weir.core.origin.Topic;
 import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.ErasureStore;
 import dev.weir.lake.store.FileHashes;
 import dev.weir.lake.store.LakeStorage;
 import dev.weir.lake.store.RawCopy;
@@ -22,9 +24,11 @@ import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,11 +41,13 @@ public final class RawStore {
 
   private final LakeStorage storage;
   private final Clock clock;
+  private final Supplier<ErasureStore> erasures;
 
   /** These copies were written or read whole by this command, and need not be hashed again. */
   private final Set<String> proved = ConcurrentHashMap.newKeySet();
 
-  public RawStore(LakeStorage storage, Clock clock) {
+  public RawStore(LakeStorage storage, Clock clock, Supplier<ErasureStore> erasures) {
+    this.erasures = erasures;
     this.clock = clock;
     this.storage = storage;
   }
@@ -57,18 +63,19 @@ public final class RawStore {
   }
 
   public Optional<RawCopy> keep(String table, String path, Bytes bytes, EngineSession session) {
-    return keep(path, bytes, sha256 -> table + "/" + sha256 + "/" + fileName(path), session);
+    return keep(table, path, bytes, sha256 -> table + "/" + sha256 + "/" + fileName(path), session);
   }
 
   /** Keeps a range of messages in a folder for its day, because a topic makes millions of them. */
   public Optional<RawCopy> keepRange(
       String table, String topic, Bytes bytes, EngineSession session) {
     String folder = table + "/" + LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC);
-    return keep(topic, bytes, sha256 -> folder + "/" + sha256 + "." + Topic.EXTENSION, session);
+    return keep(
+        table, topic, bytes, sha256 -> folder + "/" + sha256 + "." + Topic.EXTENSION, session);
   }
 
   private Optional<RawCopy> keep(
-      String path, Bytes bytes, UnaryOperator<String> place, EngineSession session) {
+      String table, String path, Bytes bytes, UnaryOperator<String> place, EngineSession session) {
     session.progress().step("Keeping " + path);
     Path partial = session.scratch().newFile("raw");
     MessageDigest digest = FileHashes.sha256();
@@ -80,6 +87,13 @@ public final class RawStore {
         }
       }
       String sha256 = HexFormat.of().formatHex(digest.digest());
+      // A file from which records have been erased must not enter the lake again.
+      String rewritten = erasures.get().copyInPlaceOf(table, sha256).orElse(null);
+      if (rewritten != null) {
+        RawCopy known = new RawCopy(sha256, Files.size(partial), rewritten);
+        Files.delete(partial);
+        return Optional.of(known);
+      }
       RawCopy copy = new RawCopy(sha256, Files.size(partial), "raw/" + place.apply(sha256));
       storage.adopt(partial, location(copy.path()));
       proved.add(copy.path());
@@ -123,6 +137,23 @@ public final class RawStore {
   private static boolean hasStatedHash(Path file, String raw) {
     Matcher stated = SHA_256_IN_PATH.matcher(raw);
     return stated.lookingAt() && FileHashes.digest(file, "SHA-256").equals(stated.group(1));
+  }
+
+  /** Deletes a copy that the catalog names no longer. */
+  public void delete(String raw) {
+    storage.delete(location(raw));
+    storage.forget(location(raw));
+    proved.remove(raw);
+  }
+
+  /** Returns the paths of all files under {@code raw/}. */
+  public List<String> list() {
+    try {
+      return Lists.map(
+          storage.list(location("raw/")).keySet(), file -> file.substring(location("").length()));
+    } catch (IOException e) {
+      throw WeirException.cannot("list " + location("raw/"), e);
+    }
   }
 
   private String location(String raw) {

@@ -7,12 +7,16 @@ import dev.weir.core.result.ProjectStatus;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.LakeOverlay;
+import dev.weir.lake.catalog.ErasureStore;
 import dev.weir.lake.catalog.database.Lease;
+import dev.weir.pipeline.erase.ErasedRecordFilter;
 import dev.weir.pipeline.inspect.LakeJournal;
 import dev.weir.pipeline.publish.Publisher;
 import dev.weir.pipeline.read.DamagedTables;
 import dev.weir.pipeline.read.LakeView;
 import dev.weir.pipeline.status.StatusReader;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -52,6 +56,14 @@ record LockedLake(
 
   LakeView view(Project project) {
     return LakeView.of(project, lake, session);
+  }
+
+  /**
+   * Takes records that were erased earlier out of new deliveries, and returns what to say of it.
+   */
+  List<String> keepErasedRecordsOut(LakeView view) {
+    Map<String, ErasureStore.Searched> tables = lake.erasures().searched();
+    return tables.isEmpty() ? List.of() : ErasedRecordFilter.apply(view, lease, tables);
   }
 
   LakeJournal journal(LakeView view) {

@@ -91,6 +91,7 @@ public final class Pipeline {
           .addAll(Lists.filter(project.contracts().keySet(), collected.selection()::has));
       // The clock stops only now, so that no row which has just been taken lies in its future.
       LakeView frozen = view.at(locked.session().now());
+      notices.addAll(locked.keepErasedRecordsOut(frozen));
       result =
           locked
               .damaged()

@@ -2,6 +2,7 @@ package dev.weir.pipeline;
 
 import dev.weir.core.project.Project;
 import dev.weir.core.result.RunResult;
+import dev.weir.core.sql.Sql;
 import dev.weir.pipeline.cache.BlockedTableCache;
 import dev.weir.pipeline.collect.Collector;
 import dev.weir.pipeline.evaluate.Evaluator;
@@ -13,6 +14,7 @@ import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeSnapshotReader;
 import dev.weir.pipeline.read.LakeView;
 import dev.weir.pipeline.read.ReplayedTables;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -48,6 +50,7 @@ public final class ReplayRun {
     ReplayedTables rebuilds = ReplayedTables.of(project, tables, locked.lake(), locked.session());
     LakeView view = locked.view(project).at(locked.session().now());
     view.refuseConflicts();
+    List<String> notices = Sql.concat(rebuilds.notices(), locked.keepErasedRecordsOut(view));
     CollectResult found = Collector.lastFound(project, locked.lake());
     RunResult result =
         locked
@@ -58,7 +61,7 @@ public final class ReplayRun {
                   BlockedTableCache cache = new BlockedTableCache(locked.lake().clock());
                   Planner planner =
                       LakeSnapshotReader.planner(view, reader, found, rebuilds.tables(), cache);
-                  RunPlan plan = planner.planReplay(rebuilds.tables(), rebuilds.notices());
+                  RunPlan plan = planner.planReplay(rebuilds.tables(), notices);
                   Candidate candidate = new Evaluator(view, reader, cache, plan).evaluate();
                   return isToPublish.test(candidate)
                       ? locked.publisher().publish(candidate, view.project(), outcome -> true)

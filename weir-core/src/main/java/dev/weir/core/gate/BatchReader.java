@@ -12,10 +12,12 @@ import dev.weir.core.engine.WrittenFile;
 import dev.weir.core.gate.ReadContext.Purpose;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.ErasedCopy;
 import dev.weir.core.input.ExpectedColumns;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.PathColumns;
 import dev.weir.core.input.ReadOptions;
+import dev.weir.core.input.RecordUnion;
 import dev.weir.core.input.Records;
 import dev.weir.core.input.Unpacker;
 import dev.weir.core.origin.Product;
@@ -149,9 +151,26 @@ public final class BatchReader {
     return readPlain(Unpacker.plain(files, session, notes::add), options, context).noting(notes);
   }
 
-  private Batch readPlain(List<DataFile> files, ReadOptions options, ReadContext given) {
-    Format format = Format.ofAll(files);
-    DeliveredColumns columns = new DeliveredColumns(contract, given.known());
+  /** Returns the records that a load would find in unpacked files, before any is typed. */
+  public Records split(List<DataFile> files, Schema known) {
+    return split(files, contract.origin().readOptions(), known).records();
+  }
+
+  /** The records of some files, with what was expected of them. */
+  private record Split(
+      Records records,
+      Format format,
+      List<Map<String, PathColumns.Value>> paths,
+      Set<String> inPath,
+      List<String> hints) {}
+
+  private Split split(List<DataFile> files, ReadOptions options, Schema known) {
+    boolean hasErased = false;
+    for (DataFile file : files) {
+      hasErased |= file.isErased();
+    }
+    Format format = Format.ofAll(hasErased ? Lists.map(files, ErasedCopy::asDelivered) : files);
+    DeliveredColumns columns = new DeliveredColumns(contract, known);
     List<String> expected = columns.names();
     List<Map<String, PathColumns.Value>> paths = PathValues.of(contract, files);
     Set<String> inPath = new HashSet<>(contract.pathColumns().placeholders());
@@ -171,13 +190,29 @@ public final class BatchReader {
                 + (files.size() == 1 ? files.get(0).name() : Plural.of(files.size(), "file")));
     ReadOptions hinted = options.expecting(columns.describe(hints, inPath));
     Records read =
-        ChangeEventReader.of(files.get(0), contract)
-            .map(events -> events.read(format, files, hinted, contract, session))
-            .orElseGet(() -> format.read(files, hinted, session));
-    RecordKinds kinds = RecordKinds.of(read);
-    Records records = RecordKinds.removedFrom(read);
+        hasErased
+            ? RecordUnion.read(files, session.engine(), others -> records(format, others, hinted))
+            : records(format, files, hinted);
+    return new Split(read, format, paths, inPath, hints);
+  }
+
+  private Records records(Format format, List<DataFile> files, ReadOptions options) {
+    return ChangeEventReader.of(files.get(0), contract)
+        .map(events -> events.read(format, files, options, contract, session))
+        .orElseGet(() -> format.read(files, options, session));
+  }
+
+  private Batch readPlain(List<DataFile> files, ReadOptions options, ReadContext given) {
+    Split split = split(files, options, given.known());
+    DeliveredColumns columns = new DeliveredColumns(contract, given.known());
+    List<String> expected = columns.names();
+    List<Map<String, PathColumns.Value>> paths = split.paths();
+    Set<String> inPath = split.inPath();
+    RecordKinds kinds = RecordKinds.of(split.records());
+    Records records = RecordKinds.removedFrom(split.records());
     boolean listsColumns = records.shapes().values().stream().anyMatch(ColumnShape::isListed);
-    ReadContext context = given.of(files, (format.omitsNulls() && !listsColumns) || kinds.isLog());
+    ReadContext context =
+        given.of(files, (split.format().omitsNulls() && !listsColumns) || kinds.isLog());
     boolean keepsAny = context.isStored() && contract.extraColumns() == Contract.ExtraColumns.KEEP;
     boolean allowsGaps = contract.columns().stream().anyMatch(ColumnSpec::optional);
     if ((context.purpose() == Purpose.INFER && !allowsGaps) || (expected.isEmpty() && !keepsAny)) {
@@ -198,7 +233,7 @@ public final class BatchReader {
               name ->
                   !inPath.contains(name)
                       && contract.column(name).filter(ColumnSpec::isDerived).isEmpty());
-      List<CheckResult> shifted = ShiftedFields.find(records, hints, stored);
+      List<CheckResult> shifted = ShiftedFields.find(records, split.hints(), stored);
       if (!shifted.isEmpty()) {
         return batch.with(shifted);
       }

@@ -9,9 +9,12 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -311,5 +314,73 @@ public final class ColumnShape implements Serializable {
 
   public boolean isNested() {
     return unbounded || kinds.contains(Kind.LIST) || kinds.contains(Kind.OBJECT);
+  }
+
+  /**
+   * A shape as an {@link ErasedCopy} stores it.
+   *
+   * @param facts the names of what is true of it, such as {@code all_null}
+   */
+  public record Stored(
+      List<Kind> kinds,
+      List<String> facts,
+      @Nullable Type type,
+      Map<String, Stored> members,
+      @Nullable Stored element) {}
+
+  /** Returns what is to be stored of it. Keys may be data, so only some members are kept. */
+  Stored stored(Predicate<String> keepsMember) {
+    Map<String, Stored> kept = new LinkedHashMap<>();
+    members.forEach(
+        (name, member) -> {
+          if (keepsMember.test(name)) {
+            kept.put(name, member.stored(keepsMember));
+          }
+        });
+    Map<String, Boolean> facts = new TreeMap<>();
+    facts.putAll(Map.of("markup", markup, "unbounded", unbounded, "shifted", mayBeShifted));
+    facts.putAll(Map.of("all_null", allNull, "listed", listed, "numbers", hasNumbers));
+    facts.putAll(Map.of("times", hasTimes, "booleans", hasBooleans, "bare_text", hasBareText));
+    facts.put("number_like_thousands", hasNumberLikeThousands);
+    facts.put("text_like_thousands", hasTextLikeThousands);
+    facts.values().removeIf(isTrue -> !isTrue);
+    return new Stored(
+        List.copyOf(kinds),
+        List.copyOf(facts.keySet()),
+        type,
+        kept,
+        element == null || markup ? null : element.stored(keepsMember));
+  }
+
+  /** Returns the shape of a column that has had these shapes in different files. */
+  static ColumnShape joining(List<Stored> parts) {
+    ColumnShape shape = empty(parts.get(0).facts().contains("markup"));
+    parts.forEach(shape::add);
+    shape.allNull = parts.stream().allMatch(part -> part.facts().contains("all_null"));
+    shape.listed = parts.stream().allMatch(part -> part.facts().contains("listed"));
+    return shape;
+  }
+
+  private void add(Stored part) {
+    List<String> facts = part.facts();
+    kinds.addAll(part.kinds());
+    type = type == null ? part.type() : type;
+    unbounded |= facts.contains("unbounded");
+    mayBeShifted |= facts.contains("shifted");
+    hasNumbers |= facts.contains("numbers");
+    hasTimes |= facts.contains("times");
+    hasBooleans |= facts.contains("booleans");
+    hasBareText |= facts.contains("bare_text");
+    hasNumberLikeThousands |= facts.contains("number_like_thousands");
+    hasTextLikeThousands |= facts.contains("text_like_thousands");
+    part.members()
+        .forEach(
+            (name, member) ->
+                members
+                    .computeIfAbsent(name, unused -> new ColumnShape(markup, column))
+                    .add(member));
+    if (part.element() != null) {
+      element().add(part.element());
+    }
   }
 }

@@ -70,4 +70,9 @@ public record DataFile(
     int dot = name.lastIndexOf('.');
     return dot <= name.lastIndexOf('/') ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);
   }
+
+  /** Tells whether it stands for a file of an {@link ErasedCopy}, and so has no bytes to read. */
+  public boolean isErased() {
+    return ErasedCopy.EXTENSION.equals(format);
+  }
 }

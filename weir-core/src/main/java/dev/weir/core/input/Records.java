@@ -94,6 +94,13 @@ public record Records(
         suggestions);
   }
 
+  /** Returns {@link Position#COLUMN} and {@link #RAW} for every record, malformed or not. */
+  public Relation texts() {
+    List<String> columns = List.of(Position.COLUMN, RAW);
+    Relation sound = rawText.of(rows.select(Position.ITEM)).columns(columns);
+    return malformedCount == 0 ? sound : Sql.union(sound, malformed.columns(columns));
+  }
+
   public ColumnShape shape(String column) {
     return shapes.getOrDefault(column, ColumnShape.empty(false));
   }

@@ -67,8 +67,9 @@ public interface Unpacker {
   }
 
   private static boolean isPlain(DataFile file) {
-    return file.format() == null
-        && !EXTENSIONS.contains(file.extension())
-        && !VAGUE_EXTENSIONS.contains(file.extension());
+    return file.isErased()
+        || (file.format() == null
+            && !EXTENSIONS.contains(file.extension())
+            && !VAGUE_EXTENSIONS.contains(file.extension()));
   }
 }

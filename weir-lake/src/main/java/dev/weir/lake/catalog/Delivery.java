@@ -1,5 +1,6 @@
 package dev.weir.lake.catalog;
 
+import dev.weir.core.input.ErasedCopy;
 import dev.weir.core.origin.Source;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
@@ -68,6 +69,32 @@ public record Delivery(
   /** Tells whether a manifest announced it and its bytes have not come. */
   public boolean isAbsent() {
     return raw.isEmpty();
+  }
+
+  /** Tells whether an {@link ErasedCopy} has taken the place of its file. */
+  public boolean hasErasedCopy() {
+    return raw.endsWith("." + ErasedCopy.EXTENSION) && !raw.contains(sha256);
+  }
+
+  /** Returns it as it is once it has another raw copy. */
+  public Delivery withRaw(String other) {
+    return new Delivery(
+        id,
+        table,
+        path,
+        batch,
+        arrival,
+        sha256,
+        bytes,
+        other,
+        arrivedAt,
+        state,
+        reason,
+        changedAt,
+        release,
+        delivered,
+        loaded,
+        quarantined);
   }
 
   /** Tells whether it stands for the files of a folder. Its raw copy then only lists them. */

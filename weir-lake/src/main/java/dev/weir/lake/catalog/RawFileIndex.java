@@ -20,6 +20,7 @@ public record RawFileIndex(CatalogDatabase database) {
       SELECT raw, table_name, delivery, bytes FROM weir_deliveries
       UNION ALL SELECT m.raw, d.table_name, delivery, 0
         FROM weir_manifests m JOIN weir_deliveries d USING (delivery)
+      UNION ALL SELECT terms, table_name, delivery, 0 FROM weir_decisions WHERE kind = 'readmit'
       UNION ALL SELECT raw, '', 0, 0 FROM weir_manifest_files\
       """;
 

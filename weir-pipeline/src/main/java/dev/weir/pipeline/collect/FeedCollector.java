@@ -118,11 +118,14 @@ record FeedCollector(CollectContext context) {
     private List<Feed.Delivered> delivered() {
       Set<Long> ids = standing.stream().map(Delivery::id).collect(Collectors.toSet());
       Map<Long, BitSet> removed = deliveries.removedRows().of(table, ids);
+      Map<String, Long> erased = context.lake().erasures().counts();
       List<Feed.Delivered> delivered = new ArrayList<>();
       for (Delivery delivery : standing) {
         BitSet gone = removed.getOrDefault(delivery.id(), new BitSet());
         if (delivery.state() != DeliveryState.REPLACED
-            && !Objects.equals(delivery.delivered(), (long) gone.cardinality())) {
+            && !Objects.equals(
+                delivery.delivered(),
+                gone.cardinality() - erased.getOrDefault(delivery.raw(), 0L))) {
           delivered.add(
               new Feed.Delivered(delivery.id(), context.lake().raw().file(delivery), gone));
         }

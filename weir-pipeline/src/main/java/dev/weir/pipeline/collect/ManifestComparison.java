@@ -6,6 +6,7 @@ import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Gate;
+import dev.weir.core.input.ErasedCopy;
 import dev.weir.core.input.Manifest;
 import dev.weir.core.origin.Source;
 import dev.weir.core.result.CheckResult;
@@ -256,6 +257,9 @@ public final class ManifestComparison {
   String digest(Delivery delivery, Manifest.Entry entry) {
     if (entry.algorithm().equals("SHA-256")) {
       return delivery.sha256();
+    }
+    if (delivery.hasErasedCopy()) {
+      return ErasedCopy.in(context.lake().raw().file(delivery)).original().md5();
     }
     Path copy = context.lake().raw().file(delivery).path();
     return digests

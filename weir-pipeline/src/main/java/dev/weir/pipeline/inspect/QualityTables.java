@@ -43,14 +43,14 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
 
   private static final Pattern COUNTS =
       Pattern.compile(
-          "delivery|release|run|bytes|delivered|loaded|quarantined|waiting|superseded|deleted|restores|rows_.*|violations_.*");
+          "delivery|release|run|bytes|delivered|loaded|quarantined|waiting|superseded|deleted|erased|restores|rows_.*|violations_.*");
 
   Relation read(String name) {
     return switch (name) {
       case "deliveries" ->
           table(
               "delivery table_name path state reason release delivered loaded quarantined bytes"
-                  + " sha256 raw arrived_at manifest watermark waiting superseded deleted",
+                  + " sha256 raw arrived_at manifest watermark waiting superseded deleted erased",
               this::deliveries);
       case "results" ->
           table(
@@ -95,6 +95,7 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
 
   private void deliveries(Consumer<List<? extends @Nullable Object>> rows) {
     Map<Long, LoadRecord> loads = lake.loads().all(Long.MAX_VALUE);
+    Map<String, Long> erased = lake.erasures().counts();
     Map<String, Boolean> hidesWatermark = new HashMap<>();
     for (Delivery delivery : lake.deliveries().all()) {
       Optional<ManifestStore.Listing> listing = lake.manifests().of(delivery);
@@ -124,7 +125,8 @@ record QualityTables(Settings settings, Lake lake, Scratch scratch) {
               isHidden ? Sample.HIDDEN : watermark,
               load.map(LoadRecord::waiting).orElse(null),
               load.map(LoadRecord::superseded).orElse(null),
-              load.map(LoadRecord::deleted).orElse(null)));
+              load.map(LoadRecord::deleted).orElse(null),
+              erased.getOrDefault(delivery.raw(), 0L)));
     }
   }
 

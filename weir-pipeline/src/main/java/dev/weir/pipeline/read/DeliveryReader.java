@@ -9,6 +9,7 @@ import dev.weir.core.gate.BatchReader;
 import dev.weir.core.gate.RecordEdits;
 import dev.weir.core.gate.SchemaBackfill;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.ErasedCopy;
 import dev.weir.core.input.Records;
 import dev.weir.core.input.Unpacker;
 import dev.weir.core.origin.Load;
@@ -77,7 +78,7 @@ public final class DeliveryReader {
         .records();
   }
 
-  private List<Delivery> withParts(Delivery delivery) {
+  public List<Delivery> withParts(Delivery delivery) {
     Lake lake = view.lake();
     List<Long> parts =
         lake.identities().parts(delivery.table()).getOrDefault(delivery.id(), List.of());
@@ -137,6 +138,22 @@ public final class DeliveryReader {
     return new TableSpellings(view.lake().spellings(), view.contract(delivery.table()));
   }
 
+  /** Returns a delivery's files after unpacking, with those of its parts, as it is loaded. */
+  public List<DataFile> loadedFiles(Delivery delivery) {
+    List<DataFile> files =
+        withParts(delivery).stream().flatMap(part -> ownFiles(part).stream()).toList();
+    return Unpacker.plain(files, view.session(), note -> {});
+  }
+
+  public List<DataFile> ownFiles(Delivery delivery) {
+    return unpacked(delivery).files();
+  }
+
+  /** Parses a delivery without its parts and its corrected cells. */
+  public Batch readAlone(Delivery delivery) {
+    return read(List.of(delivery), view.schemaOf(delivery.table()), spellings(delivery));
+  }
+
   /** Returns its files after unpacking, which stay in the scratch folder. */
   Unpacked unpacked(Delivery delivery) {
     if (!delivery.isFolder() || delivery.isAbsent()) {
@@ -156,6 +173,9 @@ public final class DeliveryReader {
   /** Unpacks a file anew, for a caller that deletes the files afterwards. */
   Unpacked unpack(Delivery delivery) {
     List<DataFile> kept = List.of(view.lake().raw().file(delivery));
+    if (delivery.hasErasedCopy()) {
+      return new Unpacked(ErasedCopy.unpack(kept.get(0), view.session().scratch()), List.of());
+    }
     List<String> notes = new ArrayList<>();
     boolean mayBePacked = view.contract(delivery.table()).origin().asSource().isPresent();
     return new Unpacked(

@@ -3,11 +3,13 @@ package dev.weir.pipeline.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.Lists;
+import dev.weir.core.Names;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.gate.Batch;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.ErasedCopy;
 import dev.weir.core.input.Manifest;
 import dev.weir.core.input.Unpacker;
 import dev.weir.core.origin.Source;
@@ -151,7 +153,17 @@ public final class RawCopyInspector implements DeliveryInspector {
     return Unpacker.EXTENSIONS.contains(DataFile.extensionOf(delivery.path()));
   }
 
+  private ErasedCopy.Original original(Delivery erased) {
+    return ErasedCopy.in(view.lake().raw().file(erased)).original();
+  }
+
   private Content measure(Delivery delivery) {
+    if (delivery.hasErasedCopy()) {
+      ErasedCopy.Original original = original(delivery);
+      entries.put(delivery.id(), original.entries());
+      return new Content(
+          original.sha256(), original.bytes(), Names.constant(Ending.class, original.ending()));
+    }
     boolean isOpen = delivery.state().isOpen();
     List<DataFile> files = (isOpen ? reader.unpacked(delivery) : reader.unpack(delivery)).files();
     // Only a file that was unpacked is in the scratch folder, and the raw copy's digest is known.
@@ -230,6 +242,10 @@ public final class RawCopyInspector implements DeliveryInspector {
       return FolderChange.of(this, earlier, later).onlyAdds();
     }
     Content start = content(earlier);
+    if (later.hasErasedCopy()) {
+      return DeliveryReader.ifReadable(() -> original(later).beginnings().contains(start.sha256()))
+          .orElse(false);
+    }
     Path file = start.bytes() < content(later).bytes() ? single(later).orElse(null) : null;
     if (file == null) {
       return false;
@@ -252,6 +268,17 @@ public final class RawCopyInspector implements DeliveryInspector {
       return FolderChange.of(this, earlier, later).cut();
     }
     long length = content(later).bytes();
+    if (earlier.hasErasedCopy() || later.hasErasedCopy()) {
+      return length < content(earlier).bytes()
+          ? reader
+              .records(earlier)
+              .flatMap(
+                  whole ->
+                      reader
+                          .records(later)
+                          .flatMap(start -> RecordShortfall.of(view.engine(), whole, start)))
+          : Optional.empty();
+    }
     Path start = length < content(earlier).bytes() ? single(later).orElse(null) : null;
     Path whole = start == null ? null : single(earlier).orElse(null);
     if (start == null || whole == null) {
@@ -306,7 +333,7 @@ public final class RawCopyInspector implements DeliveryInspector {
 
   private Optional<Path> single(Delivery delivery) {
     return DeliveryReader.ifReadable(() -> reader.unpacked(delivery).files())
-        .filter(files -> files.size() == 1)
+        .filter(files -> files.size() == 1 && !files.get(0).isErased())
         .map(files -> files.get(0).path());
   }
 }

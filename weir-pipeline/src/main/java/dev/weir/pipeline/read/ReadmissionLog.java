@@ -34,7 +34,7 @@ public record ReadmissionLog(List<Entry> entries) {
     return new ReadmissionLog(entries);
   }
 
-  private static Readmission read(Path file) {
+  public static Readmission read(Path file) {
     try {
       return Json.read(Files.readString(file), Readmission.class);
     } catch (IOException e) {

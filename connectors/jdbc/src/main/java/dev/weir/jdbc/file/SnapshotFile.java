@@ -21,11 +21,14 @@ import java.util.stream.IntStream;
  * A file of rows from a database, as CSV that an engine reads directly. Each row starts with its
  * number. An empty field is null, so a text that is empty or starts with {@link #MARK} gets one
  * more before it. The last line has the number 0, and describes the file in JSON.
+ *
+ * @param erased how many numbers are missing between the rows, because they have been erased
  */
 public record SnapshotFile(
     Path path,
     List<SnapshotColumn> columns,
     long count,
+    long erased,
     boolean multiline,
     boolean hasMarks,
     List<String> keyInDoubt,
@@ -58,6 +61,7 @@ public record SnapshotFile(
         file.path().toAbsolutePath(),
         summary.require("columns").items().stream().map(SnapshotColumn::read).toList(),
         summary.require("rows").count(),
+        summary.get("erased").map(Node::count).orElse(0L),
         summary.require("multiline").bool(),
         summary.require("marks").bool(),
         summary.require("key_in_doubt").items().stream().map(Node::text).toList(),
@@ -65,7 +69,7 @@ public record SnapshotFile(
   }
 
   public SnapshotFile under(ColumnDefinitions known) {
-    return new SnapshotFile(path, columns, count, multiline, hasMarks, keyInDoubt, known);
+    return new SnapshotFile(path, columns, count, erased, multiline, hasMarks, keyInDoubt, known);
   }
 
   /** Returns the columns in which an unchanged row has the same text in both files. */

@@ -24,6 +24,9 @@ import java.util.stream.IntStream;
 public record SnapshotRows(SnapshotFile file, BitSet numbers) {
   public static SnapshotRows all(DataFile copy) {
     SnapshotFile file = SnapshotFile.read(copy);
+    if (file.erased() > 0) {
+      return new SnapshotRows(file, SnapshotLines.numbers(file));
+    }
     BitSet numbers = new BitSet();
     numbers.set(1, Math.toIntExact(file.count() + 1));
     return new SnapshotRows(file, numbers);
@@ -47,7 +50,7 @@ public record SnapshotRows(SnapshotFile file, BitSet numbers) {
     boolean areFew = numbers.cardinality() <= file.count() / 2;
     Path list = session.scratch().newFile("numbers.csv");
     try (Writer out = Files.newBufferedWriter(list)) {
-      for (int number = 1; number <= file.count(); number++) {
+      for (int number = 1; number <= file.count() + file.erased(); number++) {
         if (numbers.get(number) == areFew) {
           out.write(number + "\n");
         }

@@ -6,9 +6,15 @@ import dev.weir.core.Json;
 import dev.weir.core.WeirException;
 import dev.weir.core.input.DataFile;
 import dev.weir.kafka.registry.RegisteredSchema;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -26,6 +32,7 @@ public final class RawCopyReader implements AutoCloseable {
   public static final byte SCHEMA = 'S';
   public static final byte MESSAGE = 'M';
   public static final byte LOSS = 'L';
+  private static final byte ERASED = 'E';
 
   private final DataFile file;
   private final FileChannel channel;
@@ -82,6 +89,7 @@ public final class RawCopyReader implements AutoCloseable {
             schemas.put(schema.id(), schema);
           }
           case LOSS -> throw WeirException.badData(new String(bytes(size), UTF_8) + ".");
+          case ERASED -> position++;
           case TOPIC -> buffer.position(buffer.position() + size);
           default -> throw damaged();
         }
@@ -156,5 +164,25 @@ public final class RawCopyReader implements AutoCloseable {
     } catch (IOException e) {
       throw WeirException.cannot("read " + file.name(), e);
     }
+  }
+
+  /** Copies a range, with an empty entry in place of each message at these rising positions. */
+  public static void copyWithout(DataFile file, long[] positions, OutputStream to)
+      throws IOException {
+    DataOutputStream out = new DataOutputStream(new BufferedOutputStream(to));
+    try (DataInputStream in =
+        new DataInputStream(new BufferedInputStream(Files.newInputStream(file.path())))) {
+      out.write(in.readNBytes(MAGIC.length));
+      long position = 0;
+      for (int tag = in.read(); tag >= 0; tag = in.read()) {
+        byte[] body = in.readNBytes(in.readInt());
+        boolean goes =
+            (tag == MESSAGE || tag == ERASED) && Arrays.binarySearch(positions, ++position) >= 0;
+        out.write(goes ? ERASED : tag);
+        out.writeInt(goes ? 0 : body.length);
+        out.write(body, 0, goes ? 0 : body.length);
+      }
+    }
+    out.flush();
   }
 }

@@ -7,6 +7,7 @@ import dev.weir.core.gate.MessageRecords;
 import dev.weir.core.gate.TopicRangeFormat;
 import dev.weir.core.input.ColumnShape;
 import dev.weir.core.input.DataFile;
+import dev.weir.core.input.ErasableFormat;
 import dev.weir.core.input.ReadOptions;
 import dev.weir.core.input.Records;
 import dev.weir.core.origin.Topic;
@@ -15,7 +16,10 @@ import dev.weir.core.sql.Sql;
 import dev.weir.formats.keyed.KeyedFormat;
 import dev.weir.formats.keyed.KeyedRecordReader;
 import dev.weir.kafka.broker.KafkaTopic;
+import dev.weir.kafka.raw.RawCopyReader;
 import dev.weir.kafka.registry.RegisteredSchema;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +27,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the raw copy of a range of messages as records. It needs no broker and no registry. */
-public final class KafkaRawFormat implements TopicRangeFormat {
+public final class KafkaRawFormat implements TopicRangeFormat, ErasableFormat {
   @Override
   public List<String> extensions() {
     return List.of(Topic.EXTENSION);
@@ -83,6 +87,11 @@ public final class KafkaRawFormat implements TopicRangeFormat {
             read.rawText(),
             shapes);
     return new MessageRecords(records, new MessageLocator(file, session));
+  }
+
+  @Override
+  public void copyWithout(DataFile file, long[] positions, OutputStream out) throws IOException {
+    RawCopyReader.copyWithout(file, positions, out);
   }
 
   private static final class Rows extends KeyedFormat {

@@ -49,6 +49,14 @@ final class CatalogMigration {
         id BIGINT PRIMARY KEY, kind TEXT NOT NULL, table_name TEXT, delivery BIGINT,
         decided_by TEXT NOT NULL, decided_at TEXT NOT NULL, reason TEXT NOT NULL, release BIGINT,
         details TEXT NOT NULL, terms TEXT NOT NULL);
+      CREATE TABLE weir_erased_copies (
+        raw TEXT PRIMARY KEY, table_name TEXT NOT NULL, sha256 TEXT NOT NULL,
+        records BIGINT NOT NULL, to_delete TEXT NOT NULL);
+      CREATE TABLE weir_erased_hashes (
+        table_name TEXT NOT NULL, rule TEXT NOT NULL, hash TEXT NOT NULL,
+        PRIMARY KEY (table_name, rule, hash));
+      CREATE TABLE weir_erased_tables (
+        table_name TEXT PRIMARY KEY, delivery BIGINT NOT NULL, contract TEXT NOT NULL);
       CREATE TABLE weir_markings (
         table_name TEXT NOT NULL, column_name TEXT NOT NULL, marking TEXT NOT NULL);
       CREATE TABLE weir_lineage (

@@ -35,6 +35,7 @@ class CatalogMigrationTest {
     lake.publish(1);
     String added =
         "spellings bases moments removed_rows checksums damage markings lineage contents file_times"
+            + " erased_copies erased_hashes erased_tables"
             + " corrections parts deletes deadlines log decisions generations";
     Stream.of(added.split(" ")).forEach(table -> lake.alterCatalog("DROP TABLE weir_" + table));
     lake.alterCatalog("UPDATE weir_lake SET format_version = 1");

@@ -22,6 +22,7 @@ import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Schema;
 import dev.weir.core.sql.Sql;
+import dev.weir.lake.FolderListing;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.ManifestStore;
 import dev.weir.pipeline.collect.ManifestComparison;
@@ -121,7 +122,7 @@ record DeliveryStager(
     long first = draft.withdraw(read.replaced());
     boolean isOfMessages = read.batch().messages() != null;
     boolean ranksEach = isOfMessages && LoadStrategy.of(contract).comparesVersions();
-    long rank = ranksEach ? first - 1 + read.batch().delivered() : first;
+    long rank = ranksEach ? first - 1 + read.batch().delivered() + erased(read.delivery()) : first;
     boolean readsTable =
         LoadStrategy.of(contract).displacesRows()
             || contract.checks().stream()
@@ -208,10 +209,10 @@ record DeliveryStager(
             .flatMap(file -> manifests.of(file).map(ManifestStore.Listing::rows).stream())
             .toList();
     long rows = listed.stream().mapToLong(Long::longValue).sum();
-    if (listed.size() == files.size() && rows != batch.delivered()) {
+    long sent = batch.delivered() + files.stream().mapToLong(this::erased).sum();
+    if (listed.size() == files.size() && rows != sent) {
       String paths = Names.list(files, Delivery::path);
-      String found =
-          (files.size() == 1 ? " has " : " have ") + Plural.of(batch.delivered(), "record");
+      String found = (files.size() == 1 ? " has " : " have ") + Plural.of(sent, "record");
       String said = ", but " + manifest + " says " + Plural.number(rows);
       return List.of(ManifestComparison.finding(paths + found + said));
     }
@@ -222,5 +223,11 @@ record DeliveryStager(
     return isAligned && listing.watermark() != null && view.statedWatermark(delivery) == null
         ? List.of(ManifestComparison.finding(finding.formatted(manifest, listing.watermark())))
         : List.of();
+  }
+
+  private long erased(Delivery delivery) {
+    return FolderListing.filesOf(view.lake(), delivery).stream()
+        .mapToLong(view.lake().erasures()::count)
+        .sum();
   }
 }
