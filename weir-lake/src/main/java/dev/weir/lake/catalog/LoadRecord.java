@@ -1,7 +1,11 @@
 package dev.weir.lake.catalog;
 
+import dev.weir.core.Lists;
 import dev.weir.core.result.DeliveryState;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +35,23 @@ public record LoadRecord(
     long deleted,
     String since,
     Instant loadedAt) {
+
+  /**
+   * Returns a table's loaded deliveries by rank, and the replaced ones whose ranks are still free.
+   */
+  public static List<LoadRecord> timeline(Collection<LoadRecord> loads) {
+    TreeMap<Long, LoadRecord> byRank = new TreeMap<>();
+    loads.stream()
+        .filter(load -> load.state() == DeliveryState.REPLACED)
+        .forEach(load -> byRank.put(load.rank(), load));
+    // A replay or a rollback gives ranks out anew.
+    long last = 0;
+    for (LoadRecord load : Lists.filter(List.copyOf(loads), LoadRecord::isLoaded)) {
+      byRank.put(load.rank(), load);
+      last = Math.max(last, load.rank());
+    }
+    return List.copyOf(byRank.headMap(last, true).values());
+  }
 
   public boolean isLoaded() {
     return state == DeliveryState.PUBLISHED;

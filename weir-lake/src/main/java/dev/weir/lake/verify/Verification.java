@@ -1,7 +1,9 @@
 package dev.weir.lake.verify;
 
 import dev.weir.core.Lists;
+import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
+import dev.weir.core.engine.EngineProvider;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.settings.Settings;
@@ -22,14 +24,17 @@ public final class Verification {
   private Verification() {}
 
   public static VerifyReport execute(Settings settings) {
-    EngineSettings engine = settings.engine();
+    // Counting needs little, so a project on Spark need not start a cluster for it.
+    EngineSettings engine =
+        new EngineSettings(EngineProvider.DEFAULT, settings.engine().memoryBytes(), Progress.NONE);
     try (LakeOverlay before = LakeOverlay.of(settings);
         EngineSession session = engine.open(Scratch::temporary)) {
       if (before.lake().deliveries().nextNumber() == 1) {
         // The overlay of a lake that does not exist is empty, and that must not pass as sound.
         Lake.require(settings).close();
       }
-      VerifyReport report = new LakeVerifier(before.lake(), session).verify();
+      VerifyReport report =
+          new LakeVerifier(before.lake(), session, settings.engine().progress()).verify();
       if (report.damage().isEmpty()) {
         return report;
       }

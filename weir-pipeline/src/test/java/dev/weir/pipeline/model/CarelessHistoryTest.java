@@ -70,6 +70,7 @@ class CarelessHistoryTest {
       if (isRolledBack) {
         replay();
       }
+      project.verify().exits(0);
       releases.forEach((release, rows) -> assertThat(project.rows(ROWS, release)).isEqualTo(rows));
       assertThat(project.writeDocs(TableStatistics.Effort.QUICK).exits(0).err()).isEmpty();
     } catch (AssertionError e) {

@@ -1,7 +1,6 @@
 package dev.weir.pipeline.evaluate.draft;
 
 import dev.weir.core.gate.Rank;
-import dev.weir.core.result.DeliveryState;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.LoadHistory;
@@ -53,17 +52,7 @@ public final class DraftLoads {
 
   /** Returns the loaded deliveries, and the replaced ones whose ranks superseded rows may have. */
   List<LoadRecord> timeline() {
-    TreeMap<Long, LoadRecord> byRank = new TreeMap<>();
-    over(known())
-        .filter(load -> load.state() == DeliveryState.REPLACED)
-        .forEach(load -> byRank.put(load.rank(), load));
-    // A replay or a rollback gives ranks out anew.
-    long last = 0;
-    for (LoadRecord load : loaded()) {
-      byRank.put(load.rank(), load);
-      last = load.rank();
-    }
-    return List.copyOf(byRank.headMap(last, true).values());
+    return LoadRecord.timeline(over(known()).toList());
   }
 
   /** Returns a time later than any before it, even if the clock has been set back. */
