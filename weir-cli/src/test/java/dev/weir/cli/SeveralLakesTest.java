@@ -104,7 +104,7 @@ class SeveralLakesTest extends CommandLineFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "/", "gs://acme/shop", "s3://acme/../shop"})
+  @ValueSource(strings = {"", "~/trial", "/", "gs://acme/shop", "s3://acme/../shop"})
   void placeThatCannotHoldALakeIsRefused(String place) {
     project.weir("run", "--lake", place).exits(2).says("--lake: expected");
   }

@@ -1,6 +1,8 @@
 package dev.weir.lake.catalog.database;
 
 import dev.weir.core.Pause;
+import dev.weir.core.Scratch;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -38,7 +40,25 @@ record SqliteBackend(Path file, String name, boolean isDurable) implements Catal
 
   @Override
   public Connection connect() throws SQLException {
-    return connect("FULL");
+    boolean isReadOnly =
+        Files.exists(file) && !(Files.isWritable(file) && Files.isWritable(file.getParent()));
+    return isReadOnly ? connectToCopy() : connect("FULL");
+  }
+
+  /**
+   * Even to read, SQLite must create two files beside the database. The copy takes no writes, which
+   * would be lost, and lasts without its name for as long as it is open.
+   */
+  Connection connectToCopy() throws SQLException {
+    try (Scratch scratch = Scratch.temporary()) {
+      Path copy = scratch.newFile("catalog.db");
+      SqliteFileCopy.copy(file, copy);
+      try (Connection merging = draft(copy).connect()) {
+        pragma(merging, "journal_mode = DELETE");
+      }
+      return JDBC.createConnection(
+          JDBC.PREFIX + copy.toUri() + "?mode=ro&immutable=1", new Properties());
+    }
   }
 
   private Connection connect(String synchronous) throws SQLException {
@@ -119,6 +139,9 @@ record SqliteBackend(Path file, String name, boolean isDurable) implements Catal
   public String explain(SQLException failure) {
     if (failure.getErrorCode() == SQLiteErrorCode.SQLITE_BUSY.code) {
       return "another process has kept it locked for a minute. Resume or end that process.";
+    }
+    if (failure.getErrorCode() == SQLiteErrorCode.SQLITE_READONLY.code) {
+      return "this user may only read the lake, and this command writes to it.";
     }
     return failure.getErrorCode() == SQLiteErrorCode.SQLITE_IOERR.code
         ? "its disk is full or failing: " + failure.getMessage()
