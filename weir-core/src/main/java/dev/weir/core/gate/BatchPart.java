@@ -140,18 +140,21 @@ public record BatchPart(EngineSession session, Batch whole, Relation positions) 
     }
     Relation later = followers(load, whole.data().rows().where(isLoaded), Sql.FALSE);
     Relation last =
-        MergePlacer.keep(
-            session, deletes.where(Sql.not(Position.isIn(followed(load, deletes, later)))));
-    Expr isBefore =
-        Sql.and(Rank.VALUE.eq(Sql.literal(rank)), Sql.foundIn(Sql.columns(load.key()), last));
+        session
+            .materialize(deletes.where(Sql.not(Position.isIn(followed(load, deletes, later)))))
+            .rows();
+    // This is a join, because Spark cannot select a subquery from a table of several parts.
+    Relation keys =
+        last.columns(load.key(), Sql.max(Position.VALUE).as(LATER))
+            .groupBy(Sql.columns(load.key()));
+    Expr isBefore = Sql.and(Rank.VALUE.eq(Sql.literal(rank)), Sql.column(LATER).isNotNull());
     List<Select.Item> items = new ArrayList<>(Sql.keep(table.schema().names()));
     items.set(
         table.schema().names().indexOf(Rank.COLUMN),
         Sql.ifElse(isBefore, OUTRANKED, Rank.VALUE).as(Rank.COLUMN));
-    // Spark cannot look keys up in rows that have a subquery, so they are computed.
     return table.rows().isKnownEmpty()
         ? table
-        : table.with(session.materialize(table.rows().select(items)).rows());
+        : table.with(new Relation.LeftJoin(table.rows(), keys, load.key()).select(items));
   }
 
   /** They are computed, because Spark cannot plan a union of parts that filter by a subquery. */
