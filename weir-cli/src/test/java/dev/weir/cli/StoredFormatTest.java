@@ -1,5 +1,9 @@
 package dev.weir.cli;
 
+import java.util.Map;
+import dev.weir.testkit.CatalogRows;
+import dev.weir.pipeline.fixture.ProjectFolder;
+import dev.weir.lake.upkeep.CatalogRepair;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,14 +42,17 @@ class StoredFormatTest {
   }
 
   static void unpack(PipelineProject project) throws IOException {
+    unzip(project);
+    project.relocate().exits(0);
+  }
+
+  /** Leaves the lake in format 1, with the paths of the place where it was written. */
+  static void unzip(ProjectFolder project) throws IOException {
     try (ZipInputStream zip =
         new ZipInputStream(
             StoredFormatTest.class.getResourceAsStream("lake-format-1.zip"), UTF_8)) {
       for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-        project.write(entry.getName(), zip.readAllBytes());
-      }
-    }
-    project.relocate().exits(0);
+        project.write(entry.getName(), zip.readAllBytes()); } }
   }
 
   @Test
@@ -71,7 +78,19 @@ class StoredFormatTest {
   }
 
   @Test
-  void isNotStaleMerelyByTheUpgrade() throws IOException {
+  void catalogCanBeLostOnceTheLakeIsMigrated() throws IOException {
+    Map<String, List<String>> rows = CatalogRows.of(project.catalogUrl());
+    Files.delete(project.root().resolve("lake/catalog.db"));
+    project.status().exits(3).says("weir verify --repair");
+
+    CatalogRepair.execute(project.settings());
+
+    assertThat(CatalogRows.of(project.catalogUrl())).isEqualTo(rows);
+    takesFurtherDeliveries();
+    assertThat(CatalogRepair.check(project.settings()).findings()).isEmpty();
+  }
+
+  @Test void isNotStaleMerelyByTheUpgrade() throws IOException {
     for (String table : List.of("clicks", "stock")) {
       Files.delete(project.root().resolve("tables/" + table + ".yml"));
     }

@@ -1,5 +1,7 @@
 package dev.weir.s3;
 
+import dev.weir.lake.catalog.database.CatalogReport;
+import dev.weir.lake.upkeep.CatalogRepair;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Progress;
@@ -199,15 +201,72 @@ class S3LakeTest {
     Scratch.deleteTree(project.root());
     Files.move(backup.root(), project.root());
 
-    project.clean().exits(3).says("another copy of this catalog");
+    project.clean().exits(3).says("lacks changes", "weir verify --repair");
     project.run(3);
-    project.relocate().exits(2).says("--take-over");
     assertThat(S3Server.under(lake)).isEqualTo(files);
 
-    project.relocateTakingOver().exits(0);
+    CatalogRepair.execute(project.settings());
     project.orders(3, "3,30");
     project.run(0);
-    assertThat(project.ids()).containsExactly("1", "3");
+    assertThat(project.ids()).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void theBucketAloneGivesAnotherMachineTheLakeAndShutsOutTheFirst() {
+    project.run(0);
+    PipelineProject other = project("other", lake);
+    other.sql("from orders").exits(3).says("weir verify --repair");
+    other.run(2).says("weir verify --repair");
+    assertThat(CatalogRepair.check(other.settings()).isUsable()).isFalse();
+
+    CatalogRepair.execute(other.settings());
+    other.orders(2, "2,20");
+    other.run(0);
+
+    assertThat(other.ids()).containsExactly("1", "2");
+    project.run(3).says("another copy of this catalog");
+    CatalogRepair.execute(project.settings());
+    project.run(3).says("another copy of this catalog");
+    assertThat(CatalogRepair.check(other.settings()).findings()).isEmpty();
+  }
+
+  @Test
+  @Tag("slow")
+  void aCopyOfThePrefixOpensOnAnotherKindOfCatalog() throws IOException {
+    project.run(0);
+    Path file = temp.resolve("object");
+    for (String key : S3Server.under(lake + "/")) {
+      S3Server.store().get(lake + "/" + key, file);
+      S3Server.store().put(file, lake + "2/" + key);
+      Files.delete(file);
+    }
+    PipelineProject copy = project("copy", lake);
+    copy.usePostgres();
+    copy.write("weir.yml", copy.read("weir.yml") + "lake: " + lake + "2\n");
+
+    CatalogRepair.execute(copy.settings());
+    copy.orders(2, "2,20");
+    copy.run(0);
+    copy.write("weir.yml", "lake: " + lake + "2\n");
+    CatalogRepair.execute(copy.settings());
+    copy.clean(1).exits(0);
+
+    assertThat(copy.ids()).containsExactly("1", "2");
+    project.run(0);
+    assertThat(project.ids()).containsExactly("1");
+  }
+
+  @Test
+  @Tag("slow")
+  void aDamagedMarkOrLogObjectIsFoundBehindTheCacheAndWrittenAgain() {
+    project.run(0);
+    for (String key : List.of("weir-lake.id", "catalog-log/head", "catalog-log/" + S3Server.under(lake + "/catalog-log/").get(0))) {
+      S3Server.write(lake + "/" + key, "other");
+      assertThat(CatalogRepair.check(project.settings()).findings()).extracting(CatalogReport.Finding::path).containsExactly(key);
+      assertThat(CatalogRepair.execute(project.settings())).hasSize(1);
+      assertThat(CatalogRepair.check(project.settings()).findings()).isEmpty();
+    }
+    project.run(0);
   }
 
   @Test

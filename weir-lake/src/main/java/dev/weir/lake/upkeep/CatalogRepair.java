@@ -28,26 +28,26 @@ public final class CatalogRepair {
    * thing that it did. The caller must not hold the lake's lock.
    */
   public static List<String> execute(Settings settings) {
-    CatalogRecovery.Result result;
+    CatalogRecovery.Result first = repair(settings);
+    List<String> done = new ArrayList<>(first.done());
+    if (first.pointsElsewhere()) {
+      // Nobody else can be using a catalog that has just been rebuilt.
+      Relocation.Result moved = Relocation.execute(settings, first.isRebuilt());
+      done.add("Relocated the lake from " + moved.from() + " to " + moved.to() + ".");
+    }
+    if (first.isRebuilt() || first.pointsElsewhere()) {
+      // Only now can the catalog mend its log.
+      done.addAll(repair(settings).done());
+    }
+    return done;
+  }
+
+  private static CatalogRecovery.Result repair(Settings settings) {
     try (CatalogRecovery recovery = new CatalogRecovery(settings, folder(settings))) {
-      if (!recovery.hasLake()) {
-        return List.of();
-      }
-      result = recovery.repair();
+      return recovery.hasLake() ? recovery.repair() : new CatalogRecovery.Result(List.of(), false, false);
     } catch (IOException e) {
       throw WeirException.cannot("open the lake", e);
     }
-    List<String> done = new ArrayList<>(result.done());
-    if (result.pointsElsewhere()) {
-      Relocation.Result moved = Relocation.execute(settings, true);
-      done.add("Relocated the lake from " + moved.from() + " to " + moved.to() + ".");
-    } else if (result.isRebuilt()) {
-      // Taking the lock proves that the catalog works, and gives the log its head again.
-      try (Lake lake = Lake.require(settings)) {
-        lake.lock(settings.engine().progress()).close();
-      }
-    }
-    return done;
   }
 
   /** A lake in a bucket may be new to this machine. */

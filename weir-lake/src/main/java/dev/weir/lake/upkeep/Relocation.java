@@ -1,5 +1,6 @@
 package dev.weir.lake.upkeep;
 
+import dev.weir.lake.iceberg.MultiTableCommit;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.database.CatalogBinding;
@@ -26,10 +27,13 @@ public final class Relocation {
       }
       try (Lease lease = Lease.acquire(lake.database(), settings.engine().progress())) {
         binding.migrate(lease);
-        binding.openLog(lease);
+        binding.refuseBehind();
         String from = binding.recordedRoot();
         settings.engine().progress().step("Rewriting the tables' paths");
-        lake.iceberg().relocateFrom(from).apply(lease, () -> binding.adopt());
+        MultiTableCommit commit = lake.iceberg().relocateFrom(from);
+        // Only now is it certain that the lake is at this place.
+        binding.openLog(lease);
+        commit.apply(lease, () -> binding.adopt());
         binding.mark();
         return new Result(from, root, true);
       }

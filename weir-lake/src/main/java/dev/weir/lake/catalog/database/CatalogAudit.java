@@ -1,5 +1,6 @@
 package dev.weir.lake.catalog.database;
 
+import java.util.function.Supplier;
 import dev.weir.core.Scratch;
 import dev.weir.lake.catalog.log.LogDamageException;
 import dev.weir.lake.catalog.log.LogFolder;
@@ -30,8 +31,12 @@ final class CatalogAudit implements AutoCloseable {
     this.listing = folder.list();
   }
 
-  /** Other commands may run meanwhile. What they delete may then look like damage. */
-  static CatalogAudit of(CatalogBackend backend, LogFolder folder, Clock clock) {
+  /**
+   * Other commands may run meanwhile. What they delete may then look like damage.
+   *
+   * @param backend is called after the log has been listed, so that a copy is not behind it
+   */
+  static CatalogAudit of(Supplier<CatalogBackend> backend, LogFolder folder, Clock clock) {
     CatalogAudit audit = new CatalogAudit(folder, clock);
     try {
       audit.examine(backend);
@@ -42,23 +47,23 @@ final class CatalogAudit implements AutoCloseable {
     }
   }
 
-  private void examine(CatalogBackend backend) {
-    if (backend instanceof SqliteBackend sqlite && Files.notExists(sqlite.file())) {
-      problem = "is missing";
-    } else {
-      try (CatalogDatabase catalog = new CatalogDatabase(backend, clock)) {
+  private void examine(Supplier<CatalogBackend> backend) {  try (CatalogDatabase catalog = connect(backend.get())) {
         catalog.beginSnapshot();
         catalog.requireIntact();
         compare(catalog);
       } catch (CatalogDamageException e) {
         problem = e.problem();
         isCurrent = false;
-        discardReplica();
-      }
-    }
-    if (problem != null && replica == null && logDamage.isEmpty()) {
+        discardReplica(); } if (problem != null && replica == null && logDamage.isEmpty()) {
       var unused = replay(Long.MAX_VALUE);
     }
+  }
+
+  private CatalogDatabase connect(CatalogBackend backend) {
+    if (backend.isMissing()) {
+      throw CatalogDamageException.missing(backend);
+    }
+    return new CatalogDatabase(backend, clock);
   }
 
   private void compare(CatalogDatabase catalog) {

@@ -77,6 +77,13 @@ public final class CatalogBinding {
     return root.resolve(WORK);
   }
 
+  /** Refuses a catalog that is older than the lake's files. */
+  public void refuseBehind() {
+    if (new LogEntries(database).isBehind(new LogFolder(storage).list().end())) {
+      throw CatalogDamageException.behind(database);
+    }
+  }
+
   /** Refuses a catalog that is older than the lake's files, and logs every change from now on. */
   public void openLog(Lease lease) {
     String mark = remote == null ? markAt(root) : remote.lastMark();
@@ -89,7 +96,7 @@ public final class CatalogBinding {
           }
         };
     lease.logTo(
-        new CatalogLog(database, new LogFolder(storage), lease, workFolder(), requireOwner));
+        new CatalogLog(database, new LogFolder(storage), lease, workFolder().resolve(Long.toString(lease.turn())), requireOwner));
   }
 
   private Optional<Object> sqliteFile() {

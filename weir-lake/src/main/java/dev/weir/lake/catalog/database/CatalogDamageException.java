@@ -27,6 +27,10 @@ final class CatalogDamageException extends WeirException {
     this.problem = problem;
   }
 
+  static CatalogDamageException missing(CatalogBackend backend) {
+    return new CatalogDamageException(backend.name(), "is missing", null);
+  }
+
   static CatalogDamageException behind(CatalogDatabase database) {
     return new CatalogDamageException(database.backend().name(), BEHIND, null);
   }

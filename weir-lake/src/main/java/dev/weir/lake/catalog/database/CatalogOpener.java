@@ -185,8 +185,7 @@ public final class CatalogOpener {
 
   /** SQLite would create an empty file. */
   private void refuseMissing(boolean hasData) {
-    if (server == null && hasData && Files.notExists(root.resolve(SQLITE))) {
-      throw new CatalogDamageException(backend().name(), "is missing", null);
+    if (server == null && hasData && backend().isMissing()) { throw CatalogDamageException.missing(backend());
     }
   }
 

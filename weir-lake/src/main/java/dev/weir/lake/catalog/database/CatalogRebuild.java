@@ -47,7 +47,7 @@ final class CatalogRebuild implements AutoCloseable {
   }
 
   private void lock(Progress progress) {
-    if (backend instanceof SqliteBackend sqlite && Files.notExists(sqlite.file())) {
+    if (backend.isMissing()) {
       return;
     }
     binding = opener.connect(backend);

@@ -1,5 +1,6 @@
 package dev.weir.lake.catalog.database;
 
+import java.util.function.Supplier;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.Scratch;
@@ -34,7 +35,7 @@ public final class CatalogRecovery implements AutoCloseable {
   /**
    * Says what a repair did.
    *
-   * @param pointsElsewhere whether the rebuilt catalog has the paths of another place
+   * @param pointsElsewhere whether the catalog has the paths of another place
    */
   public record Result(List<String> done, boolean isRebuilt, boolean pointsElsewhere) {}
 
@@ -59,20 +60,33 @@ public final class CatalogRecovery implements AutoCloseable {
   /** Takes no lock, and so looks again if a run has changed the log under it. */
   public CatalogReport check() {
     for (int attempt = 1; ; attempt++) {
-      try (CatalogAudit audit = audit(opener.backend())) {
-        if (audit.logDamage().isEmpty()
+      CatalogBackend real = opener.backend();
+      // SQLite leaves traces even when it reads, and needs the right to write for that.
+      CatalogBackend read = server == null ? SqliteBackend.workingCopy(scratch.newFile(LakeFolders.CATALOG), root) : real;
+      try (CatalogAudit audit = audit(real, () -> copied(real, read))) { if (audit.logDamage().isEmpty()
             || attempt == ATTEMPTS
             || (attempt > 1 && new LogFolder(storage).list().equals(audit.listing()))) {
-          return report(audit);
+          return report(audit, read);
         }
       }
     }
   }
 
+  private static CatalogBackend copied(CatalogBackend real, CatalogBackend read) {
+    if (real instanceof SqliteBackend from && read instanceof SqliteBackend to && !from.isMissing()) {
+      SqliteFileCopy.copy(from.file(), to.file());
+    }
+    return read;
+  }
+
   private CatalogAudit audit(CatalogBackend backend) {
+    return audit(backend, () -> backend);
+  }
+
+  private CatalogAudit audit(CatalogBackend backend, Supplier<CatalogBackend> read) {
     settings.engine().progress().step("Comparing the catalog with its log");
     CatalogAudit audit =
-        CatalogAudit.of(backend, new LogFolder(storage), settings.engine().clock());
+        CatalogAudit.of(read, new LogFolder(storage), settings.engine().clock());
     if (audit.isOfAnotherLake()) {
       audit.close();
       throw WeirException.invalid(
@@ -84,7 +98,7 @@ public final class CatalogRecovery implements AutoCloseable {
     return audit;
   }
 
-  private CatalogReport report(CatalogAudit audit) {
+  private CatalogReport report(CatalogAudit audit, CatalogBackend read) {
     List<CatalogReport.Finding> findings = new ArrayList<>();
     String path = server == null ? LakeFolders.CATALOG : "catalog";
     if (opener.hasOtherKind()) {
@@ -95,7 +109,7 @@ public final class CatalogRecovery implements AutoCloseable {
     }
     audit.problem().ifPresent(problem -> findings.add(new CatalogReport.Finding(path, problem)));
     if (findings.isEmpty()) {
-      CatalogBinding binding = opener.connect(opener.backend());
+      CatalogBinding binding = opener.connect(read);
       try {
         lostMark(binding, audit)
             .ifPresent(
@@ -136,16 +150,19 @@ public final class CatalogRecovery implements AutoCloseable {
       try (CatalogAudit audit = audit(backend)) {
         if (audit.problem().isEmpty() && !moves) {
           repairLog(target, audit);
-          return new Result(done, false, false);
+          return result(false, target.binding().database());
         }
         CatalogReplica replica = audit.replica().orElseThrow(() -> beyondRepair(backend, audit));
         settings.engine().progress().step("Rebuilding the catalog");
         target.fillFrom(replica, audit.isCurrent(), moves);
         describe(backend, audit, replica.database(), moves);
-        return new Result(
-            done, true, !CatalogSchema.root(replica.database()).equals(storage.root()));
+        return result(true, replica.database());
       }
     }
+  }
+
+  private Result result(boolean isRebuilt, CatalogDatabase catalog) {
+    return new Result(done, isRebuilt, !CatalogSchema.root(catalog).equals(storage.root()));
   }
 
   private CatalogRebuild hold(CatalogBackend backend) {

@@ -163,4 +163,10 @@ final class PostgresBackend implements CatalogBackend {
       CatalogDatabase.execute(connection, "VACUUM (FULL, ANALYZE) " + table);
     }
   }
+
+
+  @Override
+  public boolean isMissing() {
+    return false;
+  }
 }

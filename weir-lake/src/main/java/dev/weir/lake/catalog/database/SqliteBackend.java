@@ -1,5 +1,6 @@
 package dev.weir.lake.catalog.database;
 
+import java.nio.file.Files;
 import dev.weir.core.Pause;
 import dev.weir.core.Scratch;
 import java.nio.file.Files;
@@ -183,5 +184,11 @@ record SqliteBackend(Path file, String name, boolean isDurable) implements Catal
         ResultSet result = statement.executeQuery()) {
       return result.next() ? result.getString(1) : "";
     }
+  }
+
+
+  @Override
+  public boolean isMissing() {
+    return Files.notExists(file);
   }
 }

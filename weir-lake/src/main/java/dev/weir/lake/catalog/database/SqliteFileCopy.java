@@ -1,5 +1,9 @@
 package dev.weir.lake.catalog.database;
 
+import java.sql.Connection;
+import java.time.Clock;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import dev.weir.core.Pause;
 import dev.weir.core.WeirException;
 import java.io.IOException;
@@ -25,9 +29,34 @@ final class SqliteFileCopy {
 
   private static final int ATTEMPTS = 50;
 
+  /** The connections that this process has, with their files. */
+  private static final Map<Connection, Path> OPEN = new ConcurrentHashMap<>();
+
   private SqliteFileCopy() {}
 
+  static void noteOpened(Connection connection, Path database) {
+    OPEN.put(connection, database);
+  }
+
+  static void noteClosed(Connection connection) {
+    OPEN.remove(connection);
+  }
+
+  /**
+   * A process that closes a file loses all its POSIX locks on it, those of SQLite too. So while it
+   * has a connection, only SQLite may open the file.
+   */
+  private static void copyThroughSqlite(Path database, Path target) {
+    try (CatalogDatabase source = new CatalogDatabase(new SqliteBackend(database), Clock.systemUTC())) {
+      source.update("VACUUM INTO ?", target.toString());
+    }
+  }
+
   static void copy(Path database, Path target) {
+    if (OPEN.containsValue(database)) {
+      copyThroughSqlite(database, target);
+      return;
+    }
     try {
       for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         // SQLite keeps the log beside the file that a link leads to.
