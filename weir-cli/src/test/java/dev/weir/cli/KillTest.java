@@ -3,6 +3,7 @@ package dev.weir.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Pause;
+import dev.weir.lake.upkeep.CatalogRepair;
 import dev.weir.pipeline.fixture.NightlyDeliveries;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -198,6 +199,7 @@ class KillTest extends CommandLineFixture {
     }
     int reads = reader.join();
     shop.finish();
+    assertThat(CatalogRepair.check(project.settings()).findings()).isEmpty();
     project.weir("clean", "--keep", "1").exits(0);
     assertThat(shop.publishedNights()).isEqualTo(shop.nights());
     System.out.printf(

@@ -1,27 +1,36 @@
 package dev.weir.cli;
 
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Tag;
-import java.time.Duration;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Timeout;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
+
 import dev.weir.core.Pause;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.weir.lake.upkeep.CatalogRepair;
-import java.util.Map;
 import dev.weir.testkit.CatalogRows;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Kills the first command that locks the kept lake of format 1, at each step of its migration. */
 @Tag("slow")
 @Timeout(600)
 class KilledMigrationTest extends CommandLineFixture {
   /** The file or folder that appears in the lake when a step is done. */
   @ParameterizedTest
-  @ValueSource(strings = {"catalog.db-wal", "work", "catalog-log", "catalog-log/0.*-.*", "catalog-log/0*[1-9][0-9]*-.*"})
+  @ValueSource(
+      strings = {
+        "catalog.db-wal",
+        "work",
+        "catalog-log",
+        "catalog-log/0.*-.*",
+        "catalog-log/0*[1-9][0-9]*-.*"
+      })
   void lakeOpensAndItsCatalogCanThenBeRebuilt(String sign) throws IOException {
     StoredFormatTest.unzip(project);
     Path lake = project.root().resolve("lake");

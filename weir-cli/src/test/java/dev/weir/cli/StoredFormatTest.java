@@ -1,25 +1,25 @@
 package dev.weir.cli;
 
-import java.util.Map;
-import dev.weir.testkit.CatalogRows;
-import dev.weir.pipeline.fixture.ProjectFolder;
-import dev.weir.lake.upkeep.CatalogRepair;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.journal.TableStatistics;
 import dev.weir.core.parquet.ParquetFooter;
 import dev.weir.core.sql.Sql;
+import dev.weir.lake.upkeep.CatalogRepair;
 import dev.weir.pipeline.fixture.LakeDamage;
 import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.ProjectFolder;
 import dev.weir.pipeline.fixture.ReleaseAnswers;
 import dev.weir.pipeline.fixture.SelectiveProject;
 import dev.weir.pipeline.fixture.StockIceberg;
+import dev.weir.testkit.CatalogRows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.apache.parquet.format.ConvertedType;
@@ -52,7 +52,9 @@ class StoredFormatTest {
         new ZipInputStream(
             StoredFormatTest.class.getResourceAsStream("lake-format-1.zip"), UTF_8)) {
       for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-        project.write(entry.getName(), zip.readAllBytes()); } }
+        project.write(entry.getName(), zip.readAllBytes());
+      }
+    }
   }
 
   @Test
@@ -90,7 +92,8 @@ class StoredFormatTest {
     assertThat(CatalogRepair.check(project.settings()).findings()).isEmpty();
   }
 
-  @Test void isNotStaleMerelyByTheUpgrade() throws IOException {
+  @Test
+  void isNotStaleMerelyByTheUpgrade() throws IOException {
     for (String table : List.of("clicks", "stock")) {
       Files.delete(project.root().resolve("tables/" + table + ".yml"));
     }

@@ -1,7 +1,5 @@
 package dev.weir.s3;
 
-import dev.weir.lake.catalog.database.CatalogReport;
-import dev.weir.lake.upkeep.CatalogRepair;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Progress;
@@ -11,6 +9,8 @@ import dev.weir.core.engine.EngineSession;
 import dev.weir.core.journal.TableStatistics.Effort;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
+import dev.weir.lake.catalog.database.CatalogReport;
+import dev.weir.lake.upkeep.CatalogRepair;
 import dev.weir.pipeline.fixture.LakeDamage;
 import dev.weir.pipeline.fixture.PipelineProject;
 import dev.weir.pipeline.fixture.ProjectFolder;
@@ -260,9 +260,15 @@ class S3LakeTest {
   @Tag("slow")
   void aDamagedMarkOrLogObjectIsFoundBehindTheCacheAndWrittenAgain() {
     project.run(0);
-    for (String key : List.of("weir-lake.id", "catalog-log/head", "catalog-log/" + S3Server.under(lake + "/catalog-log/").get(0))) {
+    for (String key :
+        List.of(
+            "weir-lake.id",
+            "catalog-log/head",
+            "catalog-log/" + S3Server.under(lake + "/catalog-log/").get(0))) {
       S3Server.write(lake + "/" + key, "other");
-      assertThat(CatalogRepair.check(project.settings()).findings()).extracting(CatalogReport.Finding::path).containsExactly(key);
+      assertThat(CatalogRepair.check(project.settings()).findings())
+          .extracting(CatalogReport.Finding::path)
+          .containsExactly(key);
       assertThat(CatalogRepair.execute(project.settings())).hasSize(1);
       assertThat(CatalogRepair.check(project.settings()).findings()).isEmpty();
     }

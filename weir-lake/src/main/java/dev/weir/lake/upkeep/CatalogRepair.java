@@ -44,7 +44,9 @@ public final class CatalogRepair {
 
   private static CatalogRecovery.Result repair(Settings settings) {
     try (CatalogRecovery recovery = new CatalogRecovery(settings, folder(settings))) {
-      return recovery.hasLake() ? recovery.repair() : new CatalogRecovery.Result(List.of(), false, false);
+      return recovery.hasLake()
+          ? recovery.repair()
+          : new CatalogRecovery.Result(List.of(), false, false);
     } catch (IOException e) {
       throw WeirException.cannot("open the lake", e);
     }

@@ -1,10 +1,10 @@
 package dev.weir.lake.upkeep;
 
-import dev.weir.lake.iceberg.MultiTableCommit;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.database.CatalogBinding;
 import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.iceberg.MultiTableCommit;
 
 /** Makes a lake that was moved or copied usable where it is, in one transaction. */
 public final class Relocation {

@@ -164,13 +164,13 @@ class CatalogRepairTest {
   }
 
   @Tag("slow")
-  @Test
-  void olderFilesUnderANewerCatalogKeepTheirLog() throws IOException {
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void olderFilesUnderANewerCatalogKeepTheirLog(int laterReleases) throws IOException {
     lake.publish(1);
     Set<Path> older = lake.files("").keySet();
     String head = Files.readString(lake.path("catalog-log/head"));
-    lake.publish(2);
-    lake.publish(3);
+    IntStream.range(0, laterReleases).forEach(lake::publish);
     for (Path file : Lists.filter(lake.files("").keySet(), file -> !older.contains(file))) {
       Files.delete(file);
     }

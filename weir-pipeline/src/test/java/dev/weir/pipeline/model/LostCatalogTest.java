@@ -1,30 +1,34 @@
 package dev.weir.pipeline.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.core.Scratch;
 import dev.weir.lake.upkeep.CatalogRepair;
-import java.nio.file.StandardCopyOption;
-import java.util.Map;
-import dev.weir.pipeline.fixture.PipelineProject;
-import java.nio.file.Files;
 import dev.weir.pipeline.fixture.CallResult;
-import dev.weir.testkit.CatalogRows;
+import dev.weir.pipeline.fixture.PipelineProject;
 import dev.weir.pipeline.fixture.ProjectFolder;
-import java.util.Random;
+import dev.weir.pipeline.fixture.SelectiveProject;
+import dev.weir.testkit.CatalogRows;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import dev.weir.pipeline.fixture.SelectiveProject;
-import net.jqwik.api.EdgeCasesMode;
-import java.util.List;
-import java.nio.file.Path;
 import net.jqwik.api.ShrinkingMode;
+
 /**
  * Plays a random history, and then loses the catalog. The rebuilt one must have the same rows, and
  * the next run must do what it would have done.
  */
 class LostCatalogTest {
-  private static final String STATE = "select table_name, delivery, path, state, release, loaded, quarantined from quality.deliveries order by delivery";
+  private static final String STATE =
+      "select table_name, delivery, path, state, release, loaded, quarantined from"
+          + " quality.deliveries order by delivery";
 
   private SelectiveProject project;
   private Random random;
@@ -58,7 +62,9 @@ class LostCatalogTest {
           project.run(0);
         }
       }
-      project.run(0); assertThat(project.rows("from customers")).containsExactly("1|6"); night = 6;
+      project.run(0);
+      assertThat(project.rows("from customers")).containsExactly("1|6");
+      night = 6;
       for (int step = 0; step < steps; step++) {
         step();
       }
@@ -67,7 +73,10 @@ class LostCatalogTest {
   }
 
   private void writeContracts() {
-    project.contract("customers", "{from: {files: 'inbox/*/customers.csv'}, load: merge, key: [id], columns: {id: int, version: int}}");
+    project.contract(
+        "customers",
+        "{from: {files: 'inbox/*/customers.csv'}, load: merge, key: [id], columns: {id: int,"
+            + " version: int}}");
     project.contract("orders", ProjectFolder.ORDERS + "max_invalid: 1\n");
     project.contract("total", "from: {sql: 'select sum(version) as n from customers'}");
   }
@@ -82,7 +91,9 @@ class LostCatalogTest {
           case 1 -> project.rollback(1 + random.nextInt(project.releases().size()));
           case 2 -> blockedBy(night + ",-1").skip(path);
           case 3 -> blockedBy(night + ",-1").accept(path);
-          case 4 -> blockedBy(night + ",n/a").readmit("orders", project.quarantineCsv("orders").replace("n/a", "7"));
+          case 4 ->
+              blockedBy(night + ",n/a")
+                  .readmit("orders", project.quarantineCsv("orders").replace("n/a", "7"));
           case 5 -> project.remove("total");
           case 6 -> project.clean(2);
           default -> {
@@ -104,7 +115,7 @@ class LostCatalogTest {
     assertThat(CatalogRepair.check(project.settings()).findings()).isEmpty();
     project.deliver(0, "customers", "id,version", "1,0");
     project.orders(night + 1, "9999,5");
-    
+
     for (Path file : project.files("").keySet()) {
       Path target = elsewhere.resolve(project.root().relativize(file));
       Files.createDirectories(target.getParent());
@@ -126,6 +137,11 @@ class LostCatalogTest {
   }
 
   private static List<Object> nextRun(PipelineProject project) {
-    return List.of(project.run().exit(), project.releases(), project.rows(STATE), project.rows("from customers order by all"), project.rows("select * from orders order by all"));
+    return List.of(
+        project.run().exit(),
+        project.releases(),
+        project.rows(STATE),
+        project.rows("from customers order by all"),
+        project.rows("select * from orders order by all"));
   }
 }

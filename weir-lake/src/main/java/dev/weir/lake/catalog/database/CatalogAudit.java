@@ -1,16 +1,15 @@
 package dev.weir.lake.catalog.database;
 
-import java.util.function.Supplier;
 import dev.weir.core.Scratch;
 import dev.weir.lake.catalog.log.LogDamageException;
 import dev.weir.lake.catalog.log.LogFolder;
 import dev.weir.lake.catalog.log.LogListing;
 import dev.weir.lake.catalog.log.LogPosition;
-import java.nio.file.Files;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Replays the log into a replica, and compares a catalog with that. It changes neither. */
@@ -47,14 +46,17 @@ final class CatalogAudit implements AutoCloseable {
     }
   }
 
-  private void examine(Supplier<CatalogBackend> backend) {  try (CatalogDatabase catalog = connect(backend.get())) {
-        catalog.beginSnapshot();
-        catalog.requireIntact();
-        compare(catalog);
-      } catch (CatalogDamageException e) {
-        problem = e.problem();
-        isCurrent = false;
-        discardReplica(); } if (problem != null && replica == null && logDamage.isEmpty()) {
+  private void examine(Supplier<CatalogBackend> backend) {
+    try (CatalogDatabase catalog = connect(backend.get())) {
+      catalog.beginSnapshot();
+      catalog.requireIntact();
+      compare(catalog);
+    } catch (CatalogDamageException e) {
+      problem = e.problem();
+      isCurrent = false;
+      discardReplica();
+    }
+    if (problem != null && replica == null && logDamage.isEmpty()) {
       var unused = replay(Long.MAX_VALUE);
     }
   }

@@ -55,7 +55,6 @@ interface CatalogBackend {
   /** Leaves no trace of earlier rows in the files of these tables. */
   void vacuum(Connection connection, List<String> tables) throws SQLException;
 
-
   /** Tells whether connecting would create the database. */
   boolean isMissing();
 }

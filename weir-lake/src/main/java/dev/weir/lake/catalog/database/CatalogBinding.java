@@ -96,7 +96,12 @@ public final class CatalogBinding {
           }
         };
     lease.logTo(
-        new CatalogLog(database, new LogFolder(storage), lease, workFolder().resolve(Long.toString(lease.turn())), requireOwner));
+        new CatalogLog(
+            database,
+            new LogFolder(storage),
+            lease,
+            workFolder().resolve(Long.toString(lease.turn())),
+            requireOwner));
   }
 
   private Optional<Object> sqliteFile() {

@@ -49,7 +49,10 @@ public final class CatalogDatabase implements AutoCloseable {
     this.backend = server;
     this.clock = clock;
     try {
-      this.connection = server.connect(); } catch (SQLException e) { throw failure(e); }
+      this.connection = server.connect();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
     if (server instanceof SqliteBackend sqlite) {
       SqliteFileCopy.noteOpened(connection, sqlite.file());
     }
@@ -342,7 +345,9 @@ public final class CatalogDatabase implements AutoCloseable {
   }
 
   @Override
-  public void close() { SqliteFileCopy.noteClosed(connection); try {
+  public void close() {
+    SqliteFileCopy.noteClosed(connection);
+    try {
       connection.close();
     } catch (SQLException afterTheWork) {
       // What was committed stands, so the exit code must not say otherwise.

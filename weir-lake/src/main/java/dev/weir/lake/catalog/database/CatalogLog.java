@@ -60,17 +60,19 @@ final class CatalogLog {
   /** Writes what earlier holders left out, or starts the log again if it has lost a file. */
   void catchUp() {
     boolean isWhole = listing.gap().isEmpty();
-    if (isWhole && entries.continues(listing.end())) {
-      deleteObsolete();
-      if (hasPending()) {
-        write(() -> {});
-      }
-      return;
-    }
-    if (isWhole) {
+    boolean continues = entries.continues(listing.end());
+    // Unless a holder died, a whole log that ends early suggests files from an older backup.
+    if (isWhole && hasPending() && !(continues && lease.followsCrash())) {
       new LoggedPointers(database, folder.storage()).requireFiles();
     }
-    checkpointCatalog();
+    if (!isWhole || !continues) {
+      checkpointCatalog();
+      return;
+    }
+    deleteObsolete();
+    if (hasPending()) {
+      write(() -> {});
+    }
   }
 
   private boolean hasPending() {

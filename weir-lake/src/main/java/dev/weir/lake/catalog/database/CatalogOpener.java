@@ -185,7 +185,8 @@ public final class CatalogOpener {
 
   /** SQLite would create an empty file. */
   private void refuseMissing(boolean hasData) {
-    if (server == null && hasData && backend().isMissing()) { throw CatalogDamageException.missing(backend());
+    if (server == null && hasData && backend().isMissing()) {
+      throw CatalogDamageException.missing(backend());
     }
   }
 

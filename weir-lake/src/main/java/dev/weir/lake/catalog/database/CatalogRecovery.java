@@ -1,6 +1,5 @@
 package dev.weir.lake.catalog.database;
 
-import java.util.function.Supplier;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.Scratch;
@@ -14,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -62,8 +62,12 @@ public final class CatalogRecovery implements AutoCloseable {
     for (int attempt = 1; ; attempt++) {
       CatalogBackend real = opener.backend();
       // SQLite leaves traces even when it reads, and needs the right to write for that.
-      CatalogBackend read = server == null ? SqliteBackend.workingCopy(scratch.newFile(LakeFolders.CATALOG), root) : real;
-      try (CatalogAudit audit = audit(real, () -> copied(real, read))) { if (audit.logDamage().isEmpty()
+      CatalogBackend read =
+          server == null
+              ? SqliteBackend.workingCopy(scratch.newFile(LakeFolders.CATALOG), root)
+              : real;
+      try (CatalogAudit audit = audit(real, () -> copied(real, read))) {
+        if (audit.logDamage().isEmpty()
             || attempt == ATTEMPTS
             || (attempt > 1 && new LogFolder(storage).list().equals(audit.listing()))) {
           return report(audit, read);
@@ -73,7 +77,9 @@ public final class CatalogRecovery implements AutoCloseable {
   }
 
   private static CatalogBackend copied(CatalogBackend real, CatalogBackend read) {
-    if (real instanceof SqliteBackend from && read instanceof SqliteBackend to && !from.isMissing()) {
+    if (real instanceof SqliteBackend from
+        && read instanceof SqliteBackend to
+        && !from.isMissing()) {
       SqliteFileCopy.copy(from.file(), to.file());
     }
     return read;
@@ -85,8 +91,7 @@ public final class CatalogRecovery implements AutoCloseable {
 
   private CatalogAudit audit(CatalogBackend backend, Supplier<CatalogBackend> read) {
     settings.engine().progress().step("Comparing the catalog with its log");
-    CatalogAudit audit =
-        CatalogAudit.of(read, new LogFolder(storage), settings.engine().clock());
+    CatalogAudit audit = CatalogAudit.of(read, new LogFolder(storage), settings.engine().clock());
     if (audit.isOfAnotherLake()) {
       audit.close();
       throw WeirException.invalid(

@@ -164,7 +164,6 @@ final class PostgresBackend implements CatalogBackend {
     }
   }
 
-
   @Override
   public boolean isMissing() {
     return false;

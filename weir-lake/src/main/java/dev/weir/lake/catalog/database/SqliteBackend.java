@@ -1,6 +1,5 @@
 package dev.weir.lake.catalog.database;
 
-import java.nio.file.Files;
 import dev.weir.core.Pause;
 import dev.weir.core.Scratch;
 import java.nio.file.Files;
@@ -185,7 +184,6 @@ record SqliteBackend(Path file, String name, boolean isDurable) implements Catal
       return result.next() ? result.getString(1) : "";
     }
   }
-
 
   @Override
   public boolean isMissing() {

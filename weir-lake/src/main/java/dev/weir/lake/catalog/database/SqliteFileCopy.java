@@ -1,9 +1,5 @@
 package dev.weir.lake.catalog.database;
 
-import java.sql.Connection;
-import java.time.Clock;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.weir.core.Pause;
 import dev.weir.core.WeirException;
 import java.io.IOException;
@@ -13,8 +9,12 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
+import java.sql.Connection;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Copies a SQLite catalog as of one moment, while runs may be writing to it. SQLite itself cannot
@@ -47,7 +47,8 @@ final class SqliteFileCopy {
    * has a connection, only SQLite may open the file.
    */
   private static void copyThroughSqlite(Path database, Path target) {
-    try (CatalogDatabase source = new CatalogDatabase(new SqliteBackend(database), Clock.systemUTC())) {
+    try (CatalogDatabase source =
+        new CatalogDatabase(new SqliteBackend(database), Clock.systemUTC())) {
       source.update("VACUUM INTO ?", target.toString());
     }
   }
