@@ -183,4 +183,22 @@ class FollowTest extends FollowerFixture {
 
     assertThat(project.rows("select id from clicks order by id")).containsExactly("1", "2");
   }
+
+
+  @Test
+  @Tag("slow")
+  void goesOnAfterAnAcceptanceAndWithoutATableThatIsDropped() throws IOException {
+    project.contract("orders", CommandLineProject.ORDERS);
+    project.contract("weather", "from: {files: 'inbox/*/weather.csv'}");
+    project.orders(1, "1,-1");
+    project.deliver(1, "weather", "degrees", "7");
+    follow("orders", "weather", "--listen", "off");
+    awaitLog("BLOCKED orders");
+    project.weir("accept", "1", "--reason", "known").exits(0);
+    Files.delete(project.root().resolve("tables/weather.yml"));
+    project.weir("drop", "weather").exits(0);
+    project.orders(2, "2,1");
+    awaitLog("release 4 orders");
+    project.weir("sql", "from weather").exits(2).says("was dropped");
+  }
 }

@@ -1,5 +1,6 @@
 package dev.weir.core.project;
 
+import dev.weir.core.Lists;
 import dev.weir.core.contract.Contract;
 import java.util.Collections;
 import java.util.HashSet;
@@ -29,8 +30,7 @@ public record TableSelection(Set<String> named, Set<String> withDownstream, bool
     Set<String> named = new LinkedHashSet<>();
     Set<String> withDownstream = new HashSet<>();
     for (String argument : arguments) {
-      // Users of dbt write a plus in front for what a table needs, which a run adds in any case.
-      String table = argument.replaceAll("^\\+(?=.)|(?<=.)\\+$", "");
+      String table = tableOf(argument);
       named.add(project.require(table).table());
       if (argument.endsWith("+")) {
         withDownstream.add(table);
@@ -39,8 +39,23 @@ public record TableSelection(Set<String> named, Set<String> withDownstream, bool
     return new TableSelection(named, withDownstream, false);
   }
 
+  /** Returns the name in an argument. Users of dbt also write a plus in front, which adds nothing. */
+  public static String tableOf(String argument) {
+    return argument.replaceAll("^\\+(?=.)|(?<=.)\\+$", "");
+  }
+
   public TableSelection rebuilding(boolean wanted) {
     return new TableSelection(named, withDownstream, wanted);
+  }
+
+  /** Leaves out the tables whose contracts are gone. It is an error if none is left. */
+  public TableSelection within(Project project) {
+    Set<String> left = new LinkedHashSet<>(named);
+    left.retainAll(project.contracts().keySet());
+    if (left.isEmpty()) {
+      named.forEach(project::require);
+    }
+    return new TableSelection(left, Set.copyOf(Lists.filter(left, withDownstream::contains)), rebuilds);
   }
 
   public boolean isAll() {
@@ -52,8 +67,7 @@ public record TableSelection(Set<String> named, Set<String> withDownstream, bool
     if (isAll()) {
       return project.contracts().keySet();
     }
-    // A follower keeps its selection while contracts come and go.
-    named.forEach(project::require);
+    
     Set<String> tables = new TreeSet<>(named);
     Set<String> inputs = new HashSet<>(withDownstream);
     for (Contract product : dependencies.products()) {

@@ -121,11 +121,12 @@ public final class Follower {
   public void follow() {
     Project first = reader.get();
     ProjectWatcher watcher = new ProjectWatcher(reader, first, clock);
-    ProjectRuns runs = new ProjectRuns(first);
+    TableSelection asked = selector.apply(first);
+    ProjectRuns runs = new ProjectRuns(first, asked);
     try {
       for (Duration pause = Duration.ZERO; !isStoppedWithin(pause); ) {
         Instant start = clock.instant();
-        ProjectRuns next = watcher.next(project -> new ProjectRuns(project)).orElse(null);
+        ProjectRuns next = watcher.next(project -> new ProjectRuns(project, asked)).orElse(null);
         if (next != null) {
           runs.memory.close();
           runs = next;
@@ -190,9 +191,9 @@ public final class Follower {
     private Instant expiry = Instant.MIN;
     private int releases;
 
-    ProjectRuns(Project project) {
+    ProjectRuns(Project project, TableSelection asked) {
       this.project = project;
-      this.selection = selector.apply(project);
+      this.selection = asked.within(project);
       this.retention = RetentionPolicy.whileFollowing(project);
       listener.adopt(project);
       this.memory = new RunMemory(project);

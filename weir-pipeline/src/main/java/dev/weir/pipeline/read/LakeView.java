@@ -1,5 +1,7 @@
 package dev.weir.pipeline.read;
 
+import java.util.List;
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
 import dev.weir.core.check.Dataset;
@@ -156,8 +158,9 @@ public record LakeView(
     return tablesReadBy(check).stream().anyMatch(other -> dependencies.isBuiltFrom(other, table));
   }
 
-  /** Refuses a contract that cannot be the one of the published table of its name. */
+  /** Refuses a contract that cannot be the one of the lake's table of its name. */
   public void refuseConflicts() {
+    refuseDropped();
     for (Contract contract : project.contracts().values()) {
       for (TableState table : states.values()) {
         boolean isProduct = table.definition() != null;
@@ -170,6 +173,22 @@ public record LakeView(
                       + " away while you remove the old table: weir drop %3$s")
                   .formatted(project.fileOf(contract.table()), kind, table.name()));
         }
+      }
+    }
+  }
+
+
+  /** A follower, or a run that has waited for the lock, may still hold a dropped table's contract. */
+  private void refuseDropped() {
+    List<String> absent = Lists.filter(project.contracts().keySet(), table -> !states.containsKey(table));
+    if (absent.isEmpty()) {
+      return;
+    }
+    Set<String> dropped = lake.history().generations().at(lake.history().latestRelease()).keySet();
+    for (String table : absent) {
+      if (dropped.contains(table) && !Project.tableNames(project.settings()).contains(table)) {
+        throw WeirException.couldNotRun(
+            table + " has been dropped since this command read its contract. Start the command again.");
       }
     }
   }

@@ -1,5 +1,8 @@
 package dev.weir.pipeline.publish;
 
+import dev.weir.core.project.Project;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.weir.pipeline.Pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Lists;
@@ -176,5 +179,15 @@ class TableDropTest {
     project.contract(name, contract.formatted(""));
 
     assertThat(project.run(1) + project.docs()).contains("email").doesNotContain("ann@");
+  }
+
+
+  @Test
+  void aRunThatStillHoldsTheContractDoesNotBringTheTableBack() {
+    Project before = Project.read(project.settings());
+    project.remove("weather").exits(0);
+    assertThatThrownBy(() -> Pipeline.run(before, (run, journal) -> {}))
+        .hasMessageContaining("weather has been dropped");
+    assertThat(project.conditions()).containsExactly("orders published");
   }
 }
