@@ -39,6 +39,7 @@ final class FollowReporter implements Follower.Listener {
   private static final String DEFAULT_PORT = "9464";
 
   private final WeirCommand weir;
+  private final List<String> tables;
   private final boolean noDocs;
   private final FollowerDocsSchedule docsSchedule = new FollowerDocsSchedule(Clock.systemUTC());
   private @Nullable MonitoringServer monitor;
@@ -50,7 +51,8 @@ final class FollowReporter implements Follower.Listener {
   private boolean isFirstLook = true;
   private ExitCode lastExitCode = ExitCode.PASSED;
 
-  FollowReporter(WeirCommand weir, boolean noDocs) {
+  FollowReporter(WeirCommand weir, List<String> tables, boolean noDocs) {
+ this.tables = tables;
     this.weir = weir;
     this.noDocs = noDocs;
   }
@@ -176,11 +178,11 @@ final class FollowReporter implements Follower.Listener {
     }
     // An alert is sent only when the cause changes, because sending may take long.
     if (!problems.isEmpty() && !problems.equals(reportedProblems)) {
-      RunCommand.tellFailure(weir, errors.get(0));
+      RunCommand.tellFailure(weir, tables, errors.get(0));
     } else if (problems.isEmpty()
         && (isFirstLook || !reportedProblems.isEmpty())
         && notifier != null) {
-      notifier.recover(weir::warn);
+      notifier.recover(tables, weir::warn);
     }
     isFirstLook = false;
     weir.flush();

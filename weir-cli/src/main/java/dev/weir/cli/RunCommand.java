@@ -91,9 +91,9 @@ final class RunCommand implements Subcommand {
     }
     try {
       return follow
-          ? new FollowReporter(weir, noDocs).follow(this::selection, interval, poll, listen)
+          ? new FollowReporter(weir, tables, noDocs).follow(this::selection, interval, poll, listen)
           : new RunReporter(weir, noDocs, junit)
-              .report((project, listener) -> Pipeline.run(project, selection(project), listener));
+              .report(notifier -> notifier.recover(tables, weir::warn), (project, listener) -> Pipeline.run(project, selection(project), listener));
     } catch (SparkLauncher.Needed e) {
       throw e;
     } catch (RuntimeException | VirtualMachineError e) {
@@ -102,14 +102,14 @@ final class RunCommand implements Subcommand {
               ? known
               : WeirException.couldNotRun(e.getClass().getName());
       weir.save(junit, () -> JunitXml.ofFailure(failure.getMessage(), Clock.systemUTC()));
-      tellFailure(weir, failure);
+      tellFailure(weir, tables, failure);
       throw e;
     }
   }
 
-  static void tellFailure(WeirCommand weir, WeirException failure) {
+  static void tellFailure(WeirCommand weir, List<String> tables, WeirException failure) {
     try {
-      Notifier.fail(weir.settings(), failure, Clock.systemUTC(), weir::warn);
+      Notifier.fail(weir.settings(), tables, failure, Clock.systemUTC(), weir::warn);
     } catch (WeirException | SparkLauncher.Needed unusableSettings) {
       // The command's own message says what is wrong with them.
     }

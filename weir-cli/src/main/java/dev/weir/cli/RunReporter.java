@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import java.util.function.Consumer;
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.journal.Journal;
@@ -37,6 +38,11 @@ record RunReporter(WeirCommand weir, boolean noDocs, @Nullable Path junit) {
   }
 
   ExitCode report(BiFunction<Project, RunListener, RunResult> command) {
+    return report(notifier -> {}, command);
+  }
+
+  /** Calls {@code beforeAlerts} once the command has got as far as a result. */
+  ExitCode report(Consumer<Notifier> beforeAlerts, BiFunction<Project, RunListener, RunResult> command) {
     Settings settings = weir.settings();
     Project project = Project.read(settings);
     DataDocsUpdater docs = weir.dataDocs(settings);
@@ -67,7 +73,7 @@ record RunReporter(WeirCommand weir, boolean noDocs, @Nullable Path junit) {
                 } else {
                   docs.update(run, journal);
                 }
-                notifier.ifPresent(each -> each.recover(weir::warn));
+                notifier.ifPresent(beforeAlerts);
                 notifier.ifPresent(each -> each.perform(run, journal, weir::warn));
                 if (junit != null) {
                   report.append(JunitXml.of(run, journal.status(), Clock.systemUTC()));

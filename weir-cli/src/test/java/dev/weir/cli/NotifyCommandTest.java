@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.notify.fixture.WebhookReceiver;
@@ -90,5 +91,28 @@ class NotifyCommandTest extends CommandLineFixture {
         .newXPath()
         .evaluate(
             path, DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(xml.toFile()));
+  }
+
+
+  @Test
+  @Tag("slow")
+  void aRunOfSomeTablesEndsOnlyTheFailureOfSuchARun() {
+    project.write("weir.yml", "notify: {webhook: '" + hook.url() + "'}");
+    project.contract("orders", CommandLineProject.ORDERS);
+    project.contract("weather", "from: {files: 'inbox/*/weather.csv'}");
+    project.orders(1, "1,5");
+    project.run(0);
+    for (List<String> failing : List.of(List.of("run"), List.of("run", "weather+"))) {
+      project.contract("weather", "zanzibar: 1");
+      project.weir(failing.toArray(String[]::new)).exits(2);
+      project.contract("weather", "from: {files: 'inbox/*/weather.csv'}");
+      project.weir("run", "orders").exits(0);
+      assertThat(hook.each("/event")).last().isEqualTo("failure");
+      project.weir(failing.toArray(String[]::new)).exits(0);
+      assertThat(hook.each("/event")).last().isEqualTo("recovery");
+    }
+    project.weir("run", "ordres").exits(2);
+    project.weir("run", "orders").exits(0);
+    assertThat(hook.each("/event")).hasSize(6).last().isEqualTo("recovery");
   }
 }

@@ -1,5 +1,7 @@
 package dev.weir.notify;
 
+import dev.weir.core.project.TableSelection;
+import dev.weir.core.Lists;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.AtomicFiles;
@@ -165,9 +167,13 @@ public final class Notifier {
     channels.forEach(channel -> attempt(() -> channel.flush(journal.outbox(), warn), warn));
   }
 
-  /** Reports a run that failed as a whole. It needs neither the contracts nor the catalog. */
+  /**
+   * Reports a run that failed as a whole. It needs neither the contracts nor the catalog.
+   *
+   * @param tables the run's arguments, which are none for a run of all tables
+   */
   public static void fail(
-      Settings settings, WeirException error, Clock clock, Consumer<String> warn) {
+      Settings settings, List<String> tables, WeirException error, Clock clock, Consumer<String> warn) {
     Notifier all;
     try {
       all = read(entries(settings), new Project(settings, Map.of()), clock);
@@ -175,12 +181,14 @@ public final class Notifier {
       return;
     }
     all.failureFiles.forEach(file -> attempt(() -> file.accept(error.getMessage()), warn));
-    all.failureAlerters.forEach(alerter -> attempt(() -> alerter.begin(error.location()), warn));
+    List<String> named = Lists.map(tables, TableSelection::tableOf);
+    all.failureAlerters.forEach(alerter -> attempt(() -> alerter.begin(error.location(), named), warn));
   }
 
-  /** Tells each channel that was alerted of a failure that runs work again. */
-  public void recover(Consumer<String> warn) {
-    failureAlerters.forEach(alerter -> attempt(alerter::end, warn));
+  /** Tells each channel that runs work again, once all that failed have worked. */
+  public void recover(List<String> tables, Consumer<String> warn) {
+    Set<String> named = Set.copyOf(Lists.map(tables, TableSelection::tableOf));
+    failureAlerters.forEach(alerter -> attempt(() -> alerter.end(named, project.contracts().keySet()), warn));
   }
 
   private static void attempt(Runnable action, Consumer<String> warn) {
