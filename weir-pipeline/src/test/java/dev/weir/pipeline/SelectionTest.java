@@ -192,4 +192,27 @@ class SelectionTest {
     assertThat(tables(project.runOnly("both").exits(0))).containsExactly("both", "prices");
     assertThat(project.rows("from \"both\"")).containsExactly("2|2");
   }
+
+
+  @Test
+  void aParentBringsItsChildrenOnlyIfItHasSomethingToPublish() {
+    project.contract("customers", CUSTOMERS);
+    for (String child : List.of("visits", "calls")) {
+      project.contract(
+          child,
+          "from: {files: 'inbox/*/%s.csv'}\ncolumns: {id: {type: int, checks: [references: customers.id]}}".formatted(child));
+      project.deliver(1, child, "id", "1");
+    }
+    project.deliver(1, "customers", "id", "1", "2");
+    assertThat(tables(project.runOnly("customers").exits(0))).containsExactly("calls", "customers", "visits");
+
+    project.deliver(2, "visits", "id", "2");
+    project.deliver(2, "calls", "id", "9");
+    assertThat(tables(project.runOnly("customers").exits(0))).isEmpty();
+    assertThat(tables(project.runOnly("visits").exits(0))).containsExactly("visits");
+
+    project.deliver(2, "customers", "id", "1", "2", "3");
+    project.runOnly("customers").exits(1).says("includes calls");
+    assertThat(project.states("customers")).containsExactly("published", "held");
+  }
 }

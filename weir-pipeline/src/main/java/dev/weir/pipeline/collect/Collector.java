@@ -1,5 +1,8 @@
 package dev.weir.pipeline.collect;
 
+import java.util.HashSet;
+import dev.weir.core.Lists;
+import java.util.Set;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
@@ -80,13 +83,25 @@ public final class Collector {
       manifests.discoverNearby();
       RunSelection before = selection;
       if (!before.leftOut().isEmpty()) {
-        selection = before.with(new ManifestLinks(context, manifests, before).find());
+        selection = before.with(new ManifestLinks(context, manifests, before).find(), changing(context));
       }
       if (selection.leftOut().equals(before.leftOut())) {
         return selection;
       }
       isAdded = Predicate.not(before::has).and(selection::has);
     }
+  }
+
+  /** Returns the tables that may change. More may come to a source that is not read to its end. */
+  private static Set<String> changing(CollectContext context) {
+    if (!context.request().waitsForSources()) {
+      return context.project().contracts().keySet();
+    }
+    Set<String> tables = new HashSet<>(Lists.map(context.deliveries().open(), Delivery::table));
+    context.view().states().values().stream()
+        .filter(table -> table.waiting() > 0)
+        .forEach(table -> tables.add(table.name()));
+    return tables;
   }
 
   /** Returns what the last run found at the sources, for a command that does not look at them. */

@@ -46,7 +46,8 @@ public record Planner(
     notices.addAll(collected.notices());
     List<RunPlan.Step> steps = new ArrayList<>();
     List<List<Contract>> toCome = new ArrayList<>(drops.groups());
-    toCome.removeIf(group -> !group.stream().map(Contract::table).allMatch(selection::has));
+    toCome.replaceAll(group -> Lists.filter(group, each -> selection.has(each.table())));
+    toCome.removeIf(List::isEmpty);
     while (!toCome.isEmpty()) {
       List<Contract> group = next(toCome);
       List<Contract> unloaded = toCome.stream().flatMap(List::stream).toList();

@@ -36,8 +36,13 @@ public final class RunSelection {
    * Says that a run which has one table must have another.
    *
    * @param reason why, as a clause about the other table
+   * @param needsChange whether that holds only in a run which may change the first table
    */
-  public record Link(String from, String to, String reason) {}
+  public record Link(String from, String to, String reason, boolean needsChange) {
+    Link(String from, String to, String reason) {
+      this(from, to, reason, false);
+    }
+  }
 
   private RunSelection(
       List<Link> links, Set<String> leftOut, Set<String> rebuilt, List<String> notices) {
@@ -47,7 +52,7 @@ public final class RunSelection {
     this.notices = notices;
   }
 
-  /** Widens a selection by what the contracts tell. Manifests are known only after collecting. */
+  /** Widens a selection by what the contracts tell. The rest is known only after collecting. */
   public static RunSelection of(
       TableSelection asked, Project project, TableDependencies dependencies) {
     if (asked.equals(TableSelection.ALL)) {
@@ -77,7 +82,7 @@ public final class RunSelection {
       }
     }
     return new RunSelection(List.of(), leftOut, rebuilt, notices)
-        .with(links(project, dependencies));
+        .with(links(project, dependencies), Set.of());
   }
 
   private static List<Link> links(Project project, TableDependencies dependencies) {
@@ -89,14 +94,14 @@ public final class RunSelection {
         links.add(new Link(table, input, table + " is built from it"));
         // A version of a row that comes and goes before the next build would be lost to it.
         if (contract.origin().readsLogs()) {
-          links.add(new Link(input, table, "it keeps the history of " + input));
+          links.add(dependent(project.contract(input), table, "it keeps the history of "));
         }
       }
       for (String read : dependencies.checkedAgainst(table)) {
         links.add(new Link(table, read, "a check of " + table + " reads it"));
         // A product that is compared with its own input is merely stale once that has moved on.
         if (!dependencies.inputs(table).contains(read) || refersTo(contract, read)) {
-          links.add(new Link(read, table, "one of its checks reads " + read));
+          links.add(dependent(project.contract(read), table, "one of its checks reads "));
         }
       }
       hubsAndLinks.forEach(
@@ -112,6 +117,11 @@ public final class RunSelection {
     return links;
   }
 
+  /** Only the build of a product shows whether it changes, so a product always brings these. */
+  private static Link dependent(Contract read, String reader, String reason) {
+    return new Link(read.table(), reader, reason + read.table(), !read.isProduct());
+  }
+
   private static boolean refersTo(Contract child, String parent) {
     return child.checks().stream()
         .filter(check -> check.type() == KeyChecks.REFERENCES)
@@ -125,16 +135,21 @@ public final class RunSelection {
         .toList();
   }
 
-  /** Returns this selection with all that further links bring. */
-  public RunSelection with(List<Link> more) {
+  /**
+   * Returns this selection with all that further links bring.
+   *
+   * @param changing the delivered tables that the run may change
+   */
+  public RunSelection with(List<Link> more, Set<String> changing) {
     List<Link> all = Sql.concat(links, more);
+    List<Link> binding = Lists.filter(all, each -> !each.needsChange() || changing.contains(each.from()));
     Set<String> rest = new TreeSet<>(leftOut);
     List<String> told = new ArrayList<>(notices);
     for (int before = -1; before != rest.size(); ) {
       before = rest.size();
       // Each round goes one link further, so that a table is explained by its shortest way.
 
-      for (Link link : Lists.filter(all, each -> !rest.contains(each.from()))) {
+      for (Link link : Lists.filter(binding, each -> !rest.contains(each.from()))) {
         if (rest.remove(link.to())) {
           told.add("The run includes " + link.to() + ", because " + link.reason() + ".");
         }
