@@ -1,5 +1,6 @@
 package dev.weir.notify;
 
+import dev.weir.core.journal.Journal;
 import dev.weir.core.result.Deadline;
 import dev.weir.core.result.TableStatus;
 import java.util.ArrayList;
@@ -13,14 +14,14 @@ import java.util.TreeMap;
  * @param memory for each table that the channel then knows as late, the number of its last delivery
  */
 record LatenessChanges(List<TableStatus> late, List<String> caughtUp, Map<String, Long> memory) {
-  static LatenessChanges since(Map<String, Long> known, List<TableStatus> tables) {
+  static LatenessChanges since(Map<String, Long> known, Journal journal) {
     LatenessChanges changes =
         new LatenessChanges(new ArrayList<>(), new ArrayList<>(), new TreeMap<>());
-    for (TableStatus table : tables) {
+    for (TableStatus table : journal.status().tables()) {
       Long before = known.get(table.table());
       Deadline due = table.due();
       long last = due == null || due.last() == null ? 0 : due.last().delivery();
-      if (table.isLate() && (before == null || last > before)) {
+      if (table.isLate() && !journal.isUnread(table.table()) && (before == null || last > before)) {
         changes.late.add(table);
         changes.memory.put(table.table(), last);
       } else if (before != null && (table.isLate() || mayProveLate(table))) {

@@ -89,7 +89,7 @@ record UnreportedEvents(
         recovered.add(table.table());
       }
     }
-    LatenessChanges lateness = LatenessChanges.since(known.late(), journal.status().tables());
+    LatenessChanges lateness = LatenessChanges.since(known.late(), journal);
     Memory memory = new Memory(latest, blocks, lateness.memory());
     return new UnreportedEvents(
         published, blocked, recovered, lateness.late(), lateness.caughtUp(), memory);

@@ -1,5 +1,6 @@
 package dev.weir.pipeline;
 
+import dev.weir.pipeline.inspect.LakeJournal;
 import dev.weir.core.Lists;
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
@@ -77,10 +78,10 @@ public final class Pipeline {
     // wrong.
     Disclosure disclosure = Disclosure.of(project, locked.lake());
     disclosure.remember(locked.lease()).ifPresent(notices::add);
-    LakeView view;
     RunResult result;
-    try {
-      view = locked.view(project);
+ LakeJournal journal;
+ try {
+ LakeView view = locked.view(project);
       locked.damaged().recheck();
       view.refuseConflicts();
       RunSelection tables = RunSelection.of(selection, view.project(), view.dependencies());
@@ -89,6 +90,7 @@ public final class Pipeline {
       memory
           .tables()
           .addAll(Lists.filter(project.contracts().keySet(), collected.selection()::has));
+      journal = locked.journal(view).havingRead(request.reads().and(collected.selection()::has));
       // The clock stops only now, so that no row which has just been taken lies in its future.
       LakeView frozen = view.at(locked.session().now());
       notices.addAll(locked.keepErasedRecordsOut(frozen));
@@ -112,13 +114,13 @@ public final class Pipeline {
                         .publish(candidate, frozen.project(), memory.repeats()::isNew);
                   });
       if (project.hasDeadlines()) {
-        result = result.withNotices(DeadlineReader.afterRun(view, locked.lease()));
+        result = result.withNotices(DeadlineReader.afterRun(view, locked.lease(), journal::isUnread));
       }
     } catch (WeirException e) {
       listener.stopped(disclosure.sensitivity().fingerprint());
       throw locked.lease().explain(e);
     }
-    listener.report(result, locked.journal(view).after(memory.repeats().news(result)));
+    listener.report(result, journal.after(memory.repeats().news(result)));
     memory.repeats().remember(result);
     locked.damaged().throwNewDamage();
     return result;

@@ -1,5 +1,13 @@
 package dev.weir.jdbc;
 
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.Pipeline;
+import dev.weir.core.result.RunResult;
+import dev.weir.core.project.Project;
+import java.time.Clock;
+import java.time.Duration;
+import dev.weir.core.project.TableSelection;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.pipeline.fixture.ProjectFolder;
@@ -43,5 +51,24 @@ class DatabaseSelectionTest extends DatabaseFixture {
 
     assertThat(delivered("stock")).containsExactly("1", "2", "1");
     assertThat(lake.rows("select id from stock order by id")).containsExactly("1", "2");
+  }
+
+
+  @Test
+  void onlyARunThatReadsTheDatabaseCallsItLate() {
+    lake.contract("orders", ProjectFolder.ORDERS);
+    table("shelves", "due: {every: 1d}");
+    lake.run(0);
+    Clock later = Clock.offset(Clock.systemUTC(), Duration.ofDays(2));
+    Project read = Project.read(new PipelineProject(lake.root(), project.environment(), later).settings());
+    for (String table : List.of("orders", "shelves")) {
+      boolean isRead = table.equals("shelves");
+      RunResult run =
+          Pipeline.run(
+              read,
+              TableSelection.parse(List.of(table), read),
+              (result, journal) -> assertThat(journal.isUnread("shelves")).isEqualTo(!isRead));
+      assertThat(run.notices().toString().contains("shelves is late")).isEqualTo(isRead);
+    }
   }
 }

@@ -25,6 +25,9 @@ public interface Journal {
   /** Returns the other tables that a table is built from or checked against. */
   Set<String> reads(String table);
 
+  /** Tells whether a database or a topic may hold a delivery that this command did not look for. */
+  boolean isUnread(String table);
+
   /** Returns the number of the last run that judged something, or 0 before the first. */
   long latestRun();
 

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.inspect;
 
+import java.util.function.Predicate;
 import dev.weir.core.Lists;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.journal.AlertOutbox;
@@ -45,6 +46,7 @@ public final class LakeJournal implements Journal {
   private @Nullable Disclosure disclosure;
   private @Nullable String secrecy;
   private boolean isSummarised;
+  private Predicate<String> wasRead = table -> false;
 
   public LakeJournal(
       Project project,
@@ -59,6 +61,18 @@ public final class LakeJournal implements Journal {
     this.lease = lease;
     this.session = session;
     this.reader = status;
+  }
+
+  /** Takes the tables whose sources the run has read. */
+  public LakeJournal havingRead(Predicate<String> tables) {
+    wasRead = tables;
+    return this;
+  }
+
+  @Override
+  public boolean isUnread(String table) {
+    // The status looks into an inbox itself.
+    return !wasRead.test(table) && project.originOf(table).asSource().isEmpty();
   }
 
   /** Takes the run that was just recorded, of which the catalog has only the verdicts. */

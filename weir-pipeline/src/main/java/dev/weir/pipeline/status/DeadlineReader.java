@@ -1,5 +1,6 @@
 package dev.weir.pipeline.status;
 
+import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Fingerprint;
@@ -51,9 +52,9 @@ public final class DeadlineReader {
 
   /**
    * Stores each table's deadline, so that only a new delivery costs a look at the earlier ones.
-   * Returns a notice for each table that is late.
+   * Returns a notice for each table that is known to be late.
    */
-  public static List<String> afterRun(LakeView view, Lease lease) {
+  public static List<String> afterRun(LakeView view, Lease lease, Predicate<String> isUnread) {
     DeadlineReader reader = new DeadlineReader(view);
     Map<String, DeadlineStore.Entry> entries = new TreeMap<>();
     List<String> notices = new ArrayList<>();
@@ -63,7 +64,7 @@ public final class DeadlineReader {
         DeadlineStore.Entry entry = reader.entry(contract, schedule);
         entries.put(contract.table(), entry);
         Deadline deadline = reader.deadline(contract, schedule, entry);
-        if (deadline.late()) {
+        if (deadline.late() && !isUnread.test(contract.table())) {
           notices.add(contract.table() + " is late. " + deadline.sentence());
         }
       }

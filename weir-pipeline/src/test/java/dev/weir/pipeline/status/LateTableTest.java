@@ -254,4 +254,27 @@ class LateTableTest extends InboxFixture {
   private static String rows(String day, int version) {
     return "1%s,0 2%s,0 3%s,%s".formatted(day, day, day, version);
   }
+
+
+  @Test
+  @Tag("slow")
+  void anUnchangedSnapshotCountsUnderANewDate() throws IOException {
+    contract("replace", WEEKDAYS);
+    loadAt("02T06:50", "2026-03-02.csv", "1,1");
+    loadAt("03T06:50", "2026-03-03.csv", "1,1");
+    assertDue("03T08:00", "04T07:00");
+  }
+
+  @Test
+  @Tag("slow")
+  void aFolderCountsOnceItIsWhole() throws IOException {
+    project.contract("t", "from: {files: 'in/*/*.csv', delivery: folder, manifest: _SUCCESS}\n" + WEEKDAYS);
+    project.write("in/2026-03-02/_SUCCESS", "");
+    loadAt("02T06:50", "2026-03-02/a.csv", "1,1");
+    loadAt("03T06:50", "2026-03-03/a.csv", "2,1");
+    assertDue("03T07:01", "03T07:00");
+    project.write("in/2026-03-03/_SUCCESS", "");
+    at("03T08:00").run(0);
+    assertDue("03T08:00", "04T07:00");
+  }
 }
