@@ -138,4 +138,16 @@ class LibraryTest {
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining("id=1: v 2.50 -> 2.51");
   }
+
+  @Test
+  void aWaiverWarnsUntilItsDayIsOver() throws IOException {
+    for (int year : List.of(2999, 2020)) {
+      Suite suite =
+          Suite.named("orders")
+              .column("amount", between(0, null).warnUntil(LocalDate.of(year, 1, 1)))
+              .build();
+      assertThat(Weir.check(orders(), suite).check("amount_between").status())
+          .isEqualTo(year == 2999 ? Status.WARNED : Status.FAILED);
+    }
+  }
 }

@@ -52,7 +52,7 @@ final class FollowReporter implements Follower.Listener {
   private ExitCode lastExitCode = ExitCode.PASSED;
 
   FollowReporter(WeirCommand weir, List<String> tables, boolean noDocs) {
- this.tables = tables;
+    this.tables = tables;
     this.weir = weir;
     this.noDocs = noDocs;
   }

@@ -93,7 +93,9 @@ final class RunCommand implements Subcommand {
       return follow
           ? new FollowReporter(weir, tables, noDocs).follow(this::selection, interval, poll, listen)
           : new RunReporter(weir, noDocs, junit)
-              .report(notifier -> notifier.recover(tables, weir::warn), (project, listener) -> Pipeline.run(project, selection(project), listener));
+              .report(
+                  notifier -> notifier.recover(tables, weir::warn),
+                  (project, listener) -> Pipeline.run(project, selection(project), listener));
     } catch (SparkLauncher.Needed e) {
       throw e;
     } catch (RuntimeException | VirtualMachineError e) {

@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import java.util.function.Consumer;
 import dev.weir.core.ExitCode;
 import dev.weir.core.WeirException;
 import dev.weir.core.journal.Journal;
@@ -18,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Prints one run, and passes it on to the Data Docs, the alerts and a JUnit report. */
@@ -42,7 +42,8 @@ record RunReporter(WeirCommand weir, boolean noDocs, @Nullable Path junit) {
   }
 
   /** Calls {@code beforeAlerts} once the command has got as far as a result. */
-  ExitCode report(Consumer<Notifier> beforeAlerts, BiFunction<Project, RunListener, RunResult> command) {
+  ExitCode report(
+      Consumer<Notifier> beforeAlerts, BiFunction<Project, RunListener, RunResult> command) {
     Settings settings = weir.settings();
     Project project = Project.read(settings);
     DataDocsUpdater docs = weir.dataDocs(settings);

@@ -184,7 +184,6 @@ class FollowTest extends FollowerFixture {
     assertThat(project.rows("select id from clicks order by id")).containsExactly("1", "2");
   }
 
-
   @Test
   @Tag("slow")
   void goesOnAfterAnAcceptanceAndWithoutATableThatIsDropped() throws IOException {

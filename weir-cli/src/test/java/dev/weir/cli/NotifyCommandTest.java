@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.notify.fixture.WebhookReceiver;
@@ -11,6 +10,7 @@ import java.util.List;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Tests how the commands call weir-notify, whose own tests cover the rest. */
@@ -92,7 +92,6 @@ class NotifyCommandTest extends CommandLineFixture {
         .evaluate(
             path, DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(xml.toFile()));
   }
-
 
   @Test
   @Tag("slow")

@@ -1,10 +1,9 @@
 package dev.weir.notify;
 
-import dev.weir.core.project.TableSelection;
-import dev.weir.core.Lists;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.AtomicFiles;
+import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
@@ -12,6 +11,7 @@ import dev.weir.core.config.Node;
 import dev.weir.core.journal.Journal;
 import dev.weir.core.project.OutputFileGuard;
 import dev.weir.core.project.Project;
+import dev.weir.core.project.TableSelection;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Sql;
@@ -173,7 +173,11 @@ public final class Notifier {
    * @param tables the run's arguments, which are none for a run of all tables
    */
   public static void fail(
-      Settings settings, List<String> tables, WeirException error, Clock clock, Consumer<String> warn) {
+      Settings settings,
+      List<String> tables,
+      WeirException error,
+      Clock clock,
+      Consumer<String> warn) {
     Notifier all;
     try {
       all = read(entries(settings), new Project(settings, Map.of()), clock);
@@ -182,13 +186,15 @@ public final class Notifier {
     }
     all.failureFiles.forEach(file -> attempt(() -> file.accept(error.getMessage()), warn));
     List<String> named = Lists.map(tables, TableSelection::tableOf);
-    all.failureAlerters.forEach(alerter -> attempt(() -> alerter.begin(error.location(), named), warn));
+    all.failureAlerters.forEach(
+        alerter -> attempt(() -> alerter.begin(error.location(), named), warn));
   }
 
   /** Tells each channel that runs work again, once all that failed have worked. */
   public void recover(List<String> tables, Consumer<String> warn) {
     Set<String> named = Set.copyOf(Lists.map(tables, TableSelection::tableOf));
-    failureAlerters.forEach(alerter -> attempt(() -> alerter.end(named, project.contracts().keySet()), warn));
+    failureAlerters.forEach(
+        alerter -> attempt(() -> alerter.end(named, project.contracts().keySet()), warn));
   }
 
   private static void attempt(Runnable action, Consumer<String> warn) {

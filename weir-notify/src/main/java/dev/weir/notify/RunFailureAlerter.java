@@ -1,17 +1,16 @@
 package dev.weir.notify;
 
-import java.util.TreeSet;
-import dev.weir.core.Lists;
-import java.util.Set;
-import java.util.Collection;
 import dev.weir.core.AtomicFiles;
+import dev.weir.core.Lists;
 import dev.weir.core.Scratch;
 import dev.weir.core.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Alerts one channel when runs fail as a whole, and when they work again. The catalog may be the
@@ -32,7 +31,8 @@ record RunFailureAlerter(NotificationChannel channel, AlertComposer alerts, Sett
     String cause = location.matches(PROJECT_FILE) ? " because of " + location : "";
     List<String> told = told();
     Set<String> failed = new TreeSet<>(failed(told));
-    boolean isNew = failed.addAll(named.isEmpty() ? List.of(ALL) : named) || !told.get(0).equals(cause);
+    boolean isNew =
+        failed.addAll(named.isEmpty() ? List.of(ALL) : named) || !told.get(0).equals(cause);
     if (alerts.events().contains(Alert.Event.FAILURE) && isNew) {
       send(Alert.Event.FAILURE, Alert.Event.FAILURE.words + cause);
       // Only a run may create the folder, which is for its owner alone.
@@ -48,7 +48,10 @@ record RunFailureAlerter(NotificationChannel channel, AlertComposer alerts, Sett
     List<String> failing =
         Lists.filter(
             failed(told),
-            table -> !named.isEmpty() && !named.contains(table) && (table.equals(ALL) || contracts.contains(table)));
+            table ->
+                !named.isEmpty()
+                    && !named.contains(table)
+                    && (table.equals(ALL) || contracts.contains(table)));
     if (!failing.isEmpty()) {
       remember(told.get(0), failing);
     } else if (!told.isEmpty()) {

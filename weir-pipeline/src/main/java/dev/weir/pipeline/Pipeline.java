@@ -1,6 +1,5 @@
 package dev.weir.pipeline;
 
-import dev.weir.pipeline.inspect.LakeJournal;
 import dev.weir.core.Lists;
 import dev.weir.core.Progress;
 import dev.weir.core.WeirException;
@@ -12,6 +11,7 @@ import dev.weir.pipeline.collect.CollectRequest;
 import dev.weir.pipeline.collect.Collector;
 import dev.weir.pipeline.disclosure.Disclosure;
 import dev.weir.pipeline.evaluate.Evaluator;
+import dev.weir.pipeline.inspect.LakeJournal;
 import dev.weir.pipeline.plan.Acceptance;
 import dev.weir.pipeline.plan.CollectResult;
 import dev.weir.pipeline.plan.Planner;
@@ -79,9 +79,9 @@ public final class Pipeline {
     Disclosure disclosure = Disclosure.of(project, locked.lake());
     disclosure.remember(locked.lease()).ifPresent(notices::add);
     RunResult result;
- LakeJournal journal;
- try {
- LakeView view = locked.view(project);
+    LakeJournal journal;
+    try {
+      LakeView view = locked.view(project);
       locked.damaged().recheck();
       view.refuseConflicts();
       RunSelection tables = RunSelection.of(selection, view.project(), view.dependencies());
@@ -114,7 +114,8 @@ public final class Pipeline {
                         .publish(candidate, frozen.project(), memory.repeats()::isNew);
                   });
       if (project.hasDeadlines()) {
-        result = result.withNotices(DeadlineReader.afterRun(view, locked.lease(), journal::isUnread));
+        result =
+            result.withNotices(DeadlineReader.afterRun(view, locked.lease(), journal::isUnread));
       }
     } catch (WeirException e) {
       listener.stopped(disclosure.sensitivity().fingerprint());

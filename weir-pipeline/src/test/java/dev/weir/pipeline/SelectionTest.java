@@ -193,18 +193,19 @@ class SelectionTest {
     assertThat(project.rows("from \"both\"")).containsExactly("2|2");
   }
 
-
   @Test
   void aParentBringsItsChildrenOnlyIfItHasSomethingToPublish() {
     project.contract("customers", CUSTOMERS);
     for (String child : List.of("visits", "calls")) {
       project.contract(
           child,
-          "from: {files: 'inbox/*/%s.csv'}\ncolumns: {id: {type: int, checks: [references: customers.id]}}".formatted(child));
+          "from: {files: 'inbox/*/%s.csv'}\ncolumns: {id: {type: int, checks: [references: customers.id]}}"
+              .formatted(child));
       project.deliver(1, child, "id", "1");
     }
     project.deliver(1, "customers", "id", "1", "2");
-    assertThat(tables(project.runOnly("customers").exits(0))).containsExactly("calls", "customers", "visits");
+    assertThat(tables(project.runOnly("customers").exits(0)))
+        .containsExactly("calls", "customers", "visits");
 
     project.deliver(2, "visits", "id", "2");
     project.deliver(2, "calls", "id", "9");

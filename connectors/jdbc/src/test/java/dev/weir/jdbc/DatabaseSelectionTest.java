@@ -1,17 +1,17 @@
 package dev.weir.jdbc;
 
-import dev.weir.pipeline.fixture.PipelineProject;
-import dev.weir.pipeline.Pipeline;
-import dev.weir.core.result.RunResult;
-import dev.weir.core.project.Project;
-import java.time.Clock;
-import java.time.Duration;
-import dev.weir.core.project.TableSelection;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.core.project.Project;
+import dev.weir.core.project.TableSelection;
+import dev.weir.core.result.RunResult;
+import dev.weir.pipeline.Pipeline;
+import dev.weir.pipeline.fixture.PipelineProject;
 import dev.weir.pipeline.fixture.ProjectFolder;
 import dev.weir.pipeline.fixture.SelectiveProject;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -53,14 +53,14 @@ class DatabaseSelectionTest extends DatabaseFixture {
     assertThat(lake.rows("select id from stock order by id")).containsExactly("1", "2");
   }
 
-
   @Test
   void onlyARunThatReadsTheDatabaseCallsItLate() {
     lake.contract("orders", ProjectFolder.ORDERS);
     table("shelves", "due: {every: 1d}");
     lake.run(0);
     Clock later = Clock.offset(Clock.systemUTC(), Duration.ofDays(2));
-    Project read = Project.read(new PipelineProject(lake.root(), project.environment(), later).settings());
+    Project read =
+        Project.read(new PipelineProject(lake.root(), project.environment(), later).settings());
     for (String table : List.of("orders", "shelves")) {
       boolean isRead = table.equals("shelves");
       RunResult run =

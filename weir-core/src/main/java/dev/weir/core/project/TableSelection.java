@@ -39,7 +39,9 @@ public record TableSelection(Set<String> named, Set<String> withDownstream, bool
     return new TableSelection(named, withDownstream, false);
   }
 
-  /** Returns the name in an argument. Users of dbt also write a plus in front, which adds nothing. */
+  /**
+   * Returns the name in an argument. Users of dbt also write a plus in front, which adds nothing.
+   */
   public static String tableOf(String argument) {
     return argument.replaceAll("^\\+(?=.)|(?<=.)\\+$", "");
   }
@@ -55,7 +57,8 @@ public record TableSelection(Set<String> named, Set<String> withDownstream, bool
     if (left.isEmpty()) {
       named.forEach(project::require);
     }
-    return new TableSelection(left, Set.copyOf(Lists.filter(left, withDownstream::contains)), rebuilds);
+    return new TableSelection(
+        left, Set.copyOf(Lists.filter(left, withDownstream::contains)), rebuilds);
   }
 
   public boolean isAll() {
@@ -67,7 +70,7 @@ public record TableSelection(Set<String> named, Set<String> withDownstream, bool
     if (isAll()) {
       return project.contracts().keySet();
     }
-    
+
     Set<String> tables = new TreeSet<>(named);
     Set<String> inputs = new HashSet<>(withDownstream);
     for (Contract product : dependencies.products()) {

@@ -1,8 +1,6 @@
 package dev.weir.pipeline.collect;
 
-import java.util.HashSet;
 import dev.weir.core.Lists;
-import java.util.Set;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
@@ -17,8 +15,10 @@ import dev.weir.pipeline.plan.RunSelection;
 import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
@@ -83,7 +83,8 @@ public final class Collector {
       manifests.discoverNearby();
       RunSelection before = selection;
       if (!before.leftOut().isEmpty()) {
-        selection = before.with(new ManifestLinks(context, manifests, before).find(), changing(context));
+        selection =
+            before.with(new ManifestLinks(context, manifests, before).find(), changing(context));
       }
       if (selection.leftOut().equals(before.leftOut())) {
         return selection;

@@ -1,6 +1,5 @@
 package dev.weir.pipeline.inspect;
 
-import java.util.function.Predicate;
 import dev.weir.core.Lists;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.journal.AlertOutbox;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -142,7 +142,8 @@ public final class RunSelection {
    */
   public RunSelection with(List<Link> more, Set<String> changing) {
     List<Link> all = Sql.concat(links, more);
-    List<Link> binding = Lists.filter(all, each -> !each.needsChange() || changing.contains(each.from()));
+    List<Link> binding =
+        Lists.filter(all, each -> !each.needsChange() || changing.contains(each.from()));
     Set<String> rest = new TreeSet<>(leftOut);
     List<String> told = new ArrayList<>(notices);
     for (int before = -1; before != rest.size(); ) {

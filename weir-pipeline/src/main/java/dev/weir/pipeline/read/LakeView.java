@@ -1,6 +1,5 @@
 package dev.weir.pipeline.read;
 
-import java.util.List;
 import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Check;
@@ -27,6 +26,7 @@ import dev.weir.pipeline.fingerprint.FingerprintTracker;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -177,10 +177,12 @@ public record LakeView(
     }
   }
 
-
-  /** A follower, or a run that has waited for the lock, may still hold a dropped table's contract. */
+  /**
+   * A follower, or a run that has waited for the lock, may still hold a dropped table's contract.
+   */
   private void refuseDropped() {
-    List<String> absent = Lists.filter(project.contracts().keySet(), table -> !states.containsKey(table));
+    List<String> absent =
+        Lists.filter(project.contracts().keySet(), table -> !states.containsKey(table));
     if (absent.isEmpty()) {
       return;
     }
@@ -188,7 +190,9 @@ public record LakeView(
     for (String table : absent) {
       if (dropped.contains(table) && !Project.tableNames(project.settings()).contains(table)) {
         throw WeirException.couldNotRun(
-            table + " has been dropped since this command read its contract. Start the command again.");
+            table
+                + " has been dropped since this command read its contract. Start the command"
+                + " again.");
       }
     }
   }

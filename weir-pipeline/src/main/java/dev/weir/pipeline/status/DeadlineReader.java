@@ -1,6 +1,5 @@
 package dev.weir.pipeline.status;
 
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Fingerprint;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** Works out from a lake when the tables with {@code due} expect their next deliveries. */
 public final class DeadlineReader {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.pipeline.fixture.OrdersFixture;
 import dev.weir.pipeline.fixture.ProjectFolder;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -321,5 +322,35 @@ class AcceptTest extends OrdersFixture {
     project.contract("orders", BARE + "checks: [holds: amount > 0]\n");
     project.accept("2").exits(1).says("Nothing is accepted");
     project.accept("2").exits(0);
+  }
+
+  @Tag("slow")
+  @Test
+  void manyAcceptedViolationsCannotBeTradedEither() {
+    blockSecond(
+        BARE + "key: id\nload: merge\nchecks: [sql: select id from orders where amount < 0]\n",
+        IntStream.range(2, 20_100).mapToObj(id -> id + ",-5").toArray(String[]::new));
+    project.accept("2").exits(0);
+    project.orders(3, "30000,5");
+    project.run(0);
+    project.orders(4, "2,5", "30001,-5");
+    project.run(1);
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "row_count: {min: 1, max: 1}",
+        "max: {column: amount, max: 20}",
+        "holds: amount < 25"
+      })
+  void whatItSetAsideCanBeReadmitted(String check) {
+    blockSecond(BARE + "checks: [" + check + "]\n", "2,30", "3,1", "4,oops");
+    project.accept("2").exits(0);
+    project.readmit("orders", project.quarantineCsv("orders").replace("oops", "2")).exits(0);
+    project.replay("orders").exits(0);
+    assertThat(project.ids()).containsExactly("1", "2", "3", "4");
+    project.readiness().exits(0);
   }
 }

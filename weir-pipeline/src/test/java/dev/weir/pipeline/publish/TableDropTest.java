@@ -1,15 +1,15 @@
 package dev.weir.pipeline.publish;
 
-import dev.weir.core.project.Project;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.weir.pipeline.Pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.core.Lists;
 import dev.weir.core.Scratch;
+import dev.weir.core.project.Project;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.MetadataPointers;
 import dev.weir.lake.catalog.TableKey;
+import dev.weir.pipeline.Pipeline;
 import dev.weir.pipeline.fixture.SelectiveProject;
 import dev.weir.pipeline.fixture.StockIceberg;
 import java.io.IOException;
@@ -180,7 +180,6 @@ class TableDropTest {
 
     assertThat(project.run(1) + project.docs()).contains("email").doesNotContain("ann@");
   }
-
 
   @Test
   void aRunThatStillHoldsTheContractDoesNotBringTheTableBack() {

@@ -142,4 +142,23 @@ class WaiverTest extends OrdersFixture {
     project.contract("orders", BARE + "key: id\nchecks: [" + check + "]\n");
     project.status().exits(2).says(message);
   }
+
+  @Tag("slow")
+  @Test
+  void aReplayRepeatsAReadmissionThatItAllowed() {
+    project.contract(
+        "orders",
+        BARE
+            + "checks: [{name: positive, holds: amount > 0, on_fail: quarantine, max_failures:"
+            + " 1}]");
+    project.orders(1, "1,-1", "2,5");
+    at("2026-02-01T00:00:00Z").run(0);
+    project.contract(
+        "orders", BARE + waived("holds: amount > 0, on_fail: quarantine, max_failures: 1"));
+    lastMoment().readmit("orders").exits(0);
+    assertThat(project.ids()).containsExactly("1", "2");
+    after().replay("orders").exits(0);
+    assertThat(project.ids()).containsExactly("1", "2");
+    after().readiness().exits(1);
+  }
 }

@@ -255,7 +255,6 @@ class LateTableTest extends InboxFixture {
     return "1%s,0 2%s,0 3%s,%s".formatted(day, day, day, version);
   }
 
-
   @Test
   @Tag("slow")
   void anUnchangedSnapshotCountsUnderANewDate() throws IOException {
@@ -268,7 +267,8 @@ class LateTableTest extends InboxFixture {
   @Test
   @Tag("slow")
   void aFolderCountsOnceItIsWhole() throws IOException {
-    project.contract("t", "from: {files: 'in/*/*.csv', delivery: folder, manifest: _SUCCESS}\n" + WEEKDAYS);
+    project.contract(
+        "t", "from: {files: 'in/*/*.csv', delivery: folder, manifest: _SUCCESS}\n" + WEEKDAYS);
     project.write("in/2026-03-02/_SUCCESS", "");
     loadAt("02T06:50", "2026-03-02/a.csv", "1,1");
     loadAt("03T06:50", "2026-03-03/a.csv", "2,1");

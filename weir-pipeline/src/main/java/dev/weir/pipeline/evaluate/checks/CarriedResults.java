@@ -35,6 +35,7 @@ final class CarriedResults {
   private final Contract contract;
   private final Engine engine;
   private final Map<String, InputFingerprint> recorded;
+  private final boolean isRebuilt;
   private final boolean isAllNew;
 
   /** For each check, its last result on the rows that this run has loaded. */
@@ -49,6 +50,7 @@ final class CarriedResults {
     this.changes = changes;
     this.contract = contract;
     this.engine = view.engine();
+    this.isRebuilt = isRebuilt;
     this.isAllNew = isRebuilt || !view.states().containsKey(contract.table());
     this.recorded = isAllNew ? Map.of() : view.fingerprints().recorded(contract.table());
     for (Outcome outcome : changes.outcomes()) {
@@ -73,8 +75,8 @@ final class CarriedResults {
    * Returns what a check's standing result depends on, or null if it has never judged the table.
    */
   @Nullable InputFingerprint of(Check check) {
-    if (wasWaived.contains(check.name()) && check.hasWaiver(Waiver.State.ENDED)) {
-      // A replay has judged old deliveries under the waiver, which proves nothing of today's check.
+    if ((isRebuilt || wasWaived.contains(check.name())) && check.hasWaiver(Waiver.State.ENDED)) {
+      // Old deliveries and readmissions are repeated under the waiver, so they prove nothing today.
       return null;
     }
     InputFingerprint present = view.fingerprints().ofCheck(contract, check, changes.versions(view));

@@ -9,7 +9,6 @@ import dev.weir.core.check.CheckType;
 import dev.weir.core.check.Margin;
 import dev.weir.core.config.Node;
 import dev.weir.core.engine.Engine;
-import dev.weir.core.engine.Row;
 import dev.weir.core.gate.FailedRows;
 import dev.weir.core.gate.FailureListener;
 import dev.weir.core.result.CheckResult;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * violation again with each later delivery, and this tells that violation from a new one.
  */
 public final class TableViolations {
-  /** Beyond so many rows of a query, only their number is compared. */
+  /** Beyond so many rows of a query, one digest stands for all, so none of them may change. */
   private static final int MOST_ROWS = 20_000;
 
   /** Sums of doubles differ by this share with the order in which they are added. */
@@ -51,10 +51,9 @@ public final class TableViolations {
   /** Runs a query again, and counts the copies of each row that it finds. */
   static Optional<Map<String, BigDecimal>> ofQuery(
       Check check, CheckResult result, Engine engine, Consumer<FailureListener> judgeAgain) {
-    if (result.failedRows() > MOST_ROWS) {
-      return Optional.empty();
-    }
     Map<String, BigDecimal> copies = new TreeMap<>();
+    LongAdder all = new LongAdder();
+    boolean areMany = result.failedRows() > MOST_ROWS;
     judgeAgain.accept(
         new FailureListener() {
           @Override
@@ -64,11 +63,22 @@ public final class TableViolations {
 
           @Override
           public void onFailures(Check other, FailedRows failures) {
-            for (Row row : engine.rows(failures.rows())) {
-              copies.merge(digest(row.values()), BigDecimal.ONE, BigDecimal::add);
-            }
+            engine.query(
+                failures.rows(),
+                row -> {
+                  String digest = digest(row.values());
+                  if (areMany) {
+                    // A sum is the same in any order of rows.
+                    all.add(Long.parseLong(digest.replace("-", ""), 16));
+                  } else {
+                    copies.merge(digest, BigDecimal.ONE, BigDecimal::add);
+                  }
+                });
           }
         });
+    if (all.sum() != 0) {
+      copies.put(Long.toHexString(all.sum()), BigDecimal.valueOf(result.failedRows()));
+    }
     return Optional.of(copies).filter(found -> !found.isEmpty());
   }
 
