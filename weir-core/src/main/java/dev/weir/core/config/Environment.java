@@ -1,5 +1,6 @@
 package dev.weir.core.config;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.MatchResult;
@@ -66,6 +67,13 @@ public final class Environment {
         .matcher(text)
         .replaceAll(
             found -> Matcher.quoteReplacement(canResolve(found.group()) ? found.group() : word));
+  }
+
+  /** Returns the names of the variables in a text. */
+  public static List<String> namesIn(String text) {
+    return text.contains("${")
+        ? VARIABLE.matcher(text).results().map(found -> found.group(1)).toList()
+        : List.of();
   }
 
   /** Tells whether every variable in a text is set or has a default. */

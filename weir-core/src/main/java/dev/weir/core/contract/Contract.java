@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  * @param terms a fingerprint of what it says about its rows, apart from its checks
  * @param inherited the columns that are hidden by their past or by their sources, each with the
  *     reason
+ * @param written null unless it was read with Weir's own keys
  */
 public record Contract(
     String table,
@@ -59,7 +60,12 @@ public record Contract(
     List<Node> tests,
     String definition,
     String terms,
-    Map<String, HidingReason> inherited) {
+    Map<String, HidingReason> inherited,
+    @Nullable Written written) {
+
+  /** Holds the YAML of a contract with its {@code sql_file} in it, and the text of its suite. */
+  public record Written(Node root, String suite) {}
+
   static final Duration DEFAULT_MAX_WAIT = Duration.ofDays(7);
 
   /** Says what to do with a delivered column that the contract does not declare. */
@@ -95,7 +101,8 @@ public record Contract(
         List.of(),
         "",
         "",
-        Map.of());
+        Map.of(),
+        null);
   }
 
   public Contract with(List<Check> otherChecks) {
@@ -146,7 +153,8 @@ public record Contract(
         tests,
         definition,
         terms,
-        hidden);
+        hidden,
+        written);
   }
 
   /** Names the table, and the folder, that keeps a named rule's violations. */

@@ -85,6 +85,16 @@ public final class ContractReader {
     return read(tableOf(file), root, text, project, new SuiteReader.Finder(file, Map.of()));
   }
 
+  /** Reads a contract again from what it was written as, and opens no file. */
+  public static Contract read(String table, Contract.Written written, Definitions project) {
+    return read(
+        table,
+        written.root(),
+        "",
+        project,
+        (path, types) -> SuiteReader.included(written.suite(), path, Map.of(), types));
+  }
+
   private static Node without(Node map, String key) {
     return Node.map(
         map.location(), map.entries().stream().filter(entry -> !entry.name().equals(key)).toList());
@@ -115,7 +125,7 @@ public final class ContractReader {
       Node written,
       String definition,
       Definitions project,
-      SuiteReader.Finder suites) {
+      SuiteReader.Source suites) {
     Node root = ContractSql.expand(written, project.macros());
     Map<String, CheckType> types = project.checkTypes();
     List<OriginType> origins = OriginType.all();
@@ -181,7 +191,8 @@ public final class ContractReader {
                 + ContractSql.writtenElsewhere(
                     ContractSql.all(origin, load, columns, checks.checks())),
             ContractFingerprint.of(root),
-            Map.of());
+            Map.of(),
+            new Contract.Written(written, suite.text()));
     requireDeclaredPlaceholders(contract, root);
     ShapingKeys.verify(contract, root);
     KeyGuards.refuseWaivers(contract);

@@ -85,18 +85,27 @@ public final class SuiteReader {
     static final Included NONE = new Included(List.of(), "");
   }
 
-  /** Finds the suite that a contract names: in its project, or else beside it. */
-  record Finder(Path contract, Map<String, String> parameters) {
+  /** Gives the suite that a contract names. */
+  interface Source {
+    Included read(Node path, Map<String, CheckType> types);
+  }
 
-    Included read(Node path, Map<String, CheckType> types) {
-      String text = ConfigFile.read(find(path), path.text());
-      Node root = parse(text, path.text());
-      Optional<List<Check>> checks =
-          SuiteFormat.of(root).flatMap(format -> format.included(root, parameters, types));
-      if (checks.isEmpty()) {
-        throw path.error(path + " is not a Great Expectations suite: it has no 'expectations'.");
-      }
-      return new Included(checks.get(), text);
+  static Included included(
+      String text, Node path, Map<String, String> parameters, Map<String, CheckType> types) {
+    Node root = parse(text, path.text());
+    Optional<List<Check>> checks =
+        SuiteFormat.of(root).flatMap(format -> format.included(root, parameters, types));
+    if (checks.isEmpty()) {
+      throw path.error(path + " is not a Great Expectations suite: it has no 'expectations'.");
+    }
+    return new Included(checks.get(), text);
+  }
+
+  /** Finds the suite that a contract names: in its project, or else beside it. */
+  record Finder(Path contract, Map<String, String> parameters) implements Source {
+    @Override
+    public Included read(Node path, Map<String, CheckType> types) {
+      return included(ConfigFile.read(find(path), path.text()), path, parameters, types);
     }
 
     private Path find(Node path) {

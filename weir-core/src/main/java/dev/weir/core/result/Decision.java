@@ -30,7 +30,8 @@ public record Decision(
     ROLLBACK,
     READMIT,
     DROP,
-    ERASE
+    ERASE,
+    REPAIR
   }
 
   /** Returns this decision, as part of a release. */

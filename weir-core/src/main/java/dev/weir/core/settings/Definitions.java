@@ -20,7 +20,7 @@ public record Definitions(Map<String, CheckType> checkTypes, Macros macros) {
     return new Definitions(CheckRegistry.types(), Macros.NONE);
   }
 
-  static Definitions of(Node settings) {
+  public static Definitions of(Node settings) {
     Macros macros = Macros.read(settings.get("macros"));
     return new Definitions(
         SqlTemplateChecks.addTo(CheckRegistry.types(), settings.get("define"), macros), macros);

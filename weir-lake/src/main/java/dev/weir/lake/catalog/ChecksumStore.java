@@ -1,11 +1,13 @@
 package dev.weir.lake.catalog;
 
+import dev.weir.core.Lists;
 import dev.weir.lake.catalog.database.CatalogDatabase;
 import dev.weir.lake.store.Checksum;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Stores the checksums of the tables' data and metadata files, by their paths within the lake. */
 public record ChecksumStore(CatalogDatabase database) {
@@ -48,8 +50,25 @@ public record ChecksumStore(CatalogDatabase database) {
         file -> List.of(file.getKey(), file.getValue().bytes(), file.getValue().blocks(), now));
   }
 
+  /** Stores the digests of the rows in products' data files. */
+  public void addDigests(Map<String, String> files) {
+    database.updateEach(
+        "INSERT INTO weir_row_digests VALUES (?, ?) ON CONFLICT DO NOTHING",
+        files.entrySet(),
+        file -> List.of(file.getKey(), file.getValue()));
+  }
+
+  public Optional<String> digest(String path) {
+    return database.text("SELECT digest FROM weir_row_digests WHERE path = ?", path);
+  }
+
   public void remove(Collection<String> paths) {
+    database.updateEach(
+        "DELETE FROM weir_row_digests WHERE path = ?",
+        Lists.filter(paths, path -> path.endsWith(".parquet")),
+        List::of);
     database.updateEach("DELETE FROM weir_checksums WHERE path = ?", paths, List::of);
+    new SpareStore(database).remove(paths);
   }
 
   /** Returns the length of all files together. */

@@ -77,5 +77,6 @@ public record MetadataPointers(CatalogDatabase database) {
       throw WeirException.couldNotRun(
           "Something else changed " + key + " just now, so nothing was deleted. Try again.");
     }
+    new SpareStore(database).setParts(key, Map.of());
   }
 }

@@ -53,9 +53,9 @@ public final class MultiTableCommit {
     String location =
         String.format(
             Locale.ROOT, "%s/metadata/%05d-%s.metadata.json", folder, version, UUID.randomUUID());
-    TableMetadataParser.overwrite(
-        PartitionHistory.keptReadable(base, next.updateLocation(folder)),
-        files.newOutputFile(location));
+    TableMetadata written = PartitionHistory.keptReadable(base, next.updateLocation(folder));
+    TableMetadataParser.overwrite(written, files.newOutputFile(location));
+    files.keepSpare(table, written);
     moves.add(new MetadataPointers.Move(table, pointer, location));
     if (base != null) {
       // Each metadata file lists all earlier releases, so keeping all would take quadratic space.

@@ -2,9 +2,11 @@ package dev.weir.lake.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
+import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.Row;
 import dev.weir.core.engine.TableWriteSpec;
@@ -24,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -54,6 +57,8 @@ final class StagedDataFiles {
 
   /** This has the new working files, by the locations that they will be published at. */
   private final Map<String, Path> unpublished = new HashMap<>();
+
+  private final Map<String, String> digests = new HashMap<>();
 
   private int written;
 
@@ -212,6 +217,14 @@ final class StagedDataFiles {
     }
   }
 
+  void takeDigests(Table table, Engine engine) {
+    List<DataFile> added = Lists.filter(files, file -> unpublished.containsKey(file.location()));
+    if (!added.isEmpty()) {
+      RowDigests.of(contents(table, added), engine)
+          .forEach((place, digest) -> digests.put(added.get(place).location(), digest));
+    }
+  }
+
   /** Moves the new files into the lake, and makes one snapshot. */
   void commitTo(Transaction transaction, List<Types.NestedField> bounded) throws IOException {
     List<DataFile> added = new ArrayList<>();
@@ -226,6 +239,8 @@ final class StagedDataFiles {
                     .withMetrics(ColumnBounds.of(local, bounded))
                     .build());
         storage.adopt(local, file.location());
+        Optional.ofNullable(digests.get(file.location()))
+            .ifPresent(digest -> storage.keepDigest(file.location(), digest));
       }
     }
     if (removed.isEmpty()) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Dataset;
+import dev.weir.core.engine.Engine;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.origin.Load;
 import dev.weir.core.sql.Expr;
@@ -225,6 +226,13 @@ public final class StagedTable {
   /** Has the manifests record the bounds of each column, except the sensitive ones. */
   public void recordBoundsExcept(Set<String> sensitiveColumns) {
     sensitive = sensitiveColumns;
+  }
+
+  /** Records a digest of each new file's rows, by which a repair can prove that it has them. */
+  public void takeDigests(Engine engine) {
+    if (exists()) {
+      files.takeDigests(open().table(), engine);
+    }
   }
 
   /** Writes rows, whose columns are the table's by name, and proves that there are so many. */

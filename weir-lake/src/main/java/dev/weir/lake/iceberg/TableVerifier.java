@@ -104,6 +104,7 @@ record TableVerifier(PublishedTables tables) {
     var unused = tables.version(key, latest);
     tables.requireAt(latest, key, table);
     tables.files().record(location);
+    tables.files().keepSpare(key, table);
   }
 
   private void record(List<DataFile> entries, Map<String, Long> present) {

@@ -58,7 +58,8 @@ record CandidateBuilder(EvaluationContext evaluation, LakeView view, PendingChan
         lineage,
         Sql.concat(notices, waitingRecords()),
         Sql.concat(changes.notices(), productsLeftBehind()),
-        false);
+        false,
+        view.session().now());
   }
 
   /** Returns a candidate that only reports why tables could not be rebuilt. */
@@ -77,7 +78,13 @@ record CandidateBuilder(EvaluationContext evaluation, LakeView view, PendingChan
             ? List.of("The replay stopped after " + failed + " deliveries had failed.")
             : List.of();
     return new Candidate(
-        null, CatalogUpdate.of(stopped, null), evaluation.lineage(), notices, List.of(), true);
+        null,
+        CatalogUpdate.of(stopped, null),
+        evaluation.lineage(),
+        notices,
+        List.of(),
+        true,
+        view.session().now());
   }
 
   private StagedRelease stage() {

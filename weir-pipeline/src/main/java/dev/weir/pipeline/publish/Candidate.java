@@ -2,6 +2,7 @@ package dev.weir.pipeline.publish;
 
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.result.Decision;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param notices what to tell the user in any case
  * @param releaseNotices what to tell the user once it is published
  * @param isAbandoned whether it must not be published, because a table could not be rebuilt
+ * @param moment what its products and checks took for now
  */
 public record Candidate(
     @Nullable StagedRelease release,
@@ -24,7 +26,8 @@ public record Candidate(
     Map<ColumnName, Set<ColumnName>> lineage,
     List<String> notices,
     List<String> releaseNotices,
-    boolean isAbandoned) {
+    boolean isAbandoned,
+    Instant moment) {
   public Candidate {
     notices = List.copyOf(notices);
     releaseNotices = List.copyOf(releaseNotices);
@@ -34,6 +37,6 @@ public record Candidate(
   /** Returns this candidate with decisions, which are recorded only if it is published. */
   public Candidate deciding(List<Decision> decisions) {
     return new Candidate(
-        release, update.deciding(decisions), lineage, notices, releaseNotices, isAbandoned);
+        release, update.deciding(decisions), lineage, notices, releaseNotices, isAbandoned, moment);
   }
 }

@@ -2,18 +2,23 @@ package dev.weir.pipeline.publish;
 
 import dev.weir.core.Lists;
 import dev.weir.core.Progress;
+import dev.weir.core.project.KeptContract;
 import dev.weir.core.project.Project;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.ContractStore;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.pipeline.disclosure.Disclosure;
 import dev.weir.pipeline.read.TableSpellings;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -45,11 +50,29 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
     if (release != null || !update.isEmpty()) {
       List<Outcome> holds =
           update.holds() == null ? null : Lists.map(update.holds(), disclosure::ofNew);
-      commit(release, update.with(Lists.filter(outcomes, isNew), holds), entry);
+      commit(
+          release,
+          update.with(Lists.filter(outcomes, isNew), holds),
+          () -> {
+            entry.run();
+            keepContracts(project, candidate.moment());
+          });
     }
     notices.addAll(candidate.releaseNotices());
     Long number = release == null ? null : release.number();
     return new RunResult(number, lake.history().latestRelease(), outcomes, notices);
+  }
+
+  /** A repair needs them to make the next release's files again. */
+  private void keepContracts(Project project, Instant moment) {
+    Map<String, KeptContract> kept = new TreeMap<>();
+    project
+        .contracts()
+        .forEach(
+            (table, contract) ->
+                KeptContract.of(contract, project.settings())
+                    .ifPresent(its -> kept.put(table, its)));
+    new ContractStore(lake.database()).add(lake.history().latestRelease() + 1, kept, moment);
   }
 
   /** Returns a candidate's outcomes as they may be shown, and changes nothing. */

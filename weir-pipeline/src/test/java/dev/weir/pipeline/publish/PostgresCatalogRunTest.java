@@ -49,7 +49,8 @@ class PostgresCatalogRunTest extends OrdersFixture {
         "DROP TABLE weir_spellings, weir_bases, weir_moments, weir_removed_rows, weir_checksums,"
             + " weir_damage, weir_markings, weir_lineage, weir_contents, weir_file_times,"
             + " weir_corrections, weir_parts, weir_deletes, weir_log, weir_deadlines,"
-            + " weir_erased_copies, weir_erased_hashes, weir_erased_tables,"
+            + " weir_erased_copies, weir_erased_hashes, weir_erased_tables, weir_contracts,"
+            + " weir_clocks, weir_spares, weir_metadata, weir_row_digests, weir_lost_files,"
             + " weir_generations, weir_decisions",
         "UPDATE weir_lake SET format_version = 1");
     Scratch.deleteTree(project.root().resolve("lake/catalog-log"));

@@ -27,6 +27,16 @@ final class CatalogMigration {
         PRIMARY KEY (table_name, release));
       CREATE TABLE weir_log (
         entry BIGINT PRIMARY KEY, id TEXT NOT NULL, pointers TEXT NOT NULL, lines TEXT NOT NULL);
+      CREATE TABLE weir_contracts (
+        table_name TEXT NOT NULL, as_of BIGINT NOT NULL, content TEXT NOT NULL,
+        PRIMARY KEY (table_name, as_of));
+      CREATE TABLE weir_clocks (release BIGINT PRIMARY KEY, moment TEXT NOT NULL);
+      CREATE TABLE weir_spares (path TEXT PRIMARY KEY, content TEXT NOT NULL);
+      CREATE TABLE weir_metadata (
+        folder TEXT NOT NULL, part TEXT NOT NULL, content TEXT NOT NULL,
+        PRIMARY KEY (folder, part));
+      CREATE TABLE weir_row_digests (path TEXT PRIMARY KEY, digest TEXT NOT NULL);
+      CREATE TABLE weir_lost_files (path TEXT PRIMARY KEY, release BIGINT NOT NULL);
       CREATE TABLE weir_moments (delivery BIGINT PRIMARY KEY, moment TEXT NOT NULL);
       CREATE TABLE weir_removed_rows (
         table_name TEXT NOT NULL, noted_with BIGINT NOT NULL, delivery BIGINT NOT NULL,

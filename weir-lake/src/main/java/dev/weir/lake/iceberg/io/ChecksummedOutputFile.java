@@ -1,6 +1,5 @@
 package dev.weir.lake.iceberg.io;
 
-import dev.weir.lake.store.Checksum;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -10,9 +9,9 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 
-/** Takes the checksum of a metadata file from its bytes while Iceberg writes it. */
+/** Hands on the bytes of a metadata file that Iceberg has written, for their checksum. */
 record ChecksummedOutputFile(
-    String location, OutputFile target, Consumer<Checksum> written, FileIO files)
+    String location, OutputFile target, Consumer<byte[]> written, FileIO files)
     implements OutputFile {
   @Override
   public PositionOutputStream create() {
@@ -48,7 +47,7 @@ record ChecksummedOutputFile(
           try (OutputStream out = target.createOrOverwrite()) {
             content.writeTo(out);
           }
-          written.accept(Checksum.of(content.toByteArray()));
+          written.accept(content.toByteArray());
         }
       }
     };

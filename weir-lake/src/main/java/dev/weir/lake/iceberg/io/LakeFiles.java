@@ -7,6 +7,8 @@ import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
 import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.catalog.ChecksumStore;
+import dev.weir.lake.catalog.SpareStore;
+import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.damage.DamageException;
 import dev.weir.lake.store.Checksum;
 import dev.weir.lake.store.DurableFiles;
@@ -23,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.FileIO;
@@ -49,6 +52,11 @@ public final class LakeFiles implements FileIO {
   // Both maps are by path. The next commit records the checksums that are new.
   private final transient Map<String, Optional<Checksum>> known = new ConcurrentHashMap<>();
   private final transient Map<String, Checksum> unrecorded = new ConcurrentHashMap<>();
+
+  // The next commit also records these, for a repair.
+  private final transient Map<String, byte[]> spareFiles = new ConcurrentHashMap<>();
+  private final transient Map<TableKey, TableMetadata> spareMetadata = new ConcurrentHashMap<>();
+  private final transient Map<String, String> digests = new ConcurrentHashMap<>();
 
   /** This gives the error for a path and for what is wrong with its file. */
   private final transient BiFunction<String, String, DamageException> damage;
@@ -117,18 +125,46 @@ public final class LakeFiles implements FileIO {
     unrecorded.put(path(uri), checksum);
   }
 
+  private void remember(String uri, byte[] content) {
+    remember(uri, Checksum.of(content));
+    if (SpareStore.isKeptWhole(uri)) {
+      spareFiles.put(path(uri), content);
+    }
+  }
+
+  /** Has the catalog keep a second copy of what is, or is about to be, a table's metadata. */
+  public void keepSpare(TableKey table, TableMetadata metadata) {
+    spareMetadata.put(table, metadata);
+  }
+
+  public void keepDigest(String uri, String digest) {
+    digests.put(path(uri), digest);
+  }
+
   /** Takes the checksum of a file that has none from its bytes as they are now. */
   public void record(String uri) {
-    if (checksum(uri).isEmpty()) {
-      remember(uri, stream(uri, Checksum::of));
+    if (checksum(uri).isPresent()) {
+      return;
+    }
+    if (SpareStore.isKeptWhole(uri)) {
+      remember(uri, this.<byte[]>stream(uri, InputStream::readAllBytes));
+    } else {
+      remember(uri, this.<Checksum>stream(uri, Checksum::of));
     }
   }
 
   /** Stores the new checksums. Call it in the transaction that publishes their files. */
   public void saveChecksums(Collection<String> deletedPaths) {
+    SpareStore spares = new SpareStore(catalog.database());
+    spares.add(spareFiles);
+    spareMetadata.forEach((table, metadata) -> spares.setParts(table, MetadataParts.of(metadata)));
+    catalog.addDigests(digests);
     catalog.add(unrecorded);
     catalog.remove(deletedPaths);
     unrecorded.clear();
+    spareFiles.clear();
+    digests.clear();
+    spareMetadata.clear();
   }
 
   /** A metadata file is read whole, because Avro takes the end of a cut file for its end. */
@@ -206,7 +242,7 @@ public final class LakeFiles implements FileIO {
         file != null
             ? org.apache.iceberg.Files.localOutput(file.toFile())
             : requireNonNull(remote).newOutputFile(location);
-    return new ChecksummedOutputFile(uri, target, checksum -> remember(uri, checksum), this);
+    return new ChecksummedOutputFile(uri, target, content -> remember(uri, content), this);
   }
 
   /** Makes a finished working file a data file of the lake. */
@@ -218,6 +254,7 @@ public final class LakeFiles implements FileIO {
   @Override
   public void deleteFile(String uri) {
     unrecorded.remove(path(uri));
+    spareFiles.remove(path(uri));
     storage.delete(LakePaths.plain(uri));
   }
 

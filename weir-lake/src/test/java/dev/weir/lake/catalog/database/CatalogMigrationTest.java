@@ -36,6 +36,7 @@ class CatalogMigrationTest {
     String added =
         "spellings bases moments removed_rows checksums damage markings lineage contents file_times"
             + " erased_copies erased_hashes erased_tables"
+            + " contracts clocks spares metadata row_digests lost_files"
             + " corrections parts deletes deadlines log decisions generations";
     Stream.of(added.split(" ")).forEach(table -> lake.alterCatalog("DROP TABLE weir_" + table));
     lake.alterCatalog("UPDATE weir_lake SET format_version = 1");

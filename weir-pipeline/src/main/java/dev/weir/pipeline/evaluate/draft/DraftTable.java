@@ -291,12 +291,15 @@ public final class DraftTable {
     String since =
         replayed != null && replayed.waiting() > 0
             ? replayed.since()
-            : Outcome.timestamp(view.clock());
+            : RecordedClock.waitStart(view.clock(), delivery.id());
     write(delivery.id(), screened.rank(), stated, screened, since);
     if (repeatedWaits != null) {
       since = quarantine.waitingSince().getOrDefault(delivery.id(), since);
     }
-    Instant loadedAt = replayed != null ? replayed.loadedAt() : loads.nextLoadTime(view.clock());
+    Instant loadedAt =
+        replayed != null
+            ? replayed.loadedAt()
+            : loads.nextLoadTime(RecordedClock.forLoading(view.clock(), delivery.id()));
     // An aligned product reads a late or corrected delivery from its own watermark on. Snapshots
     // are never loaded late.
     Watermark from = stated != null && !strategy.isSnapshot() ? stated : versions.watermark();
@@ -391,7 +394,8 @@ public final class DraftTable {
   public void requarantine(long delivery, Relation taken, ScreenedBatch screened, long lost) {
     isChanged = true;
     LoadRecord load = loads.of(delivery);
-    String since = load.waiting() > 0 ? load.since() : Outcome.timestamp(view.clock());
+    String since =
+        load.waiting() > 0 ? load.since() : RecordedClock.waitStart(view.clock(), delivery);
     long waited = quarantine.take(delivery, taken);
     quarantine.add(delivery, screened.rank(), screened, new WaitStart(since, null, List.of()));
     loads.put(
@@ -429,6 +433,10 @@ public final class DraftTable {
     rows.recordBoundsExcept(hidden().keySet());
     violations.write();
     versions.prune(this::timeline, state(), products);
+    if (contract.isProduct()) {
+      // A query may give other rows, or another order of them, each time that it runs.
+      staged.values().forEach(table -> table.takeDigests(session.engine()));
+    }
   }
 
   /**

@@ -24,7 +24,6 @@ import dev.weir.pipeline.evaluate.draft.TableTimeline;
 import dev.weir.pipeline.read.LakeSnapshotReader;
 import dev.weir.pipeline.read.LakeView;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,9 +61,7 @@ public record LakeProductHistory(
     Schema schema = table.schema().with(new Field(LOADED_AT, Type.TIMESTAMPTZ));
     Relation rows;
     if (contract.isProduct()) {
-      Expr now =
-          Sql.literal(
-              view.clock().instant().truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC));
+      Expr now = Sql.literal(view.session().now().atOffset(ZoneOffset.UTC));
       rows = table.rows().columns(table.schema().names(), now.as(LOADED_AT));
     } else {
       TableTimeline timeline = timelines.apply(input);
