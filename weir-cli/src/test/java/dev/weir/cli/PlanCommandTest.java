@@ -23,6 +23,7 @@ import org.commonmark.renderer.html.HtmlRenderer;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Tests the options, the output and the exit codes of {@code weir plan}. */
@@ -142,5 +143,23 @@ class PlanCommandTest extends CommandLineFixture {
         .contains(
             "| `99MARK", "This leaves out 60 more tables.", "more lines, which weir plan shows");
     assertIsOnlyInCode(markdown);
+  }
+
+  @Test
+  @Tag("slow")
+  void survivorshipRuleShowsInTheGoldenRecords() {
+    project.contract("contacts", "from: {files: contacts.csv}");
+    project.write(
+        "contacts.csv",
+        "id,name,email\n"
+            + "1,Ann Lee,a@example.com\n"
+            + "2,Ann Lee,a@example.com\n"
+            + "3,Annabel Lee,a@example.com\n");
+    String people = "from: {entities: {of: [contacts], must_match: [email], golden: {name: %s}}}";
+    project.contract("people", people.formatted("most_frequent"));
+    project.weir("run").exits(0);
+    project.contract("people", people.formatted("longest"));
+
+    project.weir("plan").exits(0).says("entities.people__golden: 0 removed, 0 added, 1 changed");
   }
 }

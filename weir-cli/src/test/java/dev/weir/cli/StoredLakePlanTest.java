@@ -2,8 +2,15 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.core.change.PlanResult;
+import dev.weir.core.diff.VersionDiff;
+import dev.weir.core.project.Project;
+import dev.weir.core.project.TableSelection;
+import dev.weir.pipeline.OverlayRun;
+import dev.weir.pipeline.changes.ChangeFinder;
 import dev.weir.pipeline.fixture.PipelineProject;
 import dev.weir.pipeline.fixture.PlanOutcome;
+import dev.weir.report.text.PlanMarkdown;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,6 +55,16 @@ class StoredLakePlanTest {
     String lower = "country: {type: text, compute: lower(country)}";
     project.contract(
         "customers", project.read("tables/customers.yml").replace("country: text", lower));
+
+    Project read = Project.read(project.settings());
+    PlanResult shown =
+        OverlayRun.plan(
+            read,
+            TableSelection.ALL,
+            planned -> ChangeFinder.describe(planned, TableSelection.ALL, VersionDiff::compare));
+    assertThat(PlanMarkdown.of(read, shown))
+        .contains("A replay is needed.", "country \"DE\" -> \"de\"")
+        .doesNotContain("@example.com");
 
     PlanOutcome plan = PlanOutcome.of(project);
     assertThat(plan.reasons()).containsOnlyKeys("customers");

@@ -48,7 +48,7 @@ public final class OverlayRun {
                       nobody));
       Optional<PlannedReplay> replay =
           replays.after(run, tables -> ReplayRun.rebuild(locked, project, tables, nobody));
-      return new PlannedRun(run, replay, remembered);
+      return new PlannedRun(run, replay, remembered, replays.notices());
     }
   }
 }

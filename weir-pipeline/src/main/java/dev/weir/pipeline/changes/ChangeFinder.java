@@ -20,6 +20,7 @@ import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
+import dev.weir.core.sql.Sql;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.iceberg.TableContents;
 import dev.weir.pipeline.disclosure.Disclosure;
@@ -77,10 +78,13 @@ public final class ChangeFinder {
     }
     return new PlanResult(
         plan.run().before(),
-        run.step(mentioned),
+        run.step(mentioned, plan.notices()),
         toReplay,
         plan.replay()
-            .map(replay -> new ChangeFinder(replay.release(), disclosure, comparer).step(Set.of()))
+            .map(
+                replay ->
+                    new ChangeFinder(replay.release(), disclosure, comparer)
+                        .step(Set.of(), List.of()))
             .orElse(null));
   }
 
@@ -89,7 +93,7 @@ public final class ChangeFinder {
   }
 
   /** Lists the affected tables in the order in which they were evaluated, and then the others. */
-  private PlanResult.Step step(Set<String> others) {
+  private PlanResult.Step step(Set<String> others, List<String> notices) {
     RunResult result = planned.result();
     Map<String, List<Outcome>> outcomes = new LinkedHashMap<>();
     for (Outcome outcome : result.outcomes()) {
@@ -101,7 +105,7 @@ public final class ChangeFinder {
         result.release(),
         result.exitCode(),
         Lists.map(outcomes.entrySet(), table -> change(table.getKey(), table.getValue())),
-        result.notices());
+        Sql.concat(result.notices(), notices));
   }
 
   /** A reason may quote a watermark, which the run has shown if a contract makes it public. */

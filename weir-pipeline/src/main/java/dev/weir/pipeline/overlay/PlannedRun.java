@@ -1,6 +1,7 @@
 package dev.weir.pipeline.overlay;
 
 import dev.weir.core.sensitivity.SensitivityMemory;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -9,6 +10,10 @@ import java.util.Optional;
  *
  * @param replay empty if no table needs one
  * @param sensitivityBefore what the real lake remembers of sensitive columns
+ * @param notices about the plan itself
  */
 public record PlannedRun(
-    PlannedRelease run, Optional<PlannedReplay> replay, SensitivityMemory sensitivityBefore) {}
+    PlannedRelease run,
+    Optional<PlannedReplay> replay,
+    SensitivityMemory sensitivityBefore,
+    List<String> notices) {}

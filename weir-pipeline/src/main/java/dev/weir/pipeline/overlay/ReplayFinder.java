@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 
 /**
@@ -30,6 +31,7 @@ import java.util.function.Function;
 public final class ReplayFinder {
   private final TableSelection selection;
   private final Map<String, Match> matches = new LinkedHashMap<>();
+  private final Set<String> rereadInVain = new TreeSet<>();
 
   /** Takes the lake before the run, which records today's contract for each table that it loads. */
   public ReplayFinder(LakeView before, TableSelection selection) {
@@ -64,6 +66,14 @@ public final class ReplayFinder {
       replayed = PlannedRelease.of(run.view(), () -> attempt(run, reasons.keySet(), replay));
     } while (addsChildren(replayed, reasons));
     return Optional.of(new PlannedReplay(reasons, replayed));
+  }
+
+  /** Says how to spare later plans the trials that {@link #after} would make each time. */
+  public List<String> notices() {
+    String notice =
+        "%1$s has deliveries from under an earlier contract, so every plan reads them again. They"
+            + " give the same rows. To end that: weir replay %1$s";
+    return Lists.map(rereadInVain, notice::formatted);
   }
 
   private static RunResult attempt(
@@ -119,9 +129,14 @@ public final class ReplayFinder {
       }
       // A trial reads all deliveries, so it must be asked for where no change is on record.
       Match before = requireNonNull(matches.get(table));
-      return before != Match.ALL_RECORDED || selection.named().contains(table)
-          ? reason(trial.run(), before)
-          : Optional.empty();
+      if (before == Match.ALL_RECORDED && !selection.named().contains(table)) {
+        return Optional.empty();
+      }
+      ReadingTrial.Result result = trial.run();
+      if (before == Match.LATEST && result == ReadingTrial.Result.SAME_ROWS) {
+        rereadInVain.add(table);
+      }
+      return reason(result, before);
     } catch (WeirException shownByTheReplay) {
       return Optional.of("Its published rows may be read differently under this contract.");
     }

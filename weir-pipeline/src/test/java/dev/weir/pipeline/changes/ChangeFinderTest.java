@@ -324,4 +324,17 @@ class ChangeFinderTest {
     assertThat(summary(plan.json())).containsExactly("sums changed 0 0 4");
     plan.says("rows are matched by odd, late");
   }
+
+  @Test
+  @Tag("slow")
+  void harmlessChangeThatEveryPlanMustTrySaysHowToEndThat() {
+    project.orders(1, "1,10");
+    project.run(0);
+    project.contract("orders", ORDERS.formatted("{type: int, aliases: [sum]}"));
+    project.orders(2, "2,20");
+    project.run(0);
+    assertThat(plan().says("To end that: weir replay orders").value().replay()).isNull();
+    project.replay("orders").exits(0);
+    assertThat(plan().value().run().notices()).isEmpty();
+  }
 }
