@@ -151,10 +151,12 @@ class PlanCommandTest extends CommandLineFixture {
     project.contract("contacts", "from: {files: contacts.csv}");
     project.write(
         "contacts.csv",
-        "id,name,email\n"
-            + "1,Ann Lee,a@example.com\n"
-            + "2,Ann Lee,a@example.com\n"
-            + "3,Annabel Lee,a@example.com\n");
+        """
+        id,name,email
+        1,Ann Lee,a@example.com
+        2,Ann Lee,a@example.com
+        3,Annabel Lee,a@example.com
+        """);
     String people = "from: {entities: {of: [contacts], must_match: [email], golden: {name: %s}}}";
     project.contract("people", people.formatted("most_frequent"));
     project.weir("run").exits(0);
