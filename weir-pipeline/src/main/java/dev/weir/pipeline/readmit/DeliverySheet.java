@@ -24,6 +24,8 @@ import dev.weir.core.sql.Select;
 import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.Type;
 import dev.weir.core.typing.RecordErrors;
+import dev.weir.core.typing.Spelling;
+import dev.weir.core.typing.ValueAdjustment;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.evaluate.delivery.ReadmissionTally;
 import dev.weir.pipeline.evaluate.draft.Quarantine;
@@ -38,6 +40,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -50,13 +53,17 @@ final class DeliverySheet {
   private static final List<String> POSITION = List.of(Position.COLUMN);
 
   /** A spreadsheet shows a number of more digits as 1.2E+11. */
-  private static final long IDS = 9_000_000_000L;
+  private static final long IDS = 90_000_000L;
+
+  /** The last digits of an id say how the contract read values when the row was written. */
+  static final long STAMPS = 1000;
 
   private final LakeView view;
   private final Contract contract;
   private final Delivery delivery;
   private final DeliveryReader reader;
   private final Map<Integer, LineLayout> layouts = new HashMap<>();
+  private final long stamp;
   private final Batch batch;
   private final QuarantinedRecords quarantined;
 
@@ -70,6 +77,7 @@ final class DeliverySheet {
     this.contract = view.contract(delivery.table());
     this.delivery = delivery;
     this.reader = reader;
+    this.stamp = stampOf(contract);
     this.batch = reader.read(delivery, view.schemaOf(delivery.table()), edits);
     this.quarantined = quarantine.find(delivery.id(), batch, edits);
   }
@@ -182,8 +190,49 @@ final class DeliverySheet {
    * zero shows whether a spreadsheet has stripped such zeros.
    */
   private String idOf(long position) {
-    String digest = Fingerprint.of(delivery.sha256() + " " + position).replace("-", "");
-    return "0" + (IDS / 9 + Long.parseLong(digest.substring(0, 12), 16) % IDS);
+
+    return "0" + ((IDS / 9 + hash(delivery.sha256() + " " + position) % IDS) * STAMPS + stamp);
+  }
+
+  private static long hash(Object value) {
+    return Long.parseLong(Fingerprint.of(value).replace("-", "").substring(0, 12), 16);
+  }
+
+  /** Sums up the keys that make the same delivered text another value. */
+  private static long stampOf(Contract contract) {
+    Set<String> keys = new TreeSet<>(contract.missing());
+    for (ColumnSpec column : contract.columns()) {
+      if (hasOwnReading(column)) {
+        Spelling spelling = column.spelling();
+        List<String> parse = spelling == null ? List.of() : spelling.labels();
+        ValueAdjustment adjustment = column.adjustment();
+        keys.add(
+            column.name()
+                + parse
+                + adjustment.zone()
+                + column.missing()
+                + (adjustment.rounds() ? column.type() : ""));
+      }
+    }
+    return hash(keys) % STAMPS;
+  }
+
+  private static boolean hasOwnReading(ColumnSpec column) {
+    return column.spelling() != null
+        || !column.adjustment().equals(ValueAdjustment.NONE)
+        || !column.missing().isEmpty();
+  }
+
+  /**
+   * Tells whether a row with this id may show another value than the record has now, without anyone
+   * having edited it. A cell that failed is one that the operator had a reason to edit.
+   */
+  boolean mayHaveShownOther(long id, SheetRecord record, String column) {
+    return id % STAMPS != stamp
+        && !record.isMalformed()
+        && !record.unparsed().contains(column)
+        && (!record.failsIn(column)
+            || contract.column(column).filter(DeliverySheet::hasOwnReading).isPresent());
   }
 
   /** Returns a cell of a record, with this text. */

@@ -143,6 +143,14 @@ final class RowCorrection {
                 || (!(verdict instanceof CellVerdict.Kept) && isKept(delivered, saved)));
     if (isRestored) {
       edits.putIfAbsent(column, new CellVerdict.Edited(null, RecordEdits.Reading.RESTORED));
+    } else if (verdict instanceof CellVerdict.Edited && mayBeOutdated(column)) {
+      problems.add(
+          ", column "
+              + column
+              + ", may show an old value, because the contract has changed how values are read"
+              + " since the file was written. Start again from: weir rows "
+              + contract.table()
+              + " --format csv");
     } else if (verdict instanceof CellVerdict.Edited edited) {
       edits.put(column, edited);
     } else if (verdict instanceof CellVerdict.Unclear unclear) {
@@ -150,5 +158,12 @@ final class RowCorrection {
     } else if (((CellVerdict.Kept) verdict).damaged()) {
       damaged.add(column);
     }
+  }
+
+  private boolean mayBeOutdated(String column) {
+    return header
+        .number(match.row(), QuarantineSheet.RECORD)
+        .filter(id -> match.sheet().mayHaveShownOther(id, match.current(), column))
+        .isPresent();
   }
 }

@@ -110,7 +110,8 @@ record RowMatcher(
         .forEach(record -> delivered.put(record.position(), record));
     Map<RecordPlace, List<SheetRecord>> byPlace =
         Lists.groupBy(records, record -> inAnyFile(record.place()));
-    Map<Long, List<SheetRecord>> byId = Lists.groupBy(records, record -> Long.valueOf(record.id()));
+    Map<Long, List<SheetRecord>> byId =
+        Lists.groupBy(records, record -> Long.parseLong(record.id()) / DeliverySheet.STAMPS);
     List<Match> matches = new ArrayList<>();
     rows.forEach(
         (row, place) -> {
@@ -118,7 +119,7 @@ record RowMatcher(
           List<SheetRecord> named =
               id.isPresent()
                   ? Lists.filter(
-                      byId.getOrDefault(id.get(), List.of()),
+                      byId.getOrDefault(id.get() / DeliverySheet.STAMPS, List.of()),
                       record -> inAnyFile(record.place()).equals(inAnyFile(place)))
                   : Lists.filter(
                       byPlace.getOrDefault(inAnyFile(place), List.of()),

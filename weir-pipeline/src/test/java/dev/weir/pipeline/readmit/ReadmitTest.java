@@ -486,4 +486,38 @@ checks: [{name: small, holds: amount < 15, on_fail: warn}]
     project.run(0).says("The corrections that weir readmit made to those records no longer apply.");
     holds("1|10", "3|30");
   }
+
+  @Test
+  @Tag("slow")
+  void aValueThatWasWrittenUnderAnotherZoneIsNoCorrection() {
+    String text = ORDERS.formatted("csv", "", 0) + "  at: {type: timestamptz, zone: %s}\n";
+    project.contract("orders", text.formatted("UTC"));
+    project.write(
+        "inbox/2026-03-01/orders.csv", "id,amount,at\n1,1,\n2,-2,2026-03-01 10:00:00\n3,-3,\n");
+    project.run(0);
+    String csv = edited(",2,-2,", ",2,2,", ",3,-3,", ",3,3,");
+    project.contract("orders", text.formatted("Europe/Berlin"));
+
+    project.readmit("orders", csv).exits(2).says("column at, may show an old value");
+    project.readmit("orders", csv.replaceFirst(".*,2,2,.*\\R", "")).exits(0);
+    project.readmit("orders", edited(",2,-2,", ",2,2,")).exits(0);
+    assertThat(project.rows("select id, hour(\"at\") from orders order by 1"))
+        .containsExactly("1|null", "2|9", "3|null");
+  }
+
+  @Test
+  @Tag("slow")
+  void reportsTheWarningsOnAdmittedRecords() {
+    contract("checks: [{holds: amount < 100, on_fail: warn}]", 0);
+    project.orders(1, "1,10", "2,-20");
+    project.run(0);
+    project.orders(2, "3,10", "4,-40");
+    project.run(0);
+
+    project
+        .readmit("orders", edited(",2,-20,", ",2,200,", ",4,-40,", ",4,400,"))
+        .exits(0)
+        .says("warning", "amount = 200", "amount = 400");
+    holds("1|10", "2|200", "3|10", "4|400");
+  }
 }

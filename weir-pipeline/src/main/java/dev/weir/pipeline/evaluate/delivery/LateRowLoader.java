@@ -29,6 +29,7 @@ import dev.weir.pipeline.evaluate.checks.OrphanFinder;
 import dev.weir.pipeline.evaluate.draft.DraftTable;
 import dev.weir.pipeline.evaluate.draft.ViolationCollector;
 import dev.weir.pipeline.read.LakeView;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -41,6 +42,7 @@ import java.util.function.Supplier;
 final class LateRowLoader {
   private final LakeView view;
   private final DraftTable draft;
+  private final List<CheckResult> warnings = new ArrayList<>();
   private boolean isUnreviewed;
 
   LateRowLoader(LakeView view, DraftTable draft) {
@@ -113,6 +115,11 @@ final class LateRowLoader {
         .anyMatch(delivery -> view.statedWatermark(delivery) != null);
   }
 
+  /** Notes the warnings on rows that have joined the table, for the review to report. */
+  void warn(List<CheckResult> results) {
+    warnings.addAll(results);
+  }
+
   void markUnreviewed() {
     isUnreviewed = true;
   }
@@ -125,7 +132,7 @@ final class LateRowLoader {
   /** Runs the checks of the whole table, if rows have joined it that no verdict has seen. */
   Verdict review(Supplier<Tables> tables, OrphanFinder orphans, AcceptanceJudge acceptances) {
     if (!isUnreviewed) {
-      return Verdict.of(List.of());
+      return Verdict.of(warnings);
     }
     Contract contract = draft.contract();
     List<Check> whole =
@@ -147,7 +154,7 @@ final class LateRowLoader {
                   new Gate(view.session(), contract, listener).judge(List.of(check), scope);
             });
     return OrphanFinder.addTo(
-        verdict.blocked() ? verdict : draft.violations().keep(verdict, seen),
+        verdict.blocked() ? verdict : draft.violations().keep(verdict, seen).with(warnings),
         orphans.leftBy(draft));
   }
 }

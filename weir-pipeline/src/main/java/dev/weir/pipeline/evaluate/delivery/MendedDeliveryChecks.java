@@ -93,6 +93,16 @@ record MendedDeliveryChecks(
             || (judges.readsTables() && !check.judgesWholeTable(own.session().engine())));
   }
 
+  /** Returns the checks that only warn, and that some of the admitted records fail. */
+  List<CheckResult> warnings(ScreenedBatch screened) {
+    List<Check> checks =
+        Lists.filter(
+            contract.checks(), check -> check.onFail() == OnFail.WARN && judgesEachRow(check));
+    return Lists.filter(
+        judge(FailureListener.NONE, checks, isAdmitted(screened)),
+        result -> result.status().flags());
+  }
+
   /** Keeps the admitted records' violations of the named rules that did not set them aside. */
   void keepViolations(ScreenedBatch screened, ViolationTables violations) {
     // The violations of a snapshot are all of its rows that break a rule, and not just new ones.

@@ -154,6 +154,7 @@ final class QuarantineLoader {
         MendedDeliveryChecks checks = checks(own, load, isLoaded);
         block = checks.block(screened);
         checks.keepViolations(screened, draft.violations());
+        late.warn(checks.warnings(screened));
         late.place(screened, rank(whole, load));
       }
       long outdated = isOutdated ? screened.added() : 0;
