@@ -38,7 +38,7 @@ final class StatusCommand implements Subcommand {
   @Override
   public ExitCode run(WeirCommand weir) {
     Project project = Project.read(weir.settings());
-    ProjectStatus all = StatusReader.of(project);
+    ProjectStatus all = ready ? StatusReader.forSensor(project) : StatusReader.of(project);
     ProjectStatus status = tables.isEmpty() ? all : all.of(tables);
     weir.print(() -> status, style -> StatusText.of(project, status, weir.command(), style));
     return ready ? status.readiness(tables) : status.exitCode();

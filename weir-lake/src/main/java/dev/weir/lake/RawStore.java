@@ -1,5 +1,7 @@
 package dev.weir.lake;
 
+import dev.weir.lake.damage.Damage;
+import dev.weir.lake.catalog.RawFileIndex;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.Lists;
@@ -36,8 +38,6 @@ import java.util.regex.Pattern;
 /** Keeps each delivery byte for byte, as {@code raw/TABLE/SHA-256/NAME}. */
 public final class RawStore {
   private static final int LONGEST_NAME_BYTES = 255;
-  private static final Pattern SHA_256_IN_PATH =
-      Pattern.compile("raw/[^/]+/(?:[0-9-]+/)?([0-9a-f]{64})[/.]");
 
   private final LakeStorage storage;
   private final Clock clock;
@@ -121,7 +121,8 @@ public final class RawStore {
     // It tries twice, because in a bucket the first try may have found a damaged copy in the cache.
     Optional<Path> copy =
         findSound(raw).or(() -> storage.bucket().isPresent() ? findSound(raw) : Optional.empty());
-    String error = "the kept copy of %s is missing or was changed. Put the original back at %s.";
+    String error =
+        "the kept copy of %s is missing or was changed. Put the original back at %s, or let Weir look for it: " + Damage.REPAIR;
     return copy.orElseThrow(() -> WeirException.couldNotRun(error.formatted(name, location(raw))));
   }
 
@@ -135,8 +136,7 @@ public final class RawStore {
   }
 
   private static boolean hasStatedHash(Path file, String raw) {
-    Matcher stated = SHA_256_IN_PATH.matcher(raw);
-    return stated.lookingAt() && FileHashes.digest(file, "SHA-256").equals(stated.group(1));
+    return RawFileIndex.sha256(raw).equals(Optional.of(FileHashes.digest(file, "SHA-256")));
   }
 
   /** Deletes a copy that the catalog names no longer. */

@@ -47,7 +47,7 @@ class LakeDamageTest extends OrdersFixture {
     project.rollback(2).exits(3).says(DAMAGED);
     project.rollback(1).exits(0);
     assertThat(project.ids()).containsExactly("1");
-    assertThat(project.status().out()).doesNotContain("Restore what is damaged");
+    assertThat(project.status().out()).doesNotContain("To repair what is damaged");
   }
 
   @Test

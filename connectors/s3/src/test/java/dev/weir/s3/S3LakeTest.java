@@ -1,5 +1,8 @@
 package dev.weir.s3;
 
+import java.util.ArrayList;
+import dev.weir.lake.damage.Damage;
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Progress;
@@ -93,6 +96,7 @@ class S3LakeTest {
       night++;
       project.orders(night, night + ",10");
       project.deliver(night, "other", "id", "" + night);
+      project.readiness("orders").exits(3).says("is damaged", "verify --repair");
       project.sql("from orders").exits(3).says("The table orders is damaged: " + lake);
       project.run(3).says("The table orders is damaged");
       assertThat(project.rows("from other")).hasSize(night - 1);
@@ -101,6 +105,22 @@ class S3LakeTest {
       project.readiness("orders").exits(0);
       assertThat(project.ids()).hasSize(night);
     }
+  }
+
+  @Test
+  void verifyReadsTheBucketAndLeavesTheCacheAlone() throws IOException {
+    project.run(0);
+    Map<Path, Integer> local = project.files("lake");
+    project.verify().exits(0);
+    List<String> changed = new ArrayList<>();
+    for (String folder : List.of("raw/orders/", "tables/orders/data/")) {
+      String location = S3Server.store().list(lake + "/" + folder).findFirst().orElseThrow().location();
+      S3Server.write(location, "other");
+      changed.add(location.substring(lake.length() + 1));
+    }
+
+    assertThat(project.verify().exits(1).value().damage()).extracting(Damage::file).isEqualTo(changed);
+    assertThat(project.files("lake")).isEqualTo(local);
   }
 
   @Test

@@ -70,7 +70,9 @@ public final class BlockAdvice {
   private Advice advice() {
     String replay = weir.line("replay", table);
     if (block.failed(Verdict.DAMAGED)) {
-      return Advice.NONE.and("Restore what is damaged and run again, or rebuild the table", replay);
+      return Advice.NONE
+          .and("To repair what is damaged", weir.line("verify", "--repair"))
+          .and("Or rebuild the table under today's contract", replay);
     }
     if (block.failed(Verdict.UNDONE)) {
       return orSkip(Advice.NONE.and("To load it again", replay));

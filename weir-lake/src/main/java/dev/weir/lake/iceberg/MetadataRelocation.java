@@ -1,5 +1,6 @@
 package dev.weir.lake.iceberg;
 
+import dev.weir.lake.damage.Damage;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.core.WeirException;
@@ -53,8 +54,7 @@ final class MetadataRelocation {
     } catch (DamageException e) {
       throw WeirException.couldNotRun(
           "%s Nothing was changed. Copy the lake and its catalog again, while no run is going on."
-              + " If the original is damaged too, first rebuild the table there with weir replay.",
-          e.damage().finding());
+              + " If the original is damaged too, first repair it there: %s", e.damage().finding(), Damage.REPAIR);
     }
     return commit;
   }

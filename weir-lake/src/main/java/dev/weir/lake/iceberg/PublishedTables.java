@@ -1,5 +1,6 @@
 package dev.weir.lake.iceberg;
 
+import dev.weir.lake.damage.Damage;
 import dev.weir.core.WeirException;
 import dev.weir.lake.catalog.ChecksumStore;
 import dev.weir.lake.catalog.MetadataPointers;
@@ -300,7 +301,7 @@ final class PublishedTables {
         "The table %s is damaged: %s %s."
             .formatted(table, files.locations().location(path), problem);
     String repair =
-        "Restore it from a backup, or rebuild the table in a new release: weir replay " + table;
+        "Restore it from a backup, rebuild the table with weir replay %s, or repair the lake: %s".formatted(table, Damage.REPAIR);
     TableDamage damage = new TableDamage(table, path, finding, repair);
     owner.ifPresent(unused -> log.add(damage));
     return new DamageException(damage, problem);

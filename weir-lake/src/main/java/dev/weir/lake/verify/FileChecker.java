@@ -1,5 +1,6 @@
 package dev.weir.lake.verify;
 
+import dev.weir.core.store.ObjectStore;
 import dev.weir.core.Scratch;
 import dev.weir.lake.catalog.RawFileIndex;
 import dev.weir.lake.damage.DamageException;
@@ -20,6 +21,11 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** Reads files where they are stored, and says how each differs from what Weir wrote. */
 final class FileChecker {
+  /** Disks and buckets answer faster if several requests wait. */
+  static final int AT_ONCE = Math.max(ObjectStore.TRANSFERS, Runtime.getRuntime().availableProcessors());
+
+  static final int FILES_IN_A_BATCH = 4096;
+
   private static final int BUFFER_BYTES = 1 << 18;
   private static final ThreadLocal<byte[]> BUFFER =
       ThreadLocal.withInitial(() -> new byte[BUFFER_BYTES]);

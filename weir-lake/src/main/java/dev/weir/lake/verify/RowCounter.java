@@ -129,7 +129,7 @@ final class RowCounter {
     return switch (table.namespace()) {
       case QUARANTINE -> load.quarantined() - load.waiting();
       case WAITING -> load.waiting();
-      default -> load.loaded() - load.superseded() - load.deleted();
+      default -> load.loaded();
     };
   }
 }

@@ -1,5 +1,8 @@
 package dev.weir.lake.verify;
 
+import dev.weir.lake.upkeep.CatalogRepair;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.catalog.database.CatalogReport;
 import dev.weir.core.Lists;
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
@@ -24,27 +27,47 @@ public final class Verification {
   private Verification() {}
 
   public static VerifyReport execute(Settings settings) {
+    CatalogReport catalog = CatalogRepair.check(settings);
+    VerifyReport files = catalog.isUsable() ? checkFiles(settings) : checkFilesIfPossible(settings);
+    List<Damage> ofCatalog =
+        Lists.map(
+            catalog.findings(),
+            found -> new Damage(found.path(), Damage.Kind.CATALOG, found.problem(), List.of(), List.of(), List.of()));
+    return new VerifyReport(
+        files.releases(),
+        files.files() + catalog.files(),
+        files.bytes() + catalog.bytes(),
+        Sql.concat(ofCatalog, files.damage()),
+        files.unchecked());
+  }
+
+  /** Damage to the catalog can make its readers fail in any way. */
+  private static VerifyReport checkFilesIfPossible(Settings settings) {
+    try {
+      VerifyReport report = checkFiles(settings);
+      String doubt = "Whether the other findings are complete and right, because they rest on the damaged catalog.";
+      return report.with(report.damage(), Sql.concat(report.unchecked(), List.of(doubt)));
+    } catch (RuntimeException unusable) {
+      String all = "The tables and the raw copies, because only the catalog says which files they have. A repair rebuilds the catalog, and then checks them.";
+      return new VerifyReport(0, 0, 0, List.of(), List.of(all));
+    }
+  }
+
+  private static VerifyReport checkFiles(Settings settings) {
     // Counting needs little, so a project on Spark need not start a cluster for it.
-    EngineSettings engine =
-        new EngineSettings(EngineProvider.DEFAULT, settings.engine().memoryBytes(), Progress.NONE);
+    EngineSettings engine = new EngineSettings(EngineProvider.DEFAULT, settings.engine().memoryBytes(), Progress.NONE);
     try (LakeOverlay before = LakeOverlay.of(settings);
         EngineSession session = engine.open(Scratch::temporary)) {
       if (before.lake().deliveries().nextNumber() == 1) {
         // The overlay of a lake that does not exist is empty, and that must not pass as sound.
         Lake.require(settings).close();
       }
-      VerifyReport report =
-          new LakeVerifier(before.lake(), session, settings.engine().progress()).verify();
+      VerifyReport report = new LakeVerifier(before.lake(), session, settings.engine().progress()).verify();
       if (report.damage().isEmpty()) {
         return report;
       }
       try (LakeOverlay after = LakeOverlay.of(settings)) {
-        return new VerifyReport(
-            report.releases(),
-            report.files(),
-            report.bytes(),
-            stillNeeded(report.damage(), before.lake(), after.lake()),
-            report.unchecked());
+        return report.with(stillNeeded(report.damage(), before.lake(), after.lake()), report.unchecked());
       }
     }
   }

@@ -15,4 +15,9 @@ public record VerifyReport(
   public ExitCode exitCode() {
     return damage.isEmpty() ? ExitCode.PASSED : ExitCode.DATA_FAILED;
   }
+
+
+  VerifyReport with(List<Damage> found, List<String> left) {
+    return new VerifyReport(releases, files, bytes, found, left);
+  }
 }

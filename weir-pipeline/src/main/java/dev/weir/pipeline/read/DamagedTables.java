@@ -64,6 +64,19 @@ public final class DamagedTables {
     return found;
   }
 
+  /** Does the same, and of a lake in a bucket reads the metadata and lists the data files. */
+  public static Map<String, TableDamage> findAnywhere(Lake lake) {
+    if (lake.storage().bucket().isEmpty()) {
+      return find(lake);
+    }
+    // Only a run can clear what runs have found, because the bytes of data files are not read here.
+    Map<String, TableDamage> found = new TreeMap<>(find(lake));
+    for (String table : lake.history().tables().keySet()) {
+      found.computeIfAbsent(table, unused -> lake.iceberg().repair().inspect(table, Set.of()).orElse(null));
+    }
+    return found;
+  }
+
   public static Outcome outcome(TableDamage damage, Clock clock) {
     String rule = "a table's files must be as Weir wrote them";
     String finding = damage.finding().replaceFirst("\\.$", "");

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.status;
 
+import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
@@ -51,26 +52,32 @@ public final class StatusReader {
   private final Map<String, List<String>> lateSources = new HashMap<>();
 
   private StatusReader(
-      Project project, TableDependencies dependencies, @Nullable LakeView view, boolean isBrief) {
+      Project project, TableDependencies dependencies, @Nullable LakeView view, boolean isBrief, Map<String, TableDamage> damage) {
     this.isBrief = isBrief;
     this.project = view == null ? project : view.project();
     this.disclosure = view == null ? null : Disclosure.of(project, view.lake());
     this.dependencies = dependencies;
     this.view = view == null ? null : view.at(view.session().now());
     this.deadlines = view != null && project.hasDeadlines() ? new DeadlineReader(view) : null;
-    this.damage =
-        view == null
-            ? Map.of()
-            : isBrief ? view.lake().damage().all() : DamagedTables.find(view.lake());
+    this.damage = damage;
   }
 
   public static ProjectStatus of(Project project) {
+    return of(project, DamagedTables::find);
+  }
+
+  /** A sensor's answer starts other jobs, so it also asks a bucket whether the files are there. */
+  public static ProjectStatus forSensor(Project project) {
+    return of(project, DamagedTables::findAnywhere);
+  }
+
+  private static ProjectStatus of(Project project, Function<Lake, Map<String, TableDamage>> damage) {
     try (EngineSession session = project.settings().engine().open(Scratch::temporary);
         Lake lake = Lake.open(project.settings()).orElse(null)) {
       LakeView view = lake == null ? null : LakeView.of(project, lake, session);
       TableDependencies dependencies =
           view == null ? TableDependencies.of(project, session.engine()) : view.dependencies();
-      return new StatusReader(project, dependencies, view, false).read();
+      return new StatusReader(project, dependencies, view, false, lake == null ? Map.of() : damage.apply(lake)).read();
     }
   }
 
@@ -79,7 +86,7 @@ public final class StatusReader {
    * without its verdict. It looks for new files only where a table would be late without them.
    */
   public static ProjectStatus brief(LakeView view) {
-    return new StatusReader(view.project(), view.dependencies(), view.reread(), true).read();
+    return new StatusReader(view.project(), view.dependencies(), view.reread(), true, view.lake().damage().all()).read();
   }
 
   private ProjectStatus read() {
