@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import dev.weir.core.Lists;
+import java.util.function.Function;
 import java.nio.file.Files;
 import dev.weir.core.sql.Sql;
 import java.util.TreeMap;
@@ -95,10 +97,9 @@ final class RichLake {
 
   /** Returns a query that gives all rows of these tables, with one row for each table. */
   static String rowsOf(List<String> tables) {
-    return tables.stream()
-            .map("select '%1$s' as name, (select string_agg(t::text, ';' order by t::text) from %1$s t) as content"::formatted)
-            .collect(Collectors.joining(" union all "))
-        + " order by name";
+    Function<String, String> query =
+        table -> "select '" + table + "' as name, string_agg(t::text, ';' order by t::text) as content from " + table + " t";
+    return String.join(" union all ", Lists.map(tables, query)) + " order by name";
   }
 
   static String everyRow() {

@@ -1,28 +1,29 @@
 package dev.weir.cli;
 
-import java.nio.file.StandardCopyOption;
-import java.nio.file.Files;
-import dev.weir.core.sql.Sql;
-import dev.weir.pipeline.fixture.LakeDamage;
-import java.nio.file.Path;
-import java.util.Collections;
-import java.util.function.Consumer;
-import java.util.Random;
-import java.io.IOException;
-import org.junit.jupiter.api.io.TempDir;
-import dev.weir.core.Names;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import org.junit.jupiter.api.Test;
-import dev.weir.kafka.fixture.KafkaBroker;
-import java.util.List;
-import java.util.Map;
-import dev.weir.lake.iceberg.TableNamespace;
-import java.util.HashMap;
+
 import dev.weir.cli.CommandLineProject.Result;
+import dev.weir.core.Names;
+import dev.weir.core.sql.Sql;
+import dev.weir.kafka.fixture.KafkaBroker;
+import dev.weir.lake.iceberg.TableNamespace;
+import dev.weir.pipeline.fixture.LakeDamage;
 import dev.weir.pipeline.fixture.LakeDamage.Harm;
 import dev.weir.pipeline.fixture.LakeDamage.Harmed;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Cuts, changes or deletes each kind of file that a walk through a rich lake finds. Every command
@@ -129,7 +130,8 @@ class SeededDamageTest {
     return choices.get(random.nextInt(choices.size()));
   }
 
-  private void play(Trial trial, List<List<String>> readers, List<List<String>> writers) throws IOException {
+  private void play(Trial trial, List<List<String>> readers, List<List<String>> writers)
+      throws IOException {
     for (List<String> command : Sql.concat(readers, writers, List.of(readers().get(0)))) {
       if (!sound.containsKey(command.toString())) {
         reset();
@@ -184,10 +186,13 @@ class SeededDamageTest {
     boolean isRefused = isRefusal(result);
     if (!isRefused && isRefusal(call(readers().get(0)))) {
       Path path = lake.project.root().relativize(harmed.file());
-      Files.copy(lake.original(path), project.root().resolve(path), StandardCopyOption.REPLACE_EXISTING);
+      Files.copy(
+          lake.original(path), project.root().resolve(path), StandardCopyOption.REPLACE_EXISTING);
     }
     if (!isRefused) {
-      assertThat(left(result)).as("%s: %s", command, result).isEqualTo(sound.get(command.toString()));
+      assertThat(left(result))
+          .as("%s: %s", command, result)
+          .isEqualTo(sound.get(command.toString()));
     }
     if (command.get(0).equals("clean")) {
       assertThat(project.weir("verify", "--json").json().get("damage").findValuesAsText("file"))

@@ -46,6 +46,11 @@ class StoredFormatTest {
     project.relocate().exits(0);
   }
 
+  private static void unzip(PipelineProject project) throws IOException {
+    unzip(project);
+    project.relocate().exits(0);
+  }
+
   /** Leaves the lake in format 1, with the paths of the place where it was written. */
   static void unzip(ProjectFolder project) throws IOException {
     try (ZipInputStream zip =

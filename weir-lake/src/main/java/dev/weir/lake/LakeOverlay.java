@@ -1,5 +1,6 @@
 package dev.weir.lake;
 
+import dev.weir.lake.catalog.database.CatalogBinding;
 import dev.weir.core.Parallel;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
@@ -34,7 +35,20 @@ public final class LakeOverlay implements AutoCloseable {
     this.lease = lease;
   }
 
+  private interface Copier {
+    CatalogBinding copy(CatalogOpener opener, Path folder, LakeStorage storage);
+  }
+
   public static LakeOverlay of(Settings settings) {
+    return of(settings, CatalogOpener::copyTo);
+  }
+
+  /** Opens even a lake that was moved or copied, such as a backup. Its files can be verified. */
+  public static LakeOverlay ofAnywhere(Settings settings) {
+    return of(settings, CatalogOpener::copyFromAnywhereTo);
+  }
+
+  private static LakeOverlay of(Settings settings, Copier copier) {
     Scratch scratch = Scratch.temporary();
     try {
       Path root = Lake.rootOf(settings);
@@ -44,7 +58,7 @@ public final class LakeOverlay implements AutoCloseable {
       Path folder = Files.createDirectory(scratch.newFile("lake"));
       LakeStorage real = CatalogOpener.storage(settings, root, folder);
       OverlayStorage storage = new OverlayStorage(real, scratch);
-      Lake lake = new Lake(folder, new CatalogOpener(settings, root, real).copyTo(folder, storage));
+      Lake lake = new Lake(folder, copier.copy(new CatalogOpener(settings, root, real), folder, storage));
       return open(scratch, lake, storage);
     } catch (IOException e) {
       scratch.close();

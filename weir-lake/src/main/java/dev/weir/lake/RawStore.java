@@ -1,7 +1,5 @@
 package dev.weir.lake;
 
-import dev.weir.lake.damage.Damage;
-import dev.weir.lake.catalog.RawFileIndex;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.Lists;
@@ -13,6 +11,8 @@ import dev.weir.core.origin.Source;
 import dev.weir.core.origin.Topic;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.ErasureStore;
+import dev.weir.lake.catalog.RawFileIndex;
+import dev.weir.lake.damage.Damage;
 import dev.weir.lake.store.FileHashes;
 import dev.weir.lake.store.LakeStorage;
 import dev.weir.lake.store.RawCopy;
@@ -32,8 +32,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Keeps each delivery byte for byte, as {@code raw/TABLE/SHA-256/NAME}. */
 public final class RawStore {
@@ -122,7 +120,9 @@ public final class RawStore {
     Optional<Path> copy =
         findSound(raw).or(() -> storage.bucket().isPresent() ? findSound(raw) : Optional.empty());
     String error =
-        "the kept copy of %s is missing or was changed. Put the original back at %s, or let Weir look for it: " + Damage.REPAIR;
+        "the kept copy of %s is missing or was changed. Put the original back at %s, or let Weir"
+            + " look for it: "
+            + Damage.REPAIR;
     return copy.orElseThrow(() -> WeirException.couldNotRun(error.formatted(name, location(raw))));
   }
 

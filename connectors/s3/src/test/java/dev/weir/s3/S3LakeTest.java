@@ -1,8 +1,5 @@
 package dev.weir.s3;
 
-import java.util.ArrayList;
-import dev.weir.lake.damage.Damage;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Progress;
@@ -13,6 +10,7 @@ import dev.weir.core.journal.TableStatistics.Effort;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.catalog.database.CatalogReport;
+import dev.weir.lake.damage.Damage;
 import dev.weir.lake.upkeep.CatalogRepair;
 import dev.weir.pipeline.fixture.LakeDamage;
 import dev.weir.pipeline.fixture.PipelineProject;
@@ -26,7 +24,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -114,12 +114,15 @@ class S3LakeTest {
     project.verify().exits(0);
     List<String> changed = new ArrayList<>();
     for (String folder : List.of("raw/orders/", "tables/orders/data/")) {
-      String location = S3Server.store().list(lake + "/" + folder).findFirst().orElseThrow().location();
+      String location =
+          S3Server.store().list(lake + "/" + folder).findFirst().orElseThrow().location();
       S3Server.write(location, "other");
       changed.add(location.substring(lake.length() + 1));
     }
 
-    assertThat(project.verify().exits(1).value().damage()).extracting(Damage::file).isEqualTo(changed);
+    assertThat(project.verify().exits(1).value().damage())
+        .extracting(Damage::file)
+        .isEqualTo(changed);
     assertThat(project.files("lake")).isEqualTo(local);
   }
 

@@ -1,5 +1,8 @@
 package dev.weir.lake.iceberg;
 
+import dev.weir.lake.catalog.database.CatalogBinding;
+import dev.weir.lake.catalog.ReleaseHistory;
+import dev.weir.lake.damage.DamageLog;
 import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.iceberg.io.IcebergCalls;
 import dev.weir.lake.iceberg.io.LakeFiles;
@@ -14,6 +17,13 @@ public final class InventoryReader {
   InventoryReader(PublishedTables tables, List<Long> kept) {
     this.tables = tables;
     this.kept = kept;
+  }
+
+  /** Reads the kept releases, even of a lake whose metadata still names the place that it came from. */
+  public static InventoryReader of(CatalogBinding lake) {
+    return new InventoryReader(
+        new PublishedTables(lake.database(), lake.storage(), lake.recordedRoot(), new DamageLog()),
+        new ReleaseHistory(lake.database()).kept());
   }
 
   /** Returns all tables, with those that the catalog should have and has lost. */

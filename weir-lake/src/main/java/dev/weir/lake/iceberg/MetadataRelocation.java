@@ -1,10 +1,10 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.lake.damage.Damage;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.core.WeirException;
 import dev.weir.lake.catalog.TableKey;
+import dev.weir.lake.damage.Damage;
 import dev.weir.lake.damage.DamageException;
 import dev.weir.lake.iceberg.io.LakeFiles;
 import java.io.IOException;
@@ -54,7 +54,8 @@ final class MetadataRelocation {
     } catch (DamageException e) {
       throw WeirException.couldNotRun(
           "%s Nothing was changed. Copy the lake and its catalog again, while no run is going on."
-              + " If the original is damaged too, first repair it there: %s", e.damage().finding(), Damage.REPAIR);
+              + " If the original is damaged too, first repair it there: %s",
+          e.damage().finding(), Damage.REPAIR);
     }
     return commit;
   }

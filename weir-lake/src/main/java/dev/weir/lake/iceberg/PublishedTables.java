@@ -1,6 +1,5 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.lake.damage.Damage;
 import dev.weir.core.WeirException;
 import dev.weir.lake.catalog.ChecksumStore;
 import dev.weir.lake.catalog.MetadataPointers;
@@ -8,6 +7,7 @@ import dev.weir.lake.catalog.ReleaseHistory;
 import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.catalog.database.CatalogDatabase;
+import dev.weir.lake.damage.Damage;
 import dev.weir.lake.damage.DamageException;
 import dev.weir.lake.damage.DamageLog;
 import dev.weir.lake.damage.TableDamage;
@@ -301,7 +301,8 @@ final class PublishedTables {
         "The table %s is damaged: %s %s."
             .formatted(table, files.locations().location(path), problem);
     String repair =
-        "Restore it from a backup, rebuild the table with weir replay %s, or repair the lake: %s".formatted(table, Damage.REPAIR);
+        "Restore it from a backup, rebuild the table with weir replay %s, or repair the lake: %s"
+            .formatted(table, Damage.REPAIR);
     TableDamage damage = new TableDamage(table, path, finding, repair);
     owner.ifPresent(unused -> log.add(damage));
     return new DamageException(damage, problem);

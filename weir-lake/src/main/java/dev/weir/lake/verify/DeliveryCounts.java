@@ -54,7 +54,7 @@ record DeliveryCounts(Lake lake) {
     return Objects.equals(delivery.delivered(), load.loaded() + load.quarantined())
         ? Optional.empty()
         : Optional.of(
-            "with %s delivered records, but %s are loaded and %s quarantined"
+            "with %s delivered records, but %s loaded and %s quarantined"
                 .formatted(delivery.delivered(), load.loaded(), load.quarantined()));
   }
 

@@ -1,7 +1,7 @@
 package dev.weir.lake.verify;
 
-import dev.weir.core.store.ObjectStore;
 import dev.weir.core.Scratch;
+import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.catalog.RawFileIndex;
 import dev.weir.lake.damage.DamageException;
 import dev.weir.lake.iceberg.TableInventory.StoredFile;
@@ -22,7 +22,8 @@ import java.util.concurrent.atomic.LongAdder;
 /** Reads files where they are stored, and says how each differs from what Weir wrote. */
 final class FileChecker {
   /** Disks and buckets answer faster if several requests wait. */
-  static final int AT_ONCE = Math.max(ObjectStore.TRANSFERS, Runtime.getRuntime().availableProcessors());
+  static final int AT_ONCE =
+      Math.max(ObjectStore.TRANSFERS, Runtime.getRuntime().availableProcessors());
 
   static final int FILES_IN_A_BATCH = 4096;
 

@@ -1,15 +1,9 @@
 package dev.weir.lake.verify;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.weir.core.Lists;
 import dev.weir.core.Parallel;
 import dev.weir.core.Plural;
 import dev.weir.core.Progress;
-import dev.weir.core.Scratch;
-import dev.weir.core.engine.EngineException;
 import dev.weir.core.engine.EngineSession;
-import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.ChecksumStore;
 import dev.weir.lake.catalog.RawFileIndex;
@@ -18,20 +12,14 @@ import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.damage.Damage;
 import dev.weir.lake.iceberg.InventoryReader;
 import dev.weir.lake.iceberg.TableInventory;
-import dev.weir.lake.iceberg.TableInventory.StoredFile;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.DoubleSupplier;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
-
 
 /** Checks the raw copies and the tables of a lake whose catalog does not change meanwhile. */
 final class LakeVerifier {
@@ -47,7 +35,7 @@ final class LakeVerifier {
     this.lake = lake;
     this.session = session;
     this.progress = progress;
-    this.inventory = lake.iceberg().inventory(lake.history().kept());
+    this.inventory = InventoryReader.of(lake.binding());
     this.checker = new FileChecker(inventory.files());
   }
 
@@ -63,7 +51,8 @@ final class LakeVerifier {
     checkRawCopies(raw);
     damage.addAll(new DeliveryCounts(lake).miscounts());
     damage.sort(Comparator.comparing(Damage::file));
-    return new VerifyReport(inventory.kept().size(), checker.files(), checker.bytes(), damage, unchecked);
+    return new VerifyReport(
+        inventory.kept().size(), checker.files(), checker.bytes(), damage, unchecked);
   }
 
   private void checkTables(DoubleSupplier done) {
@@ -75,10 +64,15 @@ final class LakeVerifier {
       TableChecker check = new TableChecker(table, inventory, checker, session);
       damage.addAll(check.damage(RowCounter.of(table, lake).orElse(null)));
       if (check.couldNotCount()) {
-        unchecked.add("The rows of each delivery in " + key + ", because a file could not be decoded or has just been deleted.");
+        unchecked.add(
+            "The rows of each delivery in "
+                + key
+                + ", because a file could not be decoded or has just been deleted.");
       }
       withoutChecksum +=
-          Stream.concat(table.read().stream(), table.unread().stream()).filter(file -> file.checksum() == null).count();
+          Stream.concat(table.read().stream(), table.unread().stream())
+              .filter(file -> file.checksum() == null)
+              .count();
     }
     if (withoutChecksum > 0) {
       unchecked.add(
@@ -103,12 +97,19 @@ final class LakeVerifier {
   private void check(List<RawFile> batch) {
     Map<RawFile, String> problems = new ConcurrentHashMap<>();
     Parallel.forEach(
-        batch, FileChecker.AT_ONCE, file -> checker.problemOfRaw(file.path()).ifPresent(problem -> problems.put(file, problem)));
+        batch,
+        FileChecker.AT_ONCE,
+        file ->
+            checker.problemOfRaw(file.path()).ifPresent(problem -> problems.put(file, problem)));
     problems.forEach(
         (file, problem) ->
             damage.add(
                 new Damage(
-                    file.path(), Damage.Kind.RAW_COPY, problem, file.tables(),
-                    lake.loads().keptReleasesWith(file.deliveries()), file.deliveries())));
+                    file.path(),
+                    Damage.Kind.RAW_COPY,
+                    problem,
+                    file.tables(),
+                    lake.loads().keptReleasesWith(file.deliveries()),
+                    file.deliveries())));
   }
 }

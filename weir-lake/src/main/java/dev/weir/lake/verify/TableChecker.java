@@ -1,20 +1,20 @@
 package dev.weir.lake.verify;
 
-import java.nio.file.Path;
-import java.util.Optional;
-import java.util.Collections;
-import dev.weir.lake.iceberg.InventoryReader;
-import dev.weir.core.Scratch;
-import dev.weir.lake.damage.Damage;
-import java.util.List;
-import java.util.ArrayList;
-import dev.weir.core.engine.EngineSession;
 import dev.weir.core.Parallel;
-import java.util.function.Predicate;
-import dev.weir.lake.iceberg.TableInventory;
+import dev.weir.core.Scratch;
 import dev.weir.core.engine.EngineException;
-import org.jspecify.annotations.Nullable;
+import dev.weir.core.engine.EngineSession;
+import dev.weir.lake.damage.Damage;
+import dev.weir.lake.iceberg.InventoryReader;
+import dev.weir.lake.iceberg.TableInventory;
 import dev.weir.lake.iceberg.TableInventory.StoredFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the files of one Iceberg table, and counts the rows of the latest release on the way. A
@@ -30,7 +30,8 @@ final class TableChecker {
   private final List<Damage> damage = Collections.synchronizedList(new ArrayList<>());
   private boolean couldNotCount;
 
-  TableChecker(TableInventory table, InventoryReader inventory, FileChecker checker, EngineSession session) {
+  TableChecker(
+      TableInventory table, InventoryReader inventory, FileChecker checker, EngineSession session) {
     this.table = table;
     this.inventory = inventory;
     this.checker = checker;
@@ -66,7 +67,8 @@ final class TableChecker {
   }
 
   /** Returns where an engine can read those of the counted files that are sound. */
-  private List<Path> check(List<StoredFile> batch, Predicate<StoredFile> isCounted, Scratch downloads) {
+  private List<Path> check(
+      List<StoredFile> batch, Predicate<StoredFile> isCounted, Scratch downloads) {
     List<Path> sound = Collections.synchronizedList(new ArrayList<>());
     Parallel.forEach(
         batch,
@@ -79,7 +81,8 @@ final class TableChecker {
                   : checker.problemOf(file, file.checksum());
           if (problem.isPresent()) {
             List<Long> releases = inventory.releases(file.releases());
-            damage.add(Damage.ofTable(file.path(), file.kind(), problem.get(), table.owner(), releases));
+            damage.add(
+                Damage.ofTable(file.path(), file.kind(), problem.get(), table.owner(), releases));
           } else if (isCounted.test(file)) {
             sound.add(place);
           }

@@ -1,8 +1,5 @@
 package dev.weir.lake.verify;
 
-import dev.weir.lake.upkeep.CatalogRepair;
-import dev.weir.core.sql.Sql;
-import dev.weir.lake.catalog.database.CatalogReport;
 import dev.weir.core.Lists;
 import dev.weir.core.Progress;
 import dev.weir.core.Scratch;
@@ -10,11 +7,14 @@ import dev.weir.core.engine.EngineProvider;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.settings.Settings;
+import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
 import dev.weir.lake.LakeOverlay;
 import dev.weir.lake.catalog.ChecksumStore;
 import dev.weir.lake.catalog.RawFileIndex;
+import dev.weir.lake.catalog.database.CatalogReport;
 import dev.weir.lake.damage.Damage;
+import dev.weir.lake.upkeep.CatalogRepair;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,7 +32,14 @@ public final class Verification {
     List<Damage> ofCatalog =
         Lists.map(
             catalog.findings(),
-            found -> new Damage(found.path(), Damage.Kind.CATALOG, found.problem(), List.of(), List.of(), List.of()));
+            found ->
+                new Damage(
+                    found.path(),
+                    Damage.Kind.CATALOG,
+                    found.problem(),
+                    List.of(),
+                    List.of(),
+                    List.of()));
     return new VerifyReport(
         files.releases(),
         files.files() + catalog.files(),
@@ -45,29 +52,36 @@ public final class Verification {
   private static VerifyReport checkFilesIfPossible(Settings settings) {
     try {
       VerifyReport report = checkFiles(settings);
-      String doubt = "Whether the other findings are complete and right, because they rest on the damaged catalog.";
+      String doubt =
+          "Whether the other findings are complete and right, because they rest on the damaged"
+              + " catalog.";
       return report.with(report.damage(), Sql.concat(report.unchecked(), List.of(doubt)));
     } catch (RuntimeException unusable) {
-      String all = "The tables and the raw copies, because only the catalog says which files they have. A repair rebuilds the catalog, and then checks them.";
+      String all =
+          "The tables and the raw copies, because only the catalog says which files they have. A"
+              + " repair rebuilds the catalog, and then checks them.";
       return new VerifyReport(0, 0, 0, List.of(), List.of(all));
     }
   }
 
   private static VerifyReport checkFiles(Settings settings) {
     // Counting needs little, so a project on Spark need not start a cluster for it.
-    EngineSettings engine = new EngineSettings(EngineProvider.DEFAULT, settings.engine().memoryBytes(), Progress.NONE);
-    try (LakeOverlay before = LakeOverlay.of(settings);
+    EngineSettings engine =
+        new EngineSettings(EngineProvider.DEFAULT, settings.engine().memoryBytes(), Progress.NONE);
+    try (LakeOverlay before = LakeOverlay.ofAnywhere(settings);
         EngineSession session = engine.open(Scratch::temporary)) {
       if (before.lake().deliveries().nextNumber() == 1) {
         // The overlay of a lake that does not exist is empty, and that must not pass as sound.
-        Lake.require(settings).close();
+        Lake.requireAnywhere(settings).close();
       }
-      VerifyReport report = new LakeVerifier(before.lake(), session, settings.engine().progress()).verify();
+      VerifyReport report =
+          new LakeVerifier(before.lake(), session, settings.engine().progress()).verify();
       if (report.damage().isEmpty()) {
         return report;
       }
-      try (LakeOverlay after = LakeOverlay.of(settings)) {
-        return report.with(stillNeeded(report.damage(), before.lake(), after.lake()), report.unchecked());
+      try (LakeOverlay after = LakeOverlay.ofAnywhere(settings)) {
+        return report.with(
+            stillNeeded(report.damage(), before.lake(), after.lake()), report.unchecked());
       }
     }
   }

@@ -16,7 +16,6 @@ public record VerifyReport(
     return damage.isEmpty() ? ExitCode.PASSED : ExitCode.DATA_FAILED;
   }
 
-
   VerifyReport with(List<Damage> found, List<String> left) {
     return new VerifyReport(releases, files, bytes, found, left);
   }

@@ -72,7 +72,8 @@ public final class DamagedTables {
     // Only a run can clear what runs have found, because the bytes of data files are not read here.
     Map<String, TableDamage> found = new TreeMap<>(find(lake));
     for (String table : lake.history().tables().keySet()) {
-      found.computeIfAbsent(table, unused -> lake.iceberg().repair().inspect(table, Set.of()).orElse(null));
+      found.computeIfAbsent(
+          table, unused -> lake.iceberg().repair().inspect(table, Set.of()).orElse(null));
     }
     return found;
   }

@@ -1,6 +1,5 @@
 package dev.weir.pipeline.status;
 
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
@@ -32,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +52,11 @@ public final class StatusReader {
   private final Map<String, List<String>> lateSources = new HashMap<>();
 
   private StatusReader(
-      Project project, TableDependencies dependencies, @Nullable LakeView view, boolean isBrief, Map<String, TableDamage> damage) {
+      Project project,
+      TableDependencies dependencies,
+      @Nullable LakeView view,
+      boolean isBrief,
+      Map<String, TableDamage> damage) {
     this.isBrief = isBrief;
     this.project = view == null ? project : view.project();
     this.disclosure = view == null ? null : Disclosure.of(project, view.lake());
@@ -71,13 +75,16 @@ public final class StatusReader {
     return of(project, DamagedTables::findAnywhere);
   }
 
-  private static ProjectStatus of(Project project, Function<Lake, Map<String, TableDamage>> damage) {
+  private static ProjectStatus of(
+      Project project, Function<Lake, Map<String, TableDamage>> damage) {
     try (EngineSession session = project.settings().engine().open(Scratch::temporary);
         Lake lake = Lake.open(project.settings()).orElse(null)) {
       LakeView view = lake == null ? null : LakeView.of(project, lake, session);
       TableDependencies dependencies =
           view == null ? TableDependencies.of(project, session.engine()) : view.dependencies();
-      return new StatusReader(project, dependencies, view, false, lake == null ? Map.of() : damage.apply(lake)).read();
+      return new StatusReader(
+              project, dependencies, view, false, lake == null ? Map.of() : damage.apply(lake))
+          .read();
     }
   }
 
@@ -86,7 +93,9 @@ public final class StatusReader {
    * without its verdict. It looks for new files only where a table would be late without them.
    */
   public static ProjectStatus brief(LakeView view) {
-    return new StatusReader(view.project(), view.dependencies(), view.reread(), true, view.lake().damage().all()).read();
+    return new StatusReader(
+            view.project(), view.dependencies(), view.reread(), true, view.lake().damage().all())
+        .read();
   }
 
   private ProjectStatus read() {

@@ -109,6 +109,15 @@ public final class CatalogOpener {
    * other storage. The copy is empty if no run has created the lake.
    */
   public CatalogBinding copyTo(Path folder, LakeStorage overlay) {
+    return copyTo(folder, overlay, CatalogBinding::verify);
+  }
+
+  /** Does the same even if the lake was moved or copied together with its SQLite catalog. */
+  public CatalogBinding copyFromAnywhereTo(Path folder, LakeStorage overlay) {
+    return copyTo(folder, overlay, CatalogBinding::verifyOwner);
+  }
+
+  private CatalogBinding copyTo(Path folder, LakeStorage overlay, Consumer<CatalogBinding> verification) {
     refuseOtherKind();
     boolean hasData = hasData();
     refuseMissing(hasData);
@@ -129,8 +138,8 @@ public final class CatalogOpener {
               storage.bucket().ifPresent(BucketBinding::requireEmpty);
             }
           }
-          copy.verify();
-          refuseBehind(database, head);
+          verification.accept(copy);
+refuseBehind(database, head);
           return copy;
         });
   }
