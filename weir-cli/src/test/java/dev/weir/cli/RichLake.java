@@ -1,22 +1,23 @@
 package dev.weir.cli;
 
 import dev.weir.core.Lists;
-import java.util.function.Function;
-import java.nio.file.Files;
-import dev.weir.core.sql.Sql;
-import java.util.TreeMap;
 import dev.weir.core.Scratch;
-import java.util.ArrayList;
-import java.util.TreeSet;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
+import dev.weir.core.sql.Sql;
 import dev.weir.pipeline.fixture.PipelineProject;
-import java.nio.file.StandardCopyOption;
-import java.util.function.Consumer;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** A project whose lake has every kind of file, and that can be put back as it was. */
 final class RichLake {
   /** The Iceberg tables that belong to orders, or to a product of it. */
@@ -37,7 +38,8 @@ final class RichLake {
     project.write("inbox/1/shops/east.csv", "id,email\n1,a@example.com\n");
     project.write("inbox/1/shops/west.csv", "id,email\n2,a@example.com\n");
     project.write(
-        "inbox/1/shops/manifest.json", "{\"files\": [{\"name\": \"east.csv\"}, {\"name\": \"west.csv\"}]}");
+        "inbox/1/shops/manifest.json",
+        "{\"files\": [{\"name\": \"east.csv\"}, {\"name\": \"west.csv\"}]}");
     orders(1, "1,1,10,U", "2,2,3,U", "3,1,-1,U", "4,9,2,U", "5,1,-2,U");
     project.deliver(1, "payments", "id,day", "1,1");
     pipeline.run(0);
@@ -86,19 +88,28 @@ final class RichLake {
     project.contract("total", "from: {sql: 'select sum(amount)::int as amount from orders'}");
     project.contract(
         "paid",
-        "from: {sql: 'select id, amount from orders join payments using (id)', align: [orders, payments]}");
+        "from: {sql: 'select id, amount from orders join payments using (id)', align: [orders,"
+            + " payments]}");
     project.contract("people", "from: {entities: {of: [shops], must_match: [email]}}");
   }
 
   void orders(int day, String... rows) {
     project.deliver(
-        day, "orders", "id,shop,amount,op,day", Stream.of(rows).map(row -> row + "," + day).collect(Collectors.joining("\n")));
+        day,
+        "orders",
+        "id,shop,amount,op,day",
+        Stream.of(rows).map(row -> row + "," + day).collect(Collectors.joining("\n")));
   }
 
   /** Returns a query that gives all rows of these tables, with one row for each table. */
   static String rowsOf(List<String> tables) {
     Function<String, String> query =
-        table -> "select '" + table + "' as name, string_agg(t::text, ';' order by t::text) as content from " + table + " t";
+        table ->
+            "select '"
+                + table
+                + "' as name, string_agg(t::text, ';' order by t::text) as content from "
+                + table
+                + " t";
     return String.join(" union all ", Lists.map(tables, query)) + " order by name";
   }
 
@@ -114,7 +125,8 @@ final class RichLake {
       String path = lake.relativize(file).toString();
       if (!path.matches("(docs|work)/.*|\\.gitignore")) {
         String kind =
-            path.replaceFirst("^([^/]+)/[^/]+/", "$1/*/").replaceAll("[0-9a-f][0-9a-f-]{7,}|[0-9]+", "N");
+            path.replaceFirst("^([^/]+)/[^/]+/", "$1/*/")
+                .replaceAll("[0-9a-f][0-9a-f-]{7,}|[0-9]+", "N");
         kinds.computeIfAbsent(kind, unused -> new ArrayList<>()).add(file);
       }
     }

@@ -222,7 +222,8 @@ class SeededDamageTest {
     if (result.exit() < 2) {
       return false;
     }
-    result.exits(3).says(REPAIR);
+    // A plan with a query points to the plan without one.
+    assertThat(result.exits(3).out() + result.err()).containsAnyOf(REPAIR, "Leave out --sql");
     return true;
   }
 

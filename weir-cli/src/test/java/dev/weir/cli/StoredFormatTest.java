@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.apache.parquet.format.ConvertedType;
@@ -46,9 +47,31 @@ class StoredFormatTest {
     project.relocate().exits(0);
   }
 
-  private static void unzip(PipelineProject project) throws IOException {
+  @Test
+  @Tag("slow")
+  void isVerifiedAsFarAsItCanBeAndThenWholly(@TempDir Path folder) throws IOException {
+    assertThat(project.verify().exits(0).value().unchecked()).isEmpty();
+
+    project = new PipelineProject(folder);
     unzip(project);
-    project.relocate().exits(0);
+    Map<Path, Integer> before = project.files("lake");
+    project.verify().exits(0).says("without a checksum");
+    assertThat(project.files("lake")).isEqualTo(before);
+
+    List<Path> cut = new ArrayList<>();
+    for (String kind :
+        List.of("raw/clicks/.*kafka", "tables/orders/data/.*", "tables/prices/.*-m0.avro")) {
+      Path file =
+          before.keySet().stream()
+              .sorted()
+              .filter(its -> its.toString().matches(".*/" + kind))
+              .findFirst()
+              .orElseThrow();
+      cut.add(LakeDamage.harm(file, LakeDamage.Harm.LAST_BYTE_CUT, new Random(1)).file());
+    }
+    assertThat(project.verify().exits(1).value().damage())
+        .extracting(damage -> folder.resolve("lake/" + damage.file()))
+        .isEqualTo(cut);
   }
 
   /** Leaves the lake in format 1, with the paths of the place where it was written. */

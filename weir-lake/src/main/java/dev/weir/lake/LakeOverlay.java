@@ -1,12 +1,12 @@
 package dev.weir.lake;
 
-import dev.weir.lake.catalog.database.CatalogBinding;
 import dev.weir.core.Parallel;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.catalog.MetadataPointers;
+import dev.weir.lake.catalog.database.CatalogBinding;
 import dev.weir.lake.catalog.database.CatalogOpener;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.iceberg.io.LakePaths;
@@ -58,7 +58,8 @@ public final class LakeOverlay implements AutoCloseable {
       Path folder = Files.createDirectory(scratch.newFile("lake"));
       LakeStorage real = CatalogOpener.storage(settings, root, folder);
       OverlayStorage storage = new OverlayStorage(real, scratch);
-      Lake lake = new Lake(folder, copier.copy(new CatalogOpener(settings, root, real), folder, storage));
+      Lake lake =
+          new Lake(folder, copier.copy(new CatalogOpener(settings, root, real), folder, storage));
       return open(scratch, lake, storage);
     } catch (IOException e) {
       scratch.close();

@@ -1,34 +1,37 @@
 package dev.weir.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.weir.core.Progress;
-import dev.weir.lake.verify.Verification;
-import org.apache.iceberg.catalog.TableIdentifier;
-import java.util.List;
-import dev.weir.lake.Lake;
-import java.util.stream.Stream;
-import dev.weir.pipeline.fixture.LakeDamage;
-import dev.weir.lake.catalog.database.Lease;
-import org.junit.jupiter.api.Test;
-import dev.weir.pipeline.fixture.StockIceberg;
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.jdbc.JdbcCatalog;
-import java.util.function.DoubleSupplier;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.iceberg.Table;
-import dev.weir.pipeline.fixture.OrdersFixture;
-import java.io.IOException;
 import static org.assertj.core.groups.Tuple.tuple;
+
+import dev.weir.core.Progress;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.damage.Damage;
+import dev.weir.lake.verify.Verification;
+import dev.weir.pipeline.fixture.LakeDamage;
 import dev.weir.pipeline.fixture.LakeDamage.Harm;
 import dev.weir.pipeline.fixture.LakeDamage.Kind;
+import dev.weir.pipeline.fixture.OrdersFixture;
+import dev.weir.pipeline.fixture.StockIceberg;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.DoubleSupplier;
+import java.util.stream.Stream;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 class VerifyTest extends OrdersFixture {
   private void publishTwice() {
-    project.contract("orders", "{from: {files: 'inbox/*/orders.csv'}, max_invalid: 1, columns: {id: int, amount: int}}");
+    project.contract(
+        "orders",
+        "{from: {files: 'inbox/*/orders.csv'}, max_invalid: 1, columns: {id: int, amount: int}}");
     project.orders(1, "1,10", "x,10");
     project.run(0);
     project.orders(2, "2,20", "3,30");
@@ -77,7 +80,9 @@ class VerifyTest extends OrdersFixture {
             tuple(Damage.Kind.DATA_FILE, List.of(1L, 2L), List.of()),
             tuple(Damage.Kind.DATA_FILE, List.of(2L), List.of()),
             tuple(Damage.Kind.METADATA, List.of(1L, 2L), List.of()));
-    assertThat(found).extracting(Damage::file).containsExactly(raw, path(data.get(0)), path(data.get(1)), path(metadata));
+    assertThat(found)
+        .extracting(Damage::file)
+        .containsExactly(raw, path(data.get(0)), path(data.get(1)), path(metadata));
     assertThat(found).extracting(Damage::tables).containsOnly(List.of("orders"));
     assertThat(project.files("lake")).isEqualTo(before);
   }
@@ -97,7 +102,8 @@ class VerifyTest extends OrdersFixture {
             "tables/orders has 1 row where the catalog counts 2",
             "tables/orders has 2 rows of delivery 2 where the catalog counts 1",
             "quarantine/orders has 0 rows of delivery 2 where the catalog counts 1",
-            "tables/orders has delivery 1 in the catalog with 3 delivered records, but 1 loaded and 1 quarantined");
+            "tables/orders has delivery 1 in the catalog with 3 delivered records, but 1 loaded and"
+                + " 1 quarantined");
   }
 
   @Test
@@ -126,7 +132,10 @@ class VerifyTest extends OrdersFixture {
   @Tag("slow")
   void theCountsAddUpAfterARollbackOfAReplayThatReadFewerRecords() {
     publishTwice();
-    project.contract("orders", "{from: {files: 'inbox/*/orders.csv', skip_rows: 1}, max_invalid: 1, columns: {id: int, amount: int}}");
+    project.contract(
+        "orders",
+        "{from: {files: 'inbox/*/orders.csv', skip_rows: 1}, max_invalid: 1, columns: {id: int,"
+            + " amount: int}}");
     project.replay("orders").exits(0);
     project.verify().exits(0);
     project.rollback(2).exits(0);
@@ -147,7 +156,7 @@ class VerifyTest extends OrdersFixture {
       orders.manageSnapshots().removeTag("release_1").commit();
       orders.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit();
       catalog.dropTable(TableIdentifier.parse("quarantine.orders"), false);
-    } 
+    }
 
     assertThat(damage())
         .filteredOn(damage -> damage.kind() == Damage.Kind.TABLE)

@@ -123,9 +123,11 @@ public record LoadHistory(CatalogDatabase database) {
     }
     boolean isUndone = load.state() == DeliveryState.BLOCKED;
     database.update(
-        "UPDATE weir_deliveries SET release = ?, loaded = ?, quarantined = ?, waiting = ? WHERE"
-            + " delivery = ?",
+        "UPDATE weir_deliveries SET release = ?, delivered = coalesce(?, delivered), loaded = ?,"
+            + " quarantined = ?, waiting = ? WHERE delivery = ?",
         load.release(),
+        // A rollback may undo a replay under which the delivery had another number of records.
+        load.isLoaded() ? load.loaded() + load.quarantined() : null,
         isUndone ? null : load.loaded(),
         isUndone ? null : load.quarantined(),
         load.waiting(),

@@ -161,11 +161,6 @@ public final class IcebergTables {
     return tables.owners().of(TableNamespace.keyOf(name));
   }
 
-  /** Returns a reader of all that the tables have in these releases, which must be in order. */
-  public InventoryReader inventory(List<Long> kept) {
-    return new InventoryReader(tables, kept);
-  }
-
   /** Starts a change to all releases of each Iceberg table, those of dropped tables included. */
   public Map<TableName, TableRewrite> rewrites(Predicate<TableName> isChosen) {
     Map<TableName, TableRewrite> rewrites = new LinkedHashMap<>();

@@ -1,9 +1,9 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.lake.catalog.database.CatalogBinding;
 import dev.weir.lake.catalog.ReleaseHistory;
-import dev.weir.lake.damage.DamageLog;
 import dev.weir.lake.catalog.TableKey;
+import dev.weir.lake.catalog.database.CatalogBinding;
+import dev.weir.lake.damage.DamageLog;
 import dev.weir.lake.iceberg.io.IcebergCalls;
 import dev.weir.lake.iceberg.io.LakeFiles;
 import java.util.BitSet;
@@ -14,12 +14,14 @@ public final class InventoryReader {
   private final PublishedTables tables;
   private final List<Long> kept;
 
-  InventoryReader(PublishedTables tables, List<Long> kept) {
+  private InventoryReader(PublishedTables tables, List<Long> kept) {
     this.tables = tables;
     this.kept = kept;
   }
 
-  /** Reads the kept releases, even of a lake whose metadata still names the place that it came from. */
+  /**
+   * Reads the kept releases, even of a lake whose metadata still names the place that it came from.
+   */
   public static InventoryReader of(CatalogBinding lake) {
     return new InventoryReader(
         new PublishedTables(lake.database(), lake.storage(), lake.recordedRoot(), new DamageLog()),

@@ -250,6 +250,12 @@ final class MetadataWalk {
 
   /** Any file with a checksum that no readable metadata names may lie below the damage. */
   private void addUnreached() {
+    // So may the files of the release before, since a release mostly keeps them.
+    for (StoredFile file : unread.values()) {
+      incomplete.stream()
+          .filter(place -> place > 0 && file.releases().get(place - 1))
+          .forEach(file.releases()::set);
+    }
     if (!incomplete.isEmpty()) {
       for (String path : checksums.keySet()) {
         if (!read.containsKey(path) && !unread.containsKey(path)) {

@@ -1,11 +1,13 @@
 package dev.weir.lake.verify;
 
+import dev.weir.core.Lists;
 import dev.weir.core.Parallel;
 import dev.weir.core.Plural;
 import dev.weir.core.Progress;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.ChecksumStore;
+import dev.weir.lake.catalog.LostFileStore;
 import dev.weir.lake.catalog.RawFileIndex;
 import dev.weir.lake.catalog.RawFileIndex.RawFile;
 import dev.weir.lake.catalog.TableKey;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.DoubleSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Checks the raw copies and the tables of a lake whose catalog does not change meanwhile. */
@@ -51,8 +54,27 @@ final class LakeVerifier {
     checkRawCopies(raw);
     damage.addAll(new DeliveryCounts(lake).miscounts());
     damage.sort(Comparator.comparing(Damage::file));
+    leaveOutLost();
     return new VerifyReport(
         inventory.kept().size(), checker.files(), checker.bytes(), damage, unchecked);
+  }
+
+  /**
+   * Nothing more can be done about a file that a repair has given up, so it raises no new alarm.
+   */
+  private void leaveOutLost() {
+    Map<String, Long> lost = new LostFileStore(lake.database()).all();
+    Predicate<Damage> isSettled =
+        found ->
+            lost.containsKey(found.file())
+                && found.releases().stream()
+                    .allMatch(release -> release < lost.getOrDefault(found.file(), 0L));
+    for (Damage settled : Lists.filter(damage, isSettled)) {
+      unchecked.add(
+          "%s, which release %s put on record as lost. Earlier releases that need it cannot be read."
+              .formatted(settled.file(), lost.get(settled.file())));
+    }
+    damage.removeIf(isSettled);
   }
 
   private void checkTables(DoubleSupplier done) {

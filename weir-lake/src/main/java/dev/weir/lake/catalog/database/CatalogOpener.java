@@ -117,7 +117,8 @@ public final class CatalogOpener {
     return copyTo(folder, overlay, CatalogBinding::verifyOwner);
   }
 
-  private CatalogBinding copyTo(Path folder, LakeStorage overlay, Consumer<CatalogBinding> verification) {
+  private CatalogBinding copyTo(
+      Path folder, LakeStorage overlay, Consumer<CatalogBinding> verification) {
     refuseOtherKind();
     boolean hasData = hasData();
     refuseMissing(hasData);
@@ -139,7 +140,7 @@ public final class CatalogOpener {
             }
           }
           verification.accept(copy);
-refuseBehind(database, head);
+          refuseBehind(database, head);
           return copy;
         });
   }
