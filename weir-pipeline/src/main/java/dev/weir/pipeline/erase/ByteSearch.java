@@ -50,6 +50,10 @@ final class ByteSearch {
     }
   }
 
+  boolean finds(byte[] text) {
+    return isIn(folded(text));
+  }
+
   private boolean finds(InputStream from, int depth) throws IOException {
     byte[] chunk = from.readNBytes(CHUNK_BYTES);
     if (depth < DEEPEST && new String(chunk, ISO_8859_1).startsWith("PK\3\4")) {

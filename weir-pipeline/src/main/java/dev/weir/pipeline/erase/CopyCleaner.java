@@ -44,12 +44,14 @@ record CopyCleaner(LakeView view, CopyRewriter rewriter, ValueFinder values, Lis
       if (e.exitCode() == ExitCode.COULD_NOT_RUN) {
         throw e;
       }
-      if (isFound || isShared) {
+      Optional<CopyRewriter.Rewritten> lines =
+          isFound ? rewriter.rewriteLines(delivery, reader, search) : Optional.empty();
+      if (lines.isEmpty() && (isFound || isShared)) {
         notes.add(
             "%s: %s cannot be read, and its copy %s still holds erased values."
                 .formatted(delivery.table(), delivery, delivery.raw()));
       }
-      return Optional.empty();
+      return lines;
     }
     long mentions = rewriter.mentions(batch.records(), values);
     boolean hasOnlyRecords = view.contract(delivery.table()).origin().asSource().isEmpty();

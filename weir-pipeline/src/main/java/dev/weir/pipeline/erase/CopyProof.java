@@ -64,6 +64,16 @@ record CopyProof(Engine engine, Delivery delivery, Expr stays, long erased) {
     require(areEqual(rows, after.data().rows(), new Schema(common).names()), "other values");
   }
 
+  /** Compares a delivery of several files, whose new copies have each been proved alone. */
+  void requireSameTogether(Batch before, Batch after) {
+    requireCount(before, after);
+    Relation left =
+        Sql.union(
+            after.records().rows().select(Position.ITEM),
+            after.records().malformed().select(Position.ITEM));
+    new CopyProof(engine, delivery, Position.isIn(left), erased).requireSameValues(before, after);
+  }
+
   private boolean areEqual(Relation one, Relation other, List<String> columns) {
     long count = engine.count(one);
     if (count != engine.count(other)) {

@@ -20,6 +20,7 @@ import dev.weir.core.input.ErasedCopyWriter;
 import dev.weir.core.input.Format;
 import dev.weir.core.input.Records;
 import dev.weir.core.input.StagingWriter;
+import dev.weir.core.result.DeliveryState;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Field;
 import dev.weir.core.sql.Fn;
@@ -40,10 +41,13 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Writes a delivery's raw copy anew without some records, and proves that it has the others. */
 final class CopyRewriter {
+  private static final String NAME = "records." + ErasedCopy.EXTENSION;
+
   private final LakeView view;
   private final EngineSession session;
   private final OriginalBytes originals;
@@ -106,8 +110,7 @@ final class CopyRewriter {
     ErasedCopyWriter writer =
         new ErasedCopyWriter(
             session, delivery.path(), files, originals.of(delivery, reader), namesIn(delivery));
-    String raw =
-        keep(delivery, "records." + ErasedCopy.EXTENSION, out -> writer.write(cleaned, out));
+    String raw = keep(delivery, NAME, out -> writer.write(cleaned, out));
 
     Delivery rewritten = delivery.withRaw(raw);
     DeliveryReader again = new DeliveryReader(view);
@@ -120,6 +123,36 @@ final class CopyRewriter {
     }
     Scratch.deleteTree(requireNonNull(again.ownFiles(rewritten).get(0).path().getParent()));
     return new Rewritten(delivery, raw, positions.length, mentions(cleaned, values));
+  }
+
+  /**
+   * Takes the lines that hold a value out of a text file that cannot be read. It does so only for a
+   * delivery that has been given up, because no contract can load those lines afterwards.
+   */
+  Optional<Rewritten> rewriteLines(Delivery delivery, DeliveryReader reader, ByteSearch search) {
+    boolean isGivenUp =
+        delivery.release() == null
+            && List.of(DeliveryState.SKIPPED, DeliveryState.SUPERSEDED, DeliveryState.DUPLICATE)
+                .contains(delivery.state());
+    List<DataFile> files =
+        DeliveryReader.ifReadable(() -> reader.ownFiles(delivery)).orElse(List.of());
+    if (!isGivenUp || files.size() != 1 || files.get(0).isErased()) {
+      return Optional.empty();
+    }
+    return TextLines.without(files.get(0), search, session.scratch())
+        .map(
+            lines -> {
+              ErasedCopyWriter writer =
+                  new ErasedCopyWriter(
+                      session, delivery.path(), files, originals.of(delivery, reader), Set.of());
+              String raw = keep(delivery, NAME, out -> writer.write(lines.records(), out));
+              Delivery rewritten = delivery.withRaw(raw);
+              new CopyProof(session.engine(), delivery, Sql.TRUE, lines.erased())
+                  .requireSame(
+                      lines.records(),
+                      split(rewritten, new DeliveryReader(view).ownFiles(rewritten)));
+              return new Rewritten(delivery, raw, lines.erased(), 0);
+            });
   }
 
   private Records split(Delivery delivery, List<DataFile> files) {

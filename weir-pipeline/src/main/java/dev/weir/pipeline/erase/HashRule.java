@@ -106,6 +106,11 @@ record HashRule(Kind kind, List<String> columns, String salt) implements TextFun
     return whole(keys.rows(), fields).select(hash(fields).as(HASH));
   }
 
+  /** Returns the hash of a text, as if it were the value of the rule's only column. */
+  String of(String text) {
+    return apply(Json.compact(Map.of("c0", text)));
+  }
+
   private Relation whole(Relation rows, List<Field> fields) {
     return kind == Kind.RECORD
         ? rows

@@ -1,20 +1,27 @@
 package dev.weir.pipeline.erase;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.gate.Batch;
+import dev.weir.core.gate.RecordEdits;
 import dev.weir.core.result.DeliveryState;
+import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.RawFileIndex;
 import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * The part of an erasure that concerns raw copies. The new copies are written and proved first, one
@@ -44,7 +51,39 @@ final class RawErasure {
     if (!values.isEmpty()) {
       erased.forEach(table -> erasure.cleanOthers(table.contract().table(), cleaner));
     }
+    erasure.proveFilesTogether();
     return erasure;
+  }
+
+  /**
+   * The files of a folder or a snapshot are loaded as one batch, and must give the same rows so.
+   */
+  private void proveFilesTogether() {
+    Map<Long, String> paths = new HashMap<>();
+    copies.forEach((id, copy) -> paths.put(id, copy.raw()));
+    Lake lake = view.lake();
+    for (String table :
+        copies.values().stream().map(it -> it.delivery().table()).distinct().toList()) {
+      Set<Long> withParts = lake.identities().parts(table).keySet();
+      for (Delivery loaded : lake.deliveries().published(table)) {
+        if (!loaded.isFolder() && !withParts.contains(loaded.id())) {
+          continue;
+        }
+        DeliveryReader old = new DeliveryReader(view);
+        List<Long> changed =
+            Lists.filter(Lists.map(old.loadedWith(loaded), Delivery::id), copies::containsKey);
+        Function<DeliveryReader, Batch> read =
+            it -> it.read(loaded, view.schemaOf(table), RecordEdits.NONE);
+        Optional<Batch> before =
+            changed.isEmpty() ? Optional.empty() : DeliveryReader.ifReadable(() -> read.apply(old));
+        long erased =
+            changed.stream().mapToLong(id -> requireNonNull(copies.get(id)).erased()).sum();
+        before.ifPresent(
+            batch ->
+                new CopyProof(view.engine(), loaded, Sql.TRUE, erased)
+                    .requireSameTogether(batch, read.apply(new DeliveryReader(view, paths))));
+      }
+    }
   }
 
   private void add(List<CopyRewriter.Rewritten> more) {

@@ -9,7 +9,6 @@ import dev.weir.core.gate.RecordEdits;
 import dev.weir.core.input.DataFile;
 import dev.weir.core.result.Decision;
 import dev.weir.core.sql.Position;
-import dev.weir.lake.FolderListing;
 import dev.weir.lake.Lake;
 import dev.weir.lake.RawStore;
 import dev.weir.lake.catalog.Delivery;
@@ -20,7 +19,6 @@ import dev.weir.pipeline.read.ReadmissionLog;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -78,11 +76,7 @@ record ReadmissionErasure(LakeView view, ErasedRecords erased) {
   /** A position in a folder or a snapshot counts the files that are loaded before its own. */
   private LongPredicate erasedFrom(Delivery loaded) {
     DeliveryReader reader = new DeliveryReader(view);
-    Set<Long> own = new HashSet<>();
-    reader
-        .withParts(loaded)
-        .forEach(
-            part -> FolderListing.filesOf(view.lake(), part).forEach(file -> own.add(file.id())));
+    Set<Long> own = Set.copyOf(Lists.map(reader.loadedWith(loaded), Delivery::id));
     Map<Integer, Integer> alone = new HashMap<>();
     Map<Integer, long[]> gone = new HashMap<>();
     erased

@@ -38,6 +38,7 @@ import java.util.function.Supplier;
 /** Parses the raw copies of deliveries. It unpacks each archive at most once. */
 public final class DeliveryReader {
   private final LakeView view;
+  private final Map<Long, String> otherCopies;
   private final Map<Long, Unpacked> unpacked = new HashMap<>();
   private final Map<Long, Optional<Batch>> records = new HashMap<>();
 
@@ -48,6 +49,12 @@ public final class DeliveryReader {
   record Unpacked(List<DataFile> files, List<String> notes) {}
 
   public DeliveryReader(LakeView view) {
+    this(view, Map.of());
+  }
+
+  /** Reads other raw copies than the catalog names, which are given by delivery. */
+  public DeliveryReader(LakeView view, Map<Long, String> otherCopies) {
+    this.otherCopies = otherCopies;
     this.view = view;
   }
 
@@ -78,7 +85,12 @@ public final class DeliveryReader {
         .records();
   }
 
-  public List<Delivery> withParts(Delivery delivery) {
+  /** Returns the entry of each file that is loaded with a delivery, its own included. */
+  public List<Delivery> loadedWith(Delivery delivery) {
+    return withParts(delivery).stream().flatMap(part -> filesOf(part).stream()).toList();
+  }
+
+  private List<Delivery> withParts(Delivery delivery) {
     Lake lake = view.lake();
     List<Long> parts =
         lake.identities().parts(delivery.table()).getOrDefault(delivery.id(), List.of());
@@ -126,7 +138,7 @@ public final class DeliveryReader {
    * Whatever stops a file from being read here stops it again when it is loaded, and is reported
    * then.
    */
-  static <T> Optional<T> ifReadable(Supplier<T> reader) {
+  public static <T> Optional<T> ifReadable(Supplier<T> reader) {
     try {
       return Optional.of(reader.get());
     } catch (WeirException e) {
@@ -171,7 +183,8 @@ public final class DeliveryReader {
   }
 
   /** Unpacks a file anew, for a caller that deletes the files afterwards. */
-  Unpacked unpack(Delivery delivery) {
+  Unpacked unpack(Delivery entered) {
+    Delivery delivery = entered.withRaw(otherCopies.getOrDefault(entered.id(), entered.raw()));
     List<DataFile> kept = List.of(view.lake().raw().file(delivery));
     if (delivery.hasErasedCopy()) {
       return new Unpacked(ErasedCopy.unpack(kept.get(0), view.session().scratch()), List.of());

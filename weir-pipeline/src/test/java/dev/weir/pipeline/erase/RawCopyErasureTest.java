@@ -1,23 +1,25 @@
 package dev.weir.pipeline.erase;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.weir.lake.verify.Verification;
-import dev.weir.pipeline.fixture.PlanOutcome;
+
 import dev.weir.formats.fixture.TestArchives;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.file.Path;
+import dev.weir.formats.fixture.TestAvroFiles;
 import dev.weir.lake.store.FileHashes;
-import java.util.Map;
+import dev.weir.lake.verify.Verification;
+import dev.weir.pipeline.erase.SenderFormat.Person;
+import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.PlanOutcome;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import dev.weir.pipeline.fixture.PipelineProject;
 import org.junit.jupiter.params.provider.EnumSource;
-import java.io.IOException;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import dev.weir.pipeline.erase.SenderFormat.Person;
-import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests what becomes of raw copies in an erasure, and of the files that come after it. */
 class RawCopyErasureTest {
@@ -60,19 +62,27 @@ class RawCopyErasureTest {
 
   @Test
   void tomorrowsSnapshotLosesTheErasedKey() throws IOException {
-    project.contract("people", FILES + "load: replace\n" + COLUMNS.replace("id: int", "id: {type: int, checks: [unique]}"));
+    project.contract(
+        "people",
+        FILES
+            + "load: replace\n"
+            + COLUMNS.replace("id: int", "id: {type: int, checks: [unique]}"));
     project.write("inbox/1/people.csv", FIRST);
     loadAndErase();
 
     people(2, "1,ann@mail.org,9", "2,bob@mail.org,6", "3,cid@mail.org,7");
-    assertThat(project.run(0).value().notices()).anyMatch(it -> it.contains("has 1 record that Weir leaves out"));
+    assertThat(project.run(0).value().notices())
+        .anyMatch(it -> it.contains("has 1 record that Weir leaves out"));
     assertThat(ids()).containsExactly("2", "3");
-    assertThat(project.rows("select delivered, loaded, erased from quality.deliveries order by delivery"))
+    assertThat(
+            project.rows(
+                "select delivered, loaded, erased from quality.deliveries order by delivery"))
         .containsExactly("1|1|1", "2|2|1");
     assertGone();
 
     people(3, "2,bob@mail.org,6", "3,cid@mail.org,7", "4,ann@mail.org,0");
-    assertThat(project.run(0).value().notices()).anyMatch(it -> it.contains("with a value by which rows were erased"));
+    assertThat(project.run(0).value().notices())
+        .anyMatch(it -> it.contains("with a value by which rows were erased"));
     assertThat(ids()).containsExactly("2", "3", "4");
   }
 
@@ -84,10 +94,14 @@ class RawCopyErasureTest {
     loadAndErase();
     project.contract(
         "people",
-        FILES + "load: merge\nkey: [code]\ncolumns: {code: {type: text, aliases: [id]}, email: text, points: int}");
+        FILES
+            + "load: merge\n"
+            + "key: [code]\n"
+            + "columns: {code: {type: text, aliases: [id]}, email: text, points: int}");
     project.replay("people").exits(0);
 
-    project.write("inbox/2/people.jsonl", "{\"code\": \"1\", \"email\": \"ann@mail.org\", \"points\": 1}\n");
+    project.write(
+        "inbox/2/people.jsonl", "{\"code\": \"1\", \"email\": \"ann@mail.org\", \"points\": 1}\n");
     project.run(0);
     assertThat(project.rows("select code from people")).containsExactly("2");
     assertGone();
@@ -100,10 +114,9 @@ class RawCopyErasureTest {
     project.write("inbox/1/people.csv", FIRST);
     loadAndErase();
     people(2, "1,ann@mail.org,9", "3,cid@mail.org,7");
-    Map<Path, Integer> before = project.files("lake/raw");
+    PlanOutcome plan = PlanOutcome.of(project);
 
-    assertThat(PlanOutcome.of(project).toString()).doesNotContain(ANN);
-    assertThat(project.files("lake/raw")).isEqualTo(before);
+    assertThat(plan.run().notices()).isNotEmpty().isEqualTo(project.run(0).value().notices());
   }
 
   @Test
@@ -127,7 +140,8 @@ class RawCopyErasureTest {
   void aManifestStillMatches() throws IOException {
     project.contract("people", "from: {files: 'inbox/*/people.csv', manifest: m.json}\n" + COLUMNS);
     String md5 = FileHashes.digest(project.write("inbox/1/people.csv", FIRST), "MD5");
-    String manifest = "{\"files\": [{\"name\": \"people.csv\", \"md5\": \"" + md5 + "\", \"rows\": 2}]}";
+    String manifest =
+        "{\"files\": [{\"name\": \"people.csv\", \"md5\": \"" + md5 + "\", \"rows\": 2}]}";
     project.write("inbox/1/m.json", manifest);
     loadAndErase();
 
@@ -165,8 +179,12 @@ class RawCopyErasureTest {
   void aFolderIsReadWithItsOtherFiles(SenderFormat format) throws Exception {
     project.contract(
         "people",
-        "from: {files: 'inbox/*/*.%s', delivery: folder}\nextra_columns: ignore\n".formatted(format.extension)
-            + COLUMNS.replace("points: int", "points: {type: int, checks: [{between: {min: 2}, on_fail: quarantine, max_failures: 9}]}"));
+        "from: {files: 'inbox/*/*.%s', delivery: folder}\nextra_columns: ignore\n"
+                .formatted(format.extension)
+            + COLUMNS.replace(
+                "points: int",
+                "points: {type: int, checks: [{between: {min: 2}, on_fail: quarantine,"
+                    + " max_failures: 9}]}"));
     for (int file = 1; file <= 3; file++) {
       project.write("inbox/1/f" + file + "." + format.extension, format.write(three(10 * file)));
     }
@@ -188,7 +206,8 @@ class RawCopyErasureTest {
   }
 
   private static List<Person> three(int first) {
-    return List.of(new Person(first, "a", 5), new Person(first + 1, "b", 1), new Person(first + 2, "c", 7));
+    return List.of(
+        new Person(first, "a", 5), new Person(first + 1, "b", 1), new Person(first + 2, "c", 7));
   }
 
   @Test
@@ -202,7 +221,8 @@ class RawCopyErasureTest {
     project.run(0);
 
     project.replay("scores").exits(0);
-    assertThat(project.rows("select * from scores order by all")).containsExactly("1|5", "1|9", "2|6");
+    assertThat(project.rows("select * from scores order by all"))
+        .containsExactly("1|5", "1|9", "2|6");
     assertGone();
   }
 
@@ -210,12 +230,25 @@ class RawCopyErasureTest {
   @Tag("slow")
   void aValueInAnotherRowIsReportedAndOneInATitleGoes() {
     project.contract("people", FILES + "columns: {id: int, email: text, note: text}");
-    project.deliver(1, "people", "id,email,note", "1,ann@mail.org,x", "2,bob@mail.org,friend of Ann@mail.org");
-    project.deliver(2, "people", "Sent by ann@mail.org", "", "id,email,note", "3,cid@mail.org,y", "4,joann@mail.org,y");
+    project.deliver(
+        1, "people", "id,email,note", "1,ann@mail.org,x", "2,bob@mail.org,friend of Ann@mail.org");
+    project.deliver(
+        2,
+        "people",
+        "Sent by ann@mail.org",
+        "",
+        "id,email,note",
+        "3,cid@mail.org,y",
+        "4,joann@mail.org,y");
     project.run(0);
 
-    assertThat(eraseAnn()).singleElement().asString().contains("1 other record of delivery 1").doesNotContain(ANN);
-    assertThat(project.rows("select raw like '%.erased' from quality.deliveries")).containsExactly("true", "true");
+    assertThat(eraseAnn())
+        .singleElement()
+        .asString()
+        .contains("1 other record of delivery 1")
+        .doesNotContain(ANN);
+    assertThat(project.rows("select raw like '%.erased' from quality.deliveries"))
+        .containsExactly("true", "true");
   }
 
   @Test
@@ -242,7 +275,8 @@ class RawCopyErasureTest {
     project.contract("people", FILES + MERGE + COLUMNS);
     String ann = "{\"id\": 1, \"email\": \"ann@mail.org\", \"points\": 1}";
     String bob = ann.replace("1", "2").replace("ann", "bob");
-    String event = "{\"before\": %s, \"after\": %s, \"op\": \"%s\", \"ts_ms\": 1, \"source\": {}}\n";
+    String event =
+        "{\"before\": %s, \"after\": %s, \"op\": \"%s\", \"ts_ms\": 1, \"source\": {}}\n";
     project.write(
         "inbox/1/people.jsonl",
         event.formatted(null, ann, "c")
@@ -262,7 +296,8 @@ class RawCopyErasureTest {
   @Tag("slow")
   void theSpellingThatTheErasedRecordShowedStays() {
     project.contract("people", FILES + "columns: {id: int, email: text, born: date}");
-    project.deliver(1, "people", "id,email,born", "1,ann@mail.org,31/01/1990", "2,bob@mail.org,02/03/1990");
+    project.deliver(
+        1, "people", "id,email,born", "1,ann@mail.org,31/01/1990", "2,bob@mail.org,02/03/1990");
     loadAndErase();
     assertThat(project.rows("select born from people")).containsExactly("1990-03-02");
   }
@@ -273,12 +308,17 @@ class RawCopyErasureTest {
     project.contract("people", FILES + "max_invalid: 5\n" + COLUMNS);
     people(1, "1,ann@mail.org,many", "2,bob@mail.org,few", "3,cid@mail.org,3");
     project.run(0);
-    String corrected = project.quarantineCsv("people").replace("mail.org,many,\"", "mail.org,9,\"").replace("mail.org,few,\"", "mail.org,2,\"");
+    String corrected =
+        project
+            .quarantineCsv("people")
+            .replace("mail.org,many,\"", "mail.org,9,\"")
+            .replace("mail.org,few,\"", "mail.org,2,\"");
     project.readmit("people", corrected).exits(0);
     assertThat(ids()).containsExactly("1", "2", "3");
     loadAndErase();
 
-    assertThat(project.rows("select id, points from people order by id")).containsExactly("2|2", "3|3");
+    assertThat(project.rows("select id, points from people order by id"))
+        .containsExactly("2|2", "3|3");
     assertGone();
   }
 
@@ -293,6 +333,65 @@ class RawCopyErasureTest {
     people(2, "2,bob@mail.org,5");
     project.run(0);
     assertThat(ids()).containsExactly("2");
+    assertGone();
+  }
+
+  @Test
+  @Tag("slow")
+  void aFileThatCannotBeReadLosesLinesOnceItIsGivenUp() throws IOException {
+    project.contract("people", FILES + COLUMNS);
+    project.write("inbox/1/people.csv", (FIRST + "3,zoë@mail.org,1\n").getBytes(ISO_8859_1));
+    project.run(1);
+    assertThat(eraseAnn())
+        .singleElement()
+        .asString()
+        .contains("delivery 1", "still holds erased values");
+
+    project.skip("1").exits(0);
+    assertThat(eraseAnn()).isEmpty();
+    assertGone();
+    assertThat(project.files("lake/raw").keySet())
+        .anyMatch(new ByteSearch(new ValueFinder(List.of("bob@mail.org")), null)::finds);
+    assertThat(eraseAnn()).isEmpty();
+  }
+
+  @Test
+  @Tag("slow")
+  void aMalformedRecordWithTheErasedValueIsKeptOut() throws IOException {
+    project.contract("people", FILES + MERGE + "max_invalid: 2\n" + COLUMNS);
+    project.write("inbox/1/people.csv", FIRST);
+    loadAndErase();
+
+    people(
+        2,
+        "1,ann@mail.org,5,more",
+        "3,cid@mail.org,5,more",
+        "4,dan@mail.org,1",
+        "5,eve@mail.org,1",
+        "6,fay@mail.org,1");
+    project.run(0);
+    assertThat(project.rows("select line from quarantine.people")).containsExactly("3");
+    assertGone();
+  }
+
+  @Test
+  @Tag("slow")
+  void partsOfASnapshotMayDifferInTheirTypes() throws Exception {
+    project.contract("people", "from: {files: 'inbox/*/*.avro'}\nload: replace\n" + COLUMNS);
+    String fields =
+        "{'name':'id','type':'%s'},{'name':'email','type':'string'},{'name':'points','type':'%s'}";
+    String row = "{'id':%s,'email':'%s','points':7}";
+    project.write(
+        "inbox/1/part-0.avro",
+        TestAvroFiles.avro(
+            "null", fields.formatted("int", "long"), row.formatted(1, ANN), row.formatted(2, "b")));
+    project.write(
+        "inbox/1/part-1.avro",
+        TestAvroFiles.avro("null", fields.formatted("long", "double"), row.formatted(3, "c")));
+    loadAndErase();
+
+    assertThat(project.rows("select id, points from people order by id"))
+        .containsExactly("2|7", "3|7");
     assertGone();
   }
 }

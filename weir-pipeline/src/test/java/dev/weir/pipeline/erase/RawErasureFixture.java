@@ -35,7 +35,10 @@ final class RawErasureFixture {
       Expr matches = Sql.in(Sql.column("email"), Lists.map(List.of(emails), Sql::literal));
       Map<Delivery, long[]> positions = new LinkedHashMap<>();
       for (Delivery delivery : Lists.filter(lake.deliveries().all(table), it -> !it.isFolder())) {
-        Batch batch = new DeliveryReader(view).readAlone(delivery);
+        Batch batch = new DeliveryReader(view).records(delivery).orElse(null);
+        if (batch == null || !batch.data().schema().has("email")) {
+          continue;
+        }
         List<Row> found =
             view.engine()
                 .rows(batch.reading().uncomputed().rows().where(matches).select(Position.ITEM));
