@@ -57,6 +57,16 @@ class PastedAdviceTest {
         project.orders(2, "2,1");
         project.write("inbox/2/m.json", "{\"files\": [{\"name\": \"orders.csv\", \"rows\": 7}]}");
       }
+      case "order" -> {
+        project.contract("orders", BARE + "load: replace\n");
+        project.write("inbox/03-04-2026/orders.csv", "id,amount\n2,1\n");
+        project.write("inbox/04-03-2026/orders.csv", "id,amount\n3,1\n");
+      }
+      case "max_wait" -> {
+        project.contract("orders", BARE.replace("'}", "', manifest: m.json}") + "max_wait: 1ms\n");
+        project.orders(2, "2,1");
+        var unused = weir("run", "--no-docs");
+      }
       case "undone" -> {
         project.orders(2, "2,1");
         assertThat(weir("run", "--no-docs") + weir("rollback", "1")).isZero();
@@ -107,6 +117,8 @@ class PastedAdviceTest {
     "redelivery, plan skip",
     "retyped, replay plan",
     "manifest, skip",
+    "order, skip",
+    "max_wait, skip",
     "undone, replay skip",
     "product, rows plan"
   })

@@ -44,7 +44,7 @@ public final class AcceptRun {
           Pipeline.run(
               locked,
               request.project(),
-              request.tables(),
+              request.tables(locked.view(request.project())),
               CollectRequest.NOTHING,
               request.acceptances(),
               memory,

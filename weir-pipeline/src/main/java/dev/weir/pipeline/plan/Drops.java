@@ -106,6 +106,12 @@ public final class Drops {
     return groups;
   }
 
+  /** Returns a delivered table with all that are linked to it. */
+  public List<Contract> groupOf(String table) {
+    return Lists.find(groups(), group -> Lists.map(group, Contract::table).contains(table))
+        .orElseThrow();
+  }
+
   /** Returns the tables of each group of feeds, which are read in one snapshot. */
   public static Collection<List<Contract>> feedGroups(Project project) {
     Map<String, List<Contract>> groups = new TreeMap<>();

@@ -108,10 +108,7 @@ public record Planner(
   /** Plans a readmission, which takes no delivery and updates what is built from its table. */
   public RunPlan planReadmission(String table, long delivery, Readmission readmission) {
     Drops drops = new Drops(project, dependencies, lake);
-    List<Contract> linked =
-        Lists.find(drops.groups(), group -> Lists.map(group, Contract::table).contains(table))
-            .orElseThrow();
-    LoadGroup group = load(linked, drops, unused -> List.of()).group();
+    LoadGroup group = load(drops.groupOf(table), drops, unused -> List.of()).group();
     List<RunPlan.Step> steps =
         List.of(
             new RunPlan.Readmit(table, group, delivery, readmission),

@@ -22,7 +22,10 @@ import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.pipeline.evaluate.checks.TableViolations;
 import dev.weir.pipeline.plan.Acceptance;
+import dev.weir.pipeline.plan.Drops;
 import dev.weir.pipeline.plan.NotReady;
+import dev.weir.pipeline.read.LakeSnapshotReader;
+import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -133,9 +136,16 @@ public record AcceptRequest(
         .filter(unused -> !seen.isEmpty());
   }
 
-  /** Returns the deliveries' tables, with all that is built from them. */
-  public TableSelection tables() {
-    return TableSelection.parse(Lists.map(deliveries, delivery -> delivery.table() + "+"), project);
+  /** Returns the tables that the deliveries may hold, with all that is built from those. */
+  public TableSelection tables(LakeView view) {
+    Drops drops = LakeSnapshotReader.drops(view);
+    List<String> tables =
+        deliveries.stream()
+            .flatMap(delivery -> drops.groupOf(project.require(delivery.table()).table()).stream())
+            .filter(linked -> !view.lake().deliveries().open(linked.table()).isEmpty())
+            .map(linked -> linked.table() + "+")
+            .toList();
+    return TableSelection.parse(tables, project);
   }
 
   /** Adds which deliveries have not been published, and how to go on with them. */

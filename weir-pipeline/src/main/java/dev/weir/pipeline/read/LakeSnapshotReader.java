@@ -14,6 +14,7 @@ import dev.weir.pipeline.plan.CollectResult;
 import dev.weir.pipeline.plan.DeliveryInspector;
 import dev.weir.pipeline.plan.DeliveryLog;
 import dev.weir.pipeline.plan.DeliveryOrder;
+import dev.weir.pipeline.plan.Drops;
 import dev.weir.pipeline.plan.LakeSnapshot;
 import dev.weir.pipeline.plan.Planner;
 import dev.weir.pipeline.plan.TablePlan;
@@ -58,8 +59,7 @@ public final class LakeSnapshotReader {
   private static LakeSnapshot read(LakeView view, Set<String> replayed, BlockedTableCache cache) {
     Lake lake = view.lake();
     List<Delivery> open = lake.deliveries().open();
-    Map<Long, ManifestStore.Listing> manifests = new HashMap<>();
-    open.forEach(each -> lake.manifests().of(each).ifPresent(its -> manifests.put(each.id(), its)));
+    Map<Long, ManifestStore.Listing> manifests = manifests(lake, open);
     Map<String, List<Delivery>> byTable = Lists.groupBy(open, Delivery::table);
     Map<String, DeliveryLog> logs = new HashMap<>();
     for (String table : view.project().origins(Origin::asSource).keySet()) {
@@ -75,6 +75,21 @@ public final class LakeSnapshotReader {
     replayed.forEach(table -> loaded.put(table, loaded(lake, table)));
     Clock now = Clock.fixed(lake.clock().instant(), ZoneOffset.UTC);
     return new LakeSnapshot(now, view.states(), open, manifests, logs, loaded);
+  }
+
+  private static Map<Long, ManifestStore.Listing> manifests(Lake lake, List<Delivery> open) {
+    Map<Long, ManifestStore.Listing> manifests = new HashMap<>();
+    open.forEach(each -> lake.manifests().of(each).ifPresent(its -> manifests.put(each.id(), its)));
+    return manifests;
+  }
+
+  /** Reads which of the open deliveries belong together. */
+  public static Drops drops(LakeView view) {
+    List<Delivery> open = view.lake().deliveries().open();
+    LakeSnapshot snapshot =
+        new LakeSnapshot(
+            view.clock(), view.states(), open, manifests(view.lake(), open), Map.of(), Map.of());
+    return new Drops(view.project(), view.dependencies(), snapshot);
   }
 
   /** Reads the order of a table's deliveries as the catalog has it. */

@@ -353,4 +353,16 @@ class AcceptTest extends OrdersFixture {
     assertThat(project.ids()).containsExactly("1", "2", "3", "4");
     project.readiness().exits(0);
   }
+
+  @Tag("slow")
+  @Test
+  void itBuildsTheProductsOfALinkedTableThatItHeld() {
+    project.contract("paid", BARE.replace("orders", "paid"));
+    project.contract("total", "from: {sql: select count(*) as n from paid}");
+    project.contract("orders", ProjectFolder.ORDERS + "checks: [same_count: paid]\n");
+    deliverBoth(1, "1,-10");
+    project.run(1);
+    project.accept("inbox/1/orders.csv").exits(0);
+    assertThat(project.rows("select n from total")).containsExactly("1");
+  }
 }

@@ -189,4 +189,41 @@ class TableDropTest {
         .hasMessageContaining("weather has been dropped");
     assertThat(project.conditions()).containsExactly("orders published");
   }
+
+  @Test
+  @Tag("slow")
+  void anAcceptanceStaysWithTheTableThatItWasFor() {
+    String contract =
+        "from: {files: 'inbox/*/weather.csv'}\n"
+            + "checks: [sql: select * from weather where degrees > 50]";
+    project.contract("weather", contract);
+    project.deliver(2, "weather", "degrees", "70");
+    project.run(1);
+    long accepted = project.accept("inbox/2/weather.csv").exits(0).value().latestRelease();
+    project.remove("weather").exits(0);
+    project.contract("weather", contract);
+    project.run(1);
+    project.rollback(accepted).exits(0);
+    project.replay("weather").exits(0).says("FAILED, accepted");
+    project.readiness("weather").exits(0);
+  }
+
+  @Test
+  @Tag("slow")
+  void aManifestMayGoOnListingADroppedTable() {
+    project.contract("weather", "from: {files: 'inbox/*/weather.csv', manifest: m.json}");
+    for (int night = 2; night <= 3; night++) {
+      project.orders(night, night == 2 ? "five,5" : "5,5");
+      project.deliver(night, "weather", "degrees", "1" + night);
+      project.write(
+          "inbox/" + night + "/m.json",
+          "{\"files\": [{\"name\": \"orders.csv\"}, {\"name\": \"weather.csv\"}]}");
+      if (night == 2) {
+        project.run(1);
+        project.remove("orders").exits(0);
+      }
+      project.run(0);
+      assertThat(project.states("weather")).hasSize(night).containsOnly("published");
+    }
+  }
 }
