@@ -1,5 +1,6 @@
 package dev.weir.testkit;
 
+import java.util.Locale;
 import dev.weir.core.Json;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -25,7 +26,7 @@ public final class CatalogRows {
       try (ResultSet names =
           connection.getMetaData().getTables(null, null, "%", new String[] {"TABLE"})) {
         while (names.next()) {
-          tables.put(names.getString("TABLE_NAME"), new ArrayList<>());
+          tables.put(names.getString("TABLE_NAME").toLowerCase(Locale.ROOT), new ArrayList<>());
         }
       }
       tables.keySet().removeAll(Set.of("weir_lock", "weir_log"));

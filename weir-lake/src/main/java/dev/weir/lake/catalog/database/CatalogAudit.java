@@ -100,6 +100,7 @@ final class CatalogAudit implements AutoCloseable {
       return;
     }
     logged.catchUp(entries);
+    CatalogTables.requireColumns(logged.database(), catalog);
     List<String> differing = new ArrayList<>();
     if (!new LoggedPointers(logged.database(), folder.storage()).absorb(catalog)) {
       differing.add("iceberg_tables");

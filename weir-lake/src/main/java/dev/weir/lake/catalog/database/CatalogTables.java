@@ -1,5 +1,6 @@
 package dev.weir.lake.catalog.database;
 
+import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.Lists;
@@ -101,6 +102,24 @@ final class CatalogTables {
           }
         });
     send.run();
+  }
+
+  /** Throws unless a catalog has the tables of a new one, with the same columns. */
+  static void requireColumns(CatalogDatabase model, CatalogDatabase catalog) { for (String table : Sql.concat(all(model), List.of("weir_lock", "weir_log"))) {
+    if (!columns(model, table).equals(columns(catalog, table))) {
+      throw new CatalogDamageException(catalog.backend().name(), "has other columns in " + table + " than Weir made", null); } }
+  }
+
+  private static List<String> columns(CatalogDatabase database, String table) {
+    return database.only(
+        "SELECT t.* FROM (SELECT 1 AS one) o LEFT JOIN " + table + " t ON 1 = 0",
+        row -> {
+          List<String> names = new ArrayList<>();
+          for (int column = 1; column <= row.getMetaData().getColumnCount(); column++) {
+            names.add(row.getMetaData().getColumnName(column).toLowerCase(Locale.ROOT));
+          }
+          return names;
+        });
   }
 
   /** Returns a number that depends on a table's rows, and not on their order. */

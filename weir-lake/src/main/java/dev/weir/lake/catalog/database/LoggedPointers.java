@@ -1,5 +1,6 @@
 package dev.weir.lake.catalog.database;
 
+import org.jspecify.annotations.Nullable;
 import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.input.DataFile;
@@ -12,7 +13,7 @@ record LoggedPointers(CatalogDatabase database, LakeStorage storage) {
       " WHERE catalog_name = 'weir' AND table_namespace = ? AND table_name = ?";
 
   /** The path is within the lake, and so holds wherever the lake was when it was written. */
-  private record Pointer(String namespace, String table, String location) {
+  private record Pointer(String namespace, String table, String location, @Nullable String previous, @Nullable String type) {
     String path() {
       return namespace + "/" + table + "/metadata/" + DataFile.baseName(location);
     }
@@ -20,9 +21,8 @@ record LoggedPointers(CatalogDatabase database, LakeStorage storage) {
 
   private List<Pointer> all() {
     return database.query(
-        "SELECT table_namespace, table_name, metadata_location FROM iceberg_tables WHERE"
-            + " catalog_name = 'weir' AND metadata_location IS NOT NULL",
-        row -> new Pointer(row.getString(1), row.getString(2), row.getString(3)));
+        "SELECT table_namespace, table_name, metadata_location, previous_metadata_location, iceberg_type FROM iceberg_tables WHERE" + " catalog_name = 'weir' AND metadata_location IS NOT NULL",
+        row -> new Pointer(row.getString(1), row.getString(2), row.getString(3), row.getString(4), row.getString(5)));
   }
 
   /** Only Weir's files have checksums. */
@@ -73,11 +73,7 @@ record LoggedPointers(CatalogDatabase database, LakeStorage storage) {
     CatalogTables.ICEBERG.forEach(table -> CatalogTables.copy(table, catalog, database));
     for (Pointer pointer : lost) {
       database.update("DELETE FROM iceberg_tables" + ROW, pointer.namespace, pointer.table);
-      database.update(
-          "INSERT INTO iceberg_tables VALUES ('weir', ?, ?, ?, NULL, 'TABLE')",
-          pointer.namespace,
-          pointer.table,
-          pointer.location);
+      database.insert("iceberg_tables", "weir", pointer.namespace, pointer.table, pointer.location, pointer.previous, pointer.type);
     }
     return lost.isEmpty();
   }
@@ -85,7 +81,6 @@ record LoggedPointers(CatalogDatabase database, LakeStorage storage) {
   private boolean follows(Pointer now, Pointer logged) {
     return now.namespace.equals(logged.namespace)
         && now.table.equals(logged.table)
-        && (now.location.equals(logged.location)
-            || (!now.path().equals(logged.path()) && exists(now)));
+        && (now.equals(logged) || (!now.path().equals(logged.path()) && exists(now)));
   }
 }
