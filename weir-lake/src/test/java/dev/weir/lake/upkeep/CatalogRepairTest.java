@@ -192,7 +192,8 @@ class CatalogRepairTest {
         "UPDATE weir_cursors SET place = 'b'",
         "DROP TABLE weir_cursors",
         "DELETE FROM iceberg_tables",
-        "UPDATE iceberg_tables SET iceberg_type = 'VIEW'", "DELETE FROM weir_lock",
+        "UPDATE iceberg_tables SET iceberg_type = 'VIEW'",
+        "DELETE FROM weir_lock",
         "DELETE FROM weir_lake"
       })
   void changedRowsAreFoundAndPutBack(String change) {

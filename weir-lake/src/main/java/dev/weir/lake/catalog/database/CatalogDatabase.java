@@ -53,9 +53,6 @@ public final class CatalogDatabase implements AutoCloseable {
     } catch (SQLException e) {
       throw failure(e);
     }
-    if (server instanceof SqliteBackend sqlite) {
-      SqliteFileCopy.noteOpened(connection, sqlite.file());
-    }
   }
 
   /** Returns the clock by which the catalog's rows are dated. */

@@ -133,7 +133,8 @@ final class CatalogRebuild implements AutoCloseable {
   }
 
   private static void fill(CatalogDatabase database, CatalogReplica replica, boolean isCurrent) {
-    CatalogSchema.createMissing(database); CatalogTables.requireColumns(replica.database(), database);
+    CatalogSchema.createMissing(database);
+    CatalogTables.requireColumns(replica.database(), database);
     CatalogTables.all(replica.database())
         .forEach(table -> CatalogTables.copy(table, replica.database(), database));
     if (!isCurrent) {

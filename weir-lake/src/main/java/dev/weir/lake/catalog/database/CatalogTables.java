@@ -1,6 +1,5 @@
 package dev.weir.lake.catalog.database;
 
-import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.core.Lists;
@@ -11,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -105,9 +105,13 @@ final class CatalogTables {
   }
 
   /** Throws unless a catalog has the tables of a new one, with the same columns. */
-  static void requireColumns(CatalogDatabase model, CatalogDatabase catalog) { for (String table : Sql.concat(all(model), List.of("weir_lock", "weir_log"))) {
-    if (!columns(model, table).equals(columns(catalog, table))) {
-      throw new CatalogDamageException(catalog.backend().name(), "has other columns in " + table + " than Weir made", null); } }
+  static void requireColumns(CatalogDatabase model, CatalogDatabase catalog) {
+    for (String table : Sql.concat(all(model), List.of("weir_lock", "weir_log"))) {
+      if (!columns(model, table).equals(columns(catalog, table))) {
+        throw new CatalogDamageException(
+            catalog.backend().name(), "has other columns in " + table + " than Weir made", null);
+      }
+    }
   }
 
   private static List<String> columns(CatalogDatabase database, String table) {

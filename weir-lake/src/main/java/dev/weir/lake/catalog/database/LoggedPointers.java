@@ -1,11 +1,11 @@
 package dev.weir.lake.catalog.database;
 
-import org.jspecify.annotations.Nullable;
 import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.input.DataFile;
 import dev.weir.lake.store.LakeStorage;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Compares the pointers to the metadata of Weir's own tables with the lake's files. */
 record LoggedPointers(CatalogDatabase database, LakeStorage storage) {
@@ -13,7 +13,12 @@ record LoggedPointers(CatalogDatabase database, LakeStorage storage) {
       " WHERE catalog_name = 'weir' AND table_namespace = ? AND table_name = ?";
 
   /** The path is within the lake, and so holds wherever the lake was when it was written. */
-  private record Pointer(String namespace, String table, String location, @Nullable String previous, @Nullable String type) {
+  private record Pointer(
+      String namespace,
+      String table,
+      String location,
+      @Nullable String previous,
+      @Nullable String type) {
     String path() {
       return namespace + "/" + table + "/metadata/" + DataFile.baseName(location);
     }
@@ -21,8 +26,16 @@ record LoggedPointers(CatalogDatabase database, LakeStorage storage) {
 
   private List<Pointer> all() {
     return database.query(
-        "SELECT table_namespace, table_name, metadata_location, previous_metadata_location, iceberg_type FROM iceberg_tables WHERE" + " catalog_name = 'weir' AND metadata_location IS NOT NULL",
-        row -> new Pointer(row.getString(1), row.getString(2), row.getString(3), row.getString(4), row.getString(5)));
+        "SELECT table_namespace, table_name, metadata_location, previous_metadata_location,"
+            + " iceberg_type FROM iceberg_tables WHERE catalog_name = 'weir' AND metadata_location"
+            + " IS NOT NULL",
+        row ->
+            new Pointer(
+                row.getString(1),
+                row.getString(2),
+                row.getString(3),
+                row.getString(4),
+                row.getString(5)));
   }
 
   /** Only Weir's files have checksums. */
@@ -73,7 +86,14 @@ record LoggedPointers(CatalogDatabase database, LakeStorage storage) {
     CatalogTables.ICEBERG.forEach(table -> CatalogTables.copy(table, catalog, database));
     for (Pointer pointer : lost) {
       database.update("DELETE FROM iceberg_tables" + ROW, pointer.namespace, pointer.table);
-      database.insert("iceberg_tables", "weir", pointer.namespace, pointer.table, pointer.location, pointer.previous, pointer.type);
+      database.insert(
+          "iceberg_tables",
+          "weir",
+          pointer.namespace,
+          pointer.table,
+          pointer.location,
+          pointer.previous,
+          pointer.type);
     }
     return lost.isEmpty();
   }

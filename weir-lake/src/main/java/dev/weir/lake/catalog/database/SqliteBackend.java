@@ -40,9 +40,12 @@ record SqliteBackend(Path file, String name, boolean isDurable) implements Catal
 
   @Override
   public Connection connect() throws SQLException {
-    boolean isReadOnly =
-        Files.exists(file) && !(Files.isWritable(file) && Files.isWritable(file.getParent()));
-    return isReadOnly ? connectToCopy() : connect("FULL");
+    if (Files.exists(file) && !(Files.isWritable(file) && Files.isWritable(file.getParent()))) {
+      return connectToCopy();
+    }
+    Connection connection = connect("FULL");
+    SqliteFileCopy.noteOpened(connection, file);
+    return connection;
   }
 
   /**
@@ -53,7 +56,7 @@ record SqliteBackend(Path file, String name, boolean isDurable) implements Catal
     try (Scratch scratch = Scratch.temporary()) {
       Path copy = scratch.newFile("catalog.db");
       SqliteFileCopy.copy(file, copy);
-      try (Connection merging = draft(copy).connect()) {
+      try (Connection merging = draft(copy).connect("OFF")) {
         pragma(merging, "journal_mode = DELETE");
       }
       return JDBC.createConnection(
