@@ -5,6 +5,7 @@ import dev.weir.core.Plural;
 import dev.weir.core.Printable;
 import dev.weir.lake.damage.Damage;
 import dev.weir.lake.verify.VerifyReport;
+import dev.weir.pipeline.repair.RepairReport;
 import dev.weir.report.text.TerminalStyle;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,6 +45,41 @@ final class VerifyText {
         + "\nTo repair it: "
         + weir
         + " verify --repair\n";
+  }
+
+  static String of(RepairReport report, TerminalStyle style) {
+    StringBuilder text = new StringBuilder();
+    report.catalog().forEach(sentence -> text.append(Printable.of(sentence) + "\n"));
+    report.repaired().forEach(entry -> text.append(lines(style.good("repaired"), entry)));
+    report.lost().forEach(entry -> text.append(lines(style.warning("lost") + "    ", entry)));
+    report.damage().forEach(entry -> text.append(lines(style.bad("damaged") + " ", entry)));
+    report
+        .unchecked()
+        .forEach(
+            what -> text.append(style.warning("Not checked:") + " " + Printable.of(what) + "\n"));
+    report.notices().forEach(notice -> text.append(Printable.of(notice) + "\n"));
+    if (report.release() != null) {
+      text.append("Published release " + report.release() + ". ");
+    }
+    if (!report.damage().isEmpty()) {
+      long places = report.damage().stream().map(RepairReport.Entry::file).distinct().count();
+      return text + style.bad("Damage remains in " + Plural.of(places, "place") + ".") + "\n";
+    }
+    return text
+        + style.good(
+            report.lost().isEmpty() ? "Nothing is damaged." : "The latest release is whole.")
+        + "\n";
+  }
+
+  private static String lines(String label, RepairReport.Entry entry) {
+    return label
+        + " "
+        + Printable.of(entry.file() + " " + entry.finding())
+        + "\n         "
+        + Printable.of(touched(entry.asDamage()))
+        + "\n         "
+        + Printable.of(entry.outcome())
+        + "\n";
   }
 
   private static String touched(Damage damage) {

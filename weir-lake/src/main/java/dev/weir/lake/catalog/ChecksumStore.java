@@ -69,6 +69,7 @@ public record ChecksumStore(CatalogDatabase database) {
         List::of);
     database.updateEach("DELETE FROM weir_checksums WHERE path = ?", paths, List::of);
     new SpareStore(database).remove(paths);
+    new LostFileStore(database).remove(Lists.filter(paths, path -> !path.endsWith(".json")));
   }
 
   /** Returns the length of all files together. */

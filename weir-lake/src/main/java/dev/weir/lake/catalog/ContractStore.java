@@ -3,6 +3,7 @@ package dev.weir.lake.catalog;
 import dev.weir.core.project.KeptContract;
 import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -16,6 +17,20 @@ public record ContractStore(CatalogDatabase database) {
         row -> row.getString(1),
         row -> new KeptContract(row.getString(2)),
         release);
+  }
+
+  /** Returns each table's first kept contract. */
+  public Map<String, KeptContract> earliest() {
+    return database.map(
+        "SELECT table_name, content FROM weir_contracts ORDER BY as_of DESC",
+        row -> row.getString(1),
+        row -> new KeptContract(row.getString(2)));
+  }
+
+  /** Returns the releases that changed a contract. */
+  public List<Long> changes() {
+    return database.query(
+        "SELECT DISTINCT as_of FROM weir_contracts ORDER BY 1", row -> row.getLong(1));
   }
 
   public Optional<Instant> moment(long release) {

@@ -50,6 +50,12 @@ public record GenerationStore(CatalogDatabase database) {
         release);
   }
 
+  /** Returns the name under which the table that had a name in a release is filed now. */
+  public String filedIn(String table, long release) {
+    long then = at(release).getOrDefault(table, 0L);
+    return then == at(Long.MAX_VALUE).getOrDefault(table, 0L) ? table : filedAs(table, then);
+  }
+
   /** Returns the last run before a table's present generation began. */
   public long lastRunBefore(String table) {
     return database.number(

@@ -22,7 +22,7 @@ public record LostFileStore(CatalogDatabase database) {
         path -> List.of(path, release));
   }
 
-  public void remove(Collection<String> paths) {
+  void remove(Collection<String> paths) {
     database.updateEach("DELETE FROM weir_lost_files WHERE path = ?", paths, List::of);
   }
 }

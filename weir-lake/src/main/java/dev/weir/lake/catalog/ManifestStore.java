@@ -4,6 +4,7 @@ import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,16 @@ public record ManifestStore(CatalogDatabase database) {
   public Optional<Kept> last(String path) {
     return database.first(
         "SELECT * FROM weir_manifest_files WHERE path = ?", ManifestStore::kept, path);
+  }
+
+  /** Returns the paths at which the manifest with this raw copy has been seen. */
+  public List<String> pathsOf(String raw) {
+    return database.query(
+        "SELECT path FROM weir_manifest_files WHERE raw = ? UNION SELECT path FROM weir_manifests"
+            + " WHERE raw = ?",
+        row -> row.getString(1),
+        raw,
+        raw);
   }
 
   public void recordSeen(Kept manifest) {

@@ -1,5 +1,6 @@
 package dev.weir.lake.damage;
 
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -39,6 +40,15 @@ public record Damage(
     TABLE,
     /** The catalog's counts differ from each other, or from the rows that are stored. */
     COUNTS
+  }
+
+  /** Tells whether it is in a table's files, and no release from this one on needs them. */
+  public boolean isOnlyBefore(long release) {
+    return kind != Kind.RAW_COPY
+        && kind != Kind.CATALOG
+        && kind != Kind.COUNTS
+        && !releases.isEmpty()
+        && Collections.max(releases) < release;
   }
 
   public static Damage ofTable(

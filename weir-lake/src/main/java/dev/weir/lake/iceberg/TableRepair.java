@@ -3,6 +3,7 @@ package dev.weir.lake.iceberg;
 import static dev.weir.lake.iceberg.io.IcebergCalls.perform;
 
 import dev.weir.core.Progress;
+import dev.weir.core.engine.EngineSession;
 import dev.weir.lake.catalog.MetadataPointers;
 import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.catalog.database.Lease;
@@ -28,6 +29,23 @@ public final class TableRepair {
 
   TableRepair(PublishedTables tables) {
     this.tables = tables;
+  }
+
+  PublishedTables tables() {
+    return tables;
+  }
+
+  public MetadataRestorer metadata() {
+    return new MetadataRestorer(tables);
+  }
+
+  public DataFileRestorer dataFiles(TableKey key, EngineSession session, Lease lease) {
+    return new DataFileRestorer(tables, key, session, lease);
+  }
+
+  /** Use it only on an overlay. */
+  public TableRewind rewind() {
+    return new TableRewind(tables);
   }
 
   Set<TableKey> discarded() {

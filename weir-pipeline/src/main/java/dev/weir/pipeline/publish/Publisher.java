@@ -4,6 +4,7 @@ import dev.weir.core.Lists;
 import dev.weir.core.Progress;
 import dev.weir.core.project.KeptContract;
 import dev.weir.core.project.Project;
+import dev.weir.core.result.Decision;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.RunResult;
@@ -89,6 +90,15 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
     boolean isChanged =
         release.tables().stream().anyMatch(its -> its.name().equals(outcome.table()));
     return isChanged || outcome.delivery() != null ? outcome.in(release.number()) : outcome;
+  }
+
+  /** Makes a release in which no table changes, to record decisions and an {@code entry}. */
+  public void publishUnchanged(List<Decision> decisions, Runnable entry) {
+    long number = lake.history().latestRelease() + 1;
+    commit(
+        new StagedRelease(number, null, List.of(), Map.of(), List.of(), List.of(), List.of()),
+        CatalogUpdate.of(List.of(), null).deciding(decisions),
+        entry);
   }
 
   void commit(@Nullable StagedRelease release, CatalogUpdate update) {

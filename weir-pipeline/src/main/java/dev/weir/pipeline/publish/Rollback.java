@@ -57,6 +57,13 @@ public final class Rollback {
     }
   }
 
+  /** Makes a rollback again, on an overlay whose last release is the one before it. */
+  public static void repeat(Publisher publisher, long target) {
+    var unused =
+        new Rollback(publisher.lake(), target)
+            .publish(publisher, new Operator("", "", publisher.lake().clock()));
+  }
+
   private Result publish(Publisher publisher, Operator operator) {
     Map<String, TableState> then = lake.history().tables(target);
     Map<String, TableState> present = lake.history().tables();

@@ -54,6 +54,26 @@ public final class TableDrop {
     }
   }
 
+  /** Makes a drop again, on an overlay whose last release is the one before it. */
+  public static void repeat(Publisher publisher, Set<String> tables) {
+    commit(publisher, tables, CatalogUpdate.of(List.of(), null));
+  }
+
+  private static void commit(Publisher publisher, Set<String> tables, CatalogUpdate update) {
+    long release = publisher.lake().history().latestRelease() + 1;
+    Map<TableName, StagedTable> files = new LinkedHashMap<>();
+    Map<String, Long> generations = new TreeMap<>();
+    for (String table : tables) {
+      files.putAll(publisher.lake().iceberg().drop(table, release - 1));
+      generations.put(table, release);
+    }
+    List<TableState> empty = Lists.map(tables, table -> TableState.empty(table, release, false));
+    publisher.commit(
+        new StagedRelease(
+            release, null, empty, files, List.of(), List.of(), List.of(), generations),
+        update);
+  }
+
   private DropResult drop(Set<String> tables, Operator operator) {
     Map<String, TableState> states = lake.history().tables();
     Set<String> known = new TreeSet<>(states.keySet());
@@ -62,32 +82,26 @@ public final class TableDrop {
     refuseReaders(tables, known);
 
     long release = lake.history().latestRelease() + 1;
-    Map<TableName, StagedTable> files = new LinkedHashMap<>();
-    Map<String, Long> generations = new TreeMap<>();
     List<DropResult.Table> dropped = new ArrayList<>();
     for (String table : tables) {
       if (isDamaged(table)) {
         var unused = lake.iceberg().repair().discardDamaged(table);
       }
-      files.putAll(lake.iceberg().drop(table, release - 1));
-      generations.put(table, release);
       TableState last = states.getOrDefault(table, TableState.empty(table, 0, false));
       dropped.add(
           new DropResult.Table(
               table, last.rows(), last.quarantined(), lake.deliveries().open(table).size()));
     }
-    List<TableState> empty = Lists.map(tables, table -> TableState.empty(table, release, false));
     List<Outcome> holds =
         Lists.filter(lake.loads().holds().values(), hold -> !tables.contains(hold.table()));
     List<Decision> decisions =
         Lists.map(
             dropped,
             each -> operator.decides(Decision.Kind.DROP, each.table(), null, each.sentence()));
-    new Publisher(lake, lease, project.settings().engine().progress())
-        .commit(
-            new StagedRelease(
-                release, null, empty, files, List.of(), List.of(), List.of(), generations),
-            CatalogUpdate.of(List.of(), holds).deciding(decisions));
+    commit(
+        new Publisher(lake, lease, project.settings().engine().progress()),
+        tables,
+        CatalogUpdate.of(List.of(), holds).deciding(decisions));
     return new DropResult(release, dropped);
   }
 

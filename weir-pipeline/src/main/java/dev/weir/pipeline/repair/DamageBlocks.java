@@ -1,0 +1,66 @@
+package dev.weir.pipeline.repair;
+
+import dev.weir.core.Lists;
+import dev.weir.core.result.DeliveryState;
+import dev.weir.core.result.Verdict;
+import dev.weir.core.sql.Sql;
+import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.Delivery;
+import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.damage.Damage;
+import dev.weir.pipeline.read.DamagedTables;
+import java.util.List;
+import java.util.Set;
+
+/** Lets the tables go on that a repair has restored, and stops those that are still damaged. */
+public record DamageBlocks(Lake lake, Lease lease, DamagedTables damaged) {
+  public void update(List<RepairReport.Entry> remaining) {
+    damaged.afterRepair();
+    List<RepairReport.Entry> ofTables =
+        Lists.filter(
+            remaining, entry -> !entry.tables().isEmpty() && entry.kind() != Damage.Kind.RAW_COPY);
+    Lists.groupBy(ofTables, entry -> entry.tables().get(0))
+        .forEach(
+            (table, entries) ->
+                lake.iceberg()
+                    .repair()
+                    .inspect(table, Set.copyOf(Lists.map(entries, RepairReport.Entry::file))));
+    damaged.stop();
+    reopen();
+  }
+
+  /** The deliveries that damage had blocked were never judged, so they wait for the next run. */
+  private void reopen() {
+    List<Delivery> open = lake.deliveries().open();
+    List<Delivery> blocked =
+        Lists.filter(open, delivery -> delivery.state() == DeliveryState.BLOCKED);
+    List<Delivery> freed =
+        Lists.filter(
+            blocked,
+            delivery ->
+                delivery.awaitsFirstLoad()
+                    && !lake.damage().isStopped(delivery.table())
+                    && lake.history()
+                        .verdict(delivery)
+                        .filter(verdict -> verdict.failed(Verdict.DAMAGED))
+                        .isPresent());
+    if (freed.isEmpty()) {
+      return;
+    }
+    // Another block may be what holds a delivery.
+    List<Delivery> held =
+        freed.size() < blocked.size()
+            ? List.of()
+            : Lists.filter(
+                open,
+                delivery -> delivery.state() == DeliveryState.HELD && delivery.awaitsFirstLoad());
+    lease.write(
+        () ->
+            Sql.concat(freed, held)
+                .forEach(
+                    delivery ->
+                        lake.deliveries()
+                            .update(
+                                delivery.outcome(DeliveryState.PENDING, "", null, lake.clock()))));
+  }
+}
