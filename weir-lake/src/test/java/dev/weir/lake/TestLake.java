@@ -105,6 +105,7 @@ public final class TestLake {
             table -> {
               alterCatalog("DELETE FROM " + table);
               alterCatalog("INSERT INTO " + table + " SELECT * FROM saved_" + table);
+              alterCatalog("DROP TABLE saved_" + table);
             });
   }
 

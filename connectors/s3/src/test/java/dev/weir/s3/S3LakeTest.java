@@ -235,6 +235,7 @@ class S3LakeTest {
   }
 
   @Test
+  @Tag("slow")
   void theBucketAloneGivesAnotherMachineTheLakeAndShutsOutTheFirst() {
     project.run(0);
     PipelineProject other = project("other", lake);

@@ -348,6 +348,20 @@ class CatalogRepairTest {
     assertThat(findings()).isEmpty();
   }
 
+  @Test
+  @Tag("slow")
+  void olderCatalogBringsNoPurgedValueBack() {
+    setCursor("secret".repeat(2000));
+    Runnable restore = lake.backUpCatalog();
+    setCursor("plain");
+    lake.write(writer -> writer.lease.purge());
+    restore.run();
+
+    repair();
+
+    assertThat(textOfAllFiles()).contains("plain").doesNotContain("secret");
+  }
+
   private String textOfAllFiles() {
     StringBuilder text = new StringBuilder();
     try {

@@ -93,6 +93,10 @@ final class CatalogRebuild implements AutoCloseable {
     if (isNew || moves) {
       binding().mark();
     }
+    if (lease != null) {
+      // An older catalog may have held values that have been erased since.
+      binding().database().vacuum();
+    }
   }
 
   private boolean fillsInPlace(CatalogReplica replica, boolean isCurrent) {
