@@ -43,26 +43,11 @@ public final class Node {
     ON_REQUEST
   }
 
-  private static final Pattern DURATION = Pattern.compile("([0-9]{1,9}) ?(ms|s|m|h|d)");
-  private static final int MAX_EXPONENT = 400;
-  private static final String NOT_SHOWN = "(not shown, as it may be a secret)";
-
   private final String location;
   private final Kind kind;
-  // The text is kept as it was written, so that 007 and 1.10 stay what they are.
-  private final String text;
+  private final NodeText text;
   private final List<Node> items;
   private final Map<String, Entry> entries;
-  // These two are set only by with(), on the copy that it makes.
-  private @Nullable Environment environment;
-  private Filling filling = Filling.ON_REQUEST;
-
-  private boolean isSecret;
-
-  // These are set only while the node is made.
-  private @Nullable IntFunction<SourceText.Place> places;
-  private @Nullable SourceText expansion;
-  private @Nullable String file;
 
   public record Entry(Node key, Node value) {
     public String name() {
@@ -71,7 +56,7 @@ public final class Node {
   }
 
   private Node(
-      String location, Kind kind, String text, List<Node> items, Map<String, Entry> entries) {
+      String location, Kind kind, NodeText text, List<Node> items, Map<String, Entry> entries) {
 
     this.location = location;
     this.kind = kind;
@@ -81,20 +66,16 @@ public final class Node {
   }
 
   public static Node scalar(String location, Kind kind, String text) {
-    return new Node(location, kind, text, List.of(), Map.of());
+    return new Node(location, kind, NodeText.of(text), List.of(), Map.of());
   }
 
   /** Returns the whole content of a file, which errors call {@code name}, as one text. */
   public static Node file(String name, String content) {
-    Node whole =
-        scalar(name, Kind.TEXT, content)
-            .placedBy(offset -> SourceText.Place.in(name, content, offset));
-    whole.file = name;
-    return whole;
+    return new Node(name, Kind.TEXT, NodeText.ofFile(name, content), List.of(), Map.of());
   }
 
   public static Node list(String location, List<Node> items) {
-    return new Node(location, Kind.LIST, "", List.copyOf(items), Map.of());
+    return new Node(location, Kind.LIST, NodeText.of(""), List.copyOf(items), Map.of());
   }
 
   public static Node map(String location, List<Entry> entries) {
@@ -104,26 +85,12 @@ public final class Node {
         throw entry.key().error("the key '" + entry.key().text() + "' appears twice. Keep one.");
       }
     }
-    return new Node(location, Kind.MAP, "", List.of(), byKey);
+    return new Node(location, Kind.MAP, NodeText.of(""), List.of(), byKey);
   }
 
   /** Converts plain maps, lists and values, in which nodes may be mixed, to nodes at one place. */
   public static Node of(String location, @Nullable Object value) {
-    if (value instanceof Node given) {
-      return given;
-    }
-    if (value instanceof List<?> items) {
-      return list(location, items.stream().map(item -> of(location, item)).toList());
-    }
-    if (value instanceof Map<?, ?> members) {
-      List<Entry> entries = new ArrayList<>();
-      members.forEach(
-          (key, member) -> entries.add(new Entry(of(location, key), of(location, member))));
-      return map(location, entries);
-    }
-    Kind kind =
-        value instanceof Boolean ? Kind.BOOLEAN : value instanceof Number ? Kind.NUMBER : Kind.TEXT;
-    return scalar(location, value == null ? Kind.NULL : kind, String.valueOf(value));
+    return PlainValues.toNode(location, value);
   }
 
   /** Returns another value at this one's place, so that errors about it still point here. */
@@ -133,7 +100,7 @@ public final class Node {
 
   /** Returns this value with environment variables in it. Messages still show their names. */
   public Node with(Environment variables, Filling when) {
-    if (kind != Kind.LIST && kind != Kind.MAP && !text.contains("${")) {
+    if (kind != Kind.LIST && kind != Kind.MAP && !text.written().contains("${")) {
       return this;
     }
     Map<String, Entry> members = new LinkedHashMap<>();
@@ -141,17 +108,12 @@ public final class Node {
         (key, entry) ->
             members.put(key, new Entry(entry.key(), entry.value().with(variables, when))));
     List<Node> elements = items.stream().map(item -> item.with(variables, when)).toList();
-    Node filled = copy(elements, members);
-    filled.environment = variables;
-    filled.filling = when;
-    return filled;
+    return new Node(location, kind, text.with(variables, when), elements, members);
   }
 
   /** Returns this SQL with another {@link #text()}. It is still {@link #written()} as before. */
   public Node expandedTo(SourceText sql) {
-    Node expanded = copy(items, entries);
-    expanded.expansion = sql;
-    return expanded;
+    return copy(text.expandedTo(sql));
   }
 
   /** Returns this map with another value under a key, if it has a value there. */
@@ -167,49 +129,31 @@ public final class Node {
           entry.name().equals(key) ? new Entry(entry.key().withValue(newKey), value) : entry;
       members.put(kept.name(), kept);
     }
-    return copy(items, members);
+    return new Node(location, kind, text, items, members);
   }
 
-  private Node copy(List<Node> elements, Map<String, Entry> members) {
-    Node copy = new Node(location, kind, text, elements, members);
-    copy.environment = environment;
-    copy.filling = filling;
-    copy.isSecret = isSecret;
-    copy.places = places;
-    copy.expansion = expansion;
-    copy.file = file;
-    return copy;
+  private Node copy(NodeText other) {
+    return new Node(location, kind, other, items, entries);
   }
 
-  /** Says where each character was written. Call it only before the node is shared. */
+  /** Returns this value with the place where each of its characters was written. */
   Node placedBy(IntFunction<SourceText.Place> finder) {
-    places = finder;
-    return this;
+    return copy(text.placedBy(finder));
   }
 
   /** Returns the name of the file whose whole content this is. */
   public Optional<String> wholeFile() {
-    return Optional.ofNullable(file);
+    return Optional.ofNullable(text.file());
   }
 
   /** Returns {@link #text()} with the place of each of its characters. */
   public SourceText source() {
-    if (expansion != null) {
-      return expansion;
-    }
-    SourceText written =
-        new SourceText(
-            written(),
-            places != null ? places : unused -> new SourceText.Place(location, List.of()),
-            Set.of());
-    return environment == null || text().equals(text)
-        ? written
-        : environment.resolve(this, written);
+    return text.source(this);
   }
 
   /** Returns the definitions of the macros that {@link #text()} has expanded. */
   public Set<Entry> macros() {
-    return expansion == null ? Set.of() : expansion.macros();
+    return text.macros();
   }
 
   public String location() {
@@ -226,7 +170,7 @@ public final class Node {
 
   /** Returns an error at this location. A secret that the message quotes is taken out. */
   public WeirException error(String message) {
-    return WeirException.invalidAt(location, shown(message));
+    return WeirException.invalidAt(location, text.shown(this, message));
   }
 
   @FormatMethod
@@ -236,35 +180,26 @@ public final class Node {
 
   /** Returns an error at one character of the {@link #source()}. */
   public WeirException errorAt(SourceText.Place place, String message) {
-    return WeirException.invalidAt(place.location(), place.within(shown(message)));
-  }
-
-  private String shown(String message) {
-    return hideVariables(mayBeSecret() ? message.replace("'" + text + "'", NOT_SHOWN) : message);
+    return WeirException.invalidAt(place.location(), place.within(text.shown(this, message)));
   }
 
   /** Returns a message with the names of this value's variables in place of their values. */
   public String hideVariables(String message) {
-    String hidden = environment == null ? message : environment.hideQuoted(this, message);
-    for (Entry macro : macros()) {
-      hidden = macro.value().hideVariables(hidden);
-    }
-    return hidden;
+    return text.hideVariables(this, message);
   }
 
-  /** Keeps errors from quoting this value. Only the parser calls it, before the node is shared. */
+  /** Returns this value as one that errors must not quote. */
   Node secret() {
-    isSecret = true;
-    return this;
+    return copy(text.asSecret());
   }
 
   /** Tells by its place and its text whether the value may be or hold a password. */
   public boolean mayBeSecret() {
-    return (isSecret && !text.matches("\\$\\{env:\\w+}")) || SecretDetector.mayBeIn(text);
+    return text.mayBeSecret();
   }
 
   public WeirException expected(String what) {
-    if (filling == Filling.IF_SET) { // An unset variable is the real cause.
+    if (text.filling() == Filling.IF_SET) { // An unset variable is the real cause.
       var unused = value();
     }
     String found =
@@ -272,7 +207,7 @@ public final class Node {
           case NULL -> "nothing";
           case LIST -> "a list";
           case MAP -> "a map";
-          case BOOLEAN, NUMBER, TEXT -> "'" + text + "'";
+          case BOOLEAN, NUMBER, TEXT -> "'" + text.written() + "'";
         };
     return error("expected " + what + ", found " + found + ".");
   }
@@ -281,15 +216,7 @@ public final class Node {
    * Returns a scalar's text, with its macros and the variables that its {@link Filling} fills in.
    */
   public String text() {
-    if (expansion != null) {
-      return expansion.text();
-    }
-    String written = written();
-    return environment != null
-            && (filling == Filling.ALWAYS
-                || (filling == Filling.IF_SET && environment.canResolve(written)))
-        ? value()
-        : written;
+    return text.text(this);
   }
 
   /** Returns a scalar's text with all variables filled in. Do not use it for a secret. */
@@ -299,7 +226,7 @@ public final class Node {
   }
 
   private String value() {
-    return environment == null || kind != Kind.TEXT ? text : environment.resolveStrictly(this);
+    return text.filled(this);
   }
 
   /** Returns a scalar's text as it was written, with the names of its variables. */
@@ -307,16 +234,16 @@ public final class Node {
     if (kind == Kind.NULL || kind == Kind.LIST || kind == Kind.MAP) {
       throw expected("a single value");
     }
-    return text;
+    return text.written();
   }
 
   /** Works as {@link #text()}, but takes a word such as {@code null} as text too. */
   public String spelling() {
-    return isNull() ? text : text();
+    return isNull() ? text.written() : text();
   }
 
   public boolean bool() {
-    if (kind != Kind.BOOLEAN && (environment == null || !value().matches("(?i)true|false"))) {
+    if (kind != Kind.BOOLEAN && (text.environment() == null || !value().matches("(?i)true|false"))) {
       throw expected("true or false");
     }
     return Boolean.parseBoolean(value());
@@ -324,22 +251,12 @@ public final class Node {
 
   /** Returns the number that this value spells, in quotes or not. */
   public Optional<BigDecimal> asNumber() {
-    try {
-      // An enormous exponent would cost minutes to expand.
-      return Optional.of(new BigDecimal(value()))
-          .filter(number -> Math.abs(number.scale()) < MAX_EXPONENT);
-    } catch (NumberFormatException e) {
-      return Optional.empty();
-    }
+    return Quantities.number(value());
   }
 
   /** Works as {@link #asNumber}, but also reads infinity as Python's JSON and YAML spell it. */
   public Optional<Double> asDouble() {
-    boolean isInfinite =
-        text.length() < 10 && text.toLowerCase(Locale.ROOT).matches("[+-]?(?:infinity|\\.inf)");
-    return isInfinite
-        ? Optional.of(text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY)
-        : asNumber().map(BigDecimal::doubleValue);
+    return Quantities.infinity(text.written()).or(() -> asNumber().map(BigDecimal::doubleValue));
   }
 
   public BigDecimal number() {
@@ -347,35 +264,17 @@ public final class Node {
   }
 
   public long count() {
-    return asNumber()
-        .filter(
-            number ->
-                number.signum() >= 0
-                    && number.compareTo(BigDecimal.valueOf(number.longValue())) == 0)
-        .orElseThrow(() -> expected("a whole number from 0 up"))
-        .longValue();
+    return Quantities.count(value()).orElseThrow(() -> expected("a whole number from 0 up"));
   }
 
   public Duration duration() {
-    Matcher parts = DURATION.matcher(value().equals("0") ? "0s" : value());
-    if (!parts.matches()) {
-      throw expected("a length of time such as 500ms, 2s, 10m, 12h or 7d");
-    }
-    ChronoUnit unit =
-        switch (parts.group(2)) {
-          case "ms" -> ChronoUnit.MILLIS;
-          case "s" -> ChronoUnit.SECONDS;
-          case "m" -> ChronoUnit.MINUTES;
-          case "h" -> ChronoUnit.HOURS;
-          default -> ChronoUnit.DAYS;
-        };
-    return Duration.of(Long.parseLong(parts.group(1)), unit);
+    return Quantities.duration(value()).orElseThrow(() -> expected("a length of time such as 500ms, 2s, 10m, 12h or 7d"));
   }
 
   /** Returns the text, which must be a known one. An error calls it {@code what}. */
   public String oneOf(String what, Collection<String> known) {
     if (!known.contains(filled())) {
-      throw error("unknown " + what + " '" + text + "'. " + Names.suggest(text, known));
+      throw error("unknown " + what + " '" + written() + "'. " + Names.suggest(written(), known));
     }
     return value();
   }
@@ -463,18 +362,7 @@ public final class Node {
 
   /** Converts this to the maps, lists and values that JSON holds. Infinity stays text. */
   public @Nullable Object plain() {
-    return switch (kind) {
-      case NULL -> null;
-      case BOOLEAN -> bool();
-      case NUMBER -> asNumber().map(Object.class::cast).orElse(text);
-      case TEXT -> text();
-      case LIST -> items.stream().map(Node::plain).toList();
-      case MAP -> {
-        Map<String, @Nullable Object> members = new LinkedHashMap<>();
-        entries.forEach((key, entry) -> members.put(key, entry.value().plain()));
-        yield members;
-      }
-    };
+    return PlainValues.of(this);
   }
 
   @Override
@@ -486,7 +374,7 @@ public final class Node {
           entries.values().stream()
               .map(entry -> entry.key() + ": " + entry.value())
               .collect(Collectors.joining(", ", "{", "}"));
-      case BOOLEAN, NUMBER, TEXT -> text;
+      case BOOLEAN, NUMBER, TEXT -> text.written();
     };
   }
 }

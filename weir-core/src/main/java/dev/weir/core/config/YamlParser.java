@@ -126,7 +126,7 @@ public final class YamlParser {
                 ? list(location, depth, isSecret)
                 : map(location, depth, isSecret);
     if (isSecret) {
-      node.secret();
+      node = node.secret();
     }
     Anchored anchored = new Anchored(node, nodes - before);
     ((NodeEvent) event).getAnchor().ifPresent(anchor -> anchors.put(anchor.getValue(), anchored));
