@@ -168,4 +168,16 @@ from orders where amount > ${env:LEAST}\r
             .option("--out", root.resolve("tables/marts/revenue.sql"));
     assertThatThrownBy(guard::verify).hasMessageContaining("the query of tables/marts/revenue.yml");
   }
+
+@Test
+ @Tag("slow")
+ void refusesAnArgumentThatTheMacrosOwnTableHasToo() {
+  project.write("weir.yml", "macros:\n  same(x): select count(*) from orders where id = x\n");
+  query("select same(amount) as n\nfrom (select 1 as amount) t");
+  project.run(2).says("revenue.sql:1:13: the macro same reads orders, whose own column 'amount'");
+
+  query("select same(t.amount) + same(other) as n from (select 1 as amount, 2 as other) t");
+  project.run(0);
+  assertThat(project.rows("select n from revenue")).containsExactly("2");
+ }
 }

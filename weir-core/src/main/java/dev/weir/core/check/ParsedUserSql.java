@@ -1,5 +1,6 @@
 package dev.weir.core.check;
 
+import dev.weir.core.macro.Macros;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
@@ -139,7 +140,8 @@ public final class ParsedUserSql {
         throw WeirException.couldNotRun(
             name + " has no published rows yet, and its contract does not declare its columns.");
       }
-      bind(engine, name, name, table);
+      Macros.refuseCapture(code.node(), name, table::schema);
+ bind(engine, name, name, table);
     }
   }
 

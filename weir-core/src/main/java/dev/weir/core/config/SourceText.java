@@ -16,6 +16,13 @@ public final class SourceText {
   private final String text;
   private final IntFunction<Place> places;
   private final Set<Node.Entry> macros;
+  private final Set<PassedColumn> passed;
+
+  /**
+   * A column that a call passes without its table into a macro's query on {@code table}. If that
+   * table has such a column too, the query would read its own.
+   */
+  public record PassedColumn(String column, String table, String macro, Place place) {}
 
   /**
    * Says where a character was written.
@@ -50,7 +57,12 @@ public final class SourceText {
   }
 
   SourceText(String text, IntFunction<Place> places, Set<Node.Entry> macros) {
-    this.text = text;
+ this(text, places, macros, Set.of());
+ }
+
+ private SourceText(String text, IntFunction<Place> places, Set<Node.Entry> macros, Set<PassedColumn> passed) {
+ this.passed = passed;
+ this.text = text;
     this.places = places;
     this.macros = macros;
   }
@@ -64,7 +76,18 @@ public final class SourceText {
     return Collections.unmodifiableSet(macros);
   }
 
-  /** Returns the place of a character. What is missing at the end is placed at the last one. */
+  public Set<PassedColumn> passed() {
+ return Collections.unmodifiableSet(passed);
+ }
+
+ /** Returns this argument of a macro, with the columns that it passes into the macro's queries. */
+ public SourceText passing(List<PassedColumn> columns) {
+ Set<PassedColumn> all = new LinkedHashSet<>(passed);
+ all.addAll(columns);
+ return new SourceText(text, places, macros, all);
+ }
+
+ /** Returns the place of a character. What is missing at the end is placed at the last one. */
   public Place placeOf(int offset) {
     return places.apply(Math.max(0, Math.min(offset, text.stripTrailing().length() - 1)));
   }
@@ -98,6 +121,7 @@ public final class SourceText {
     private final StringBuilder text = new StringBuilder();
     private final List<Part> parts = new ArrayList<>();
     private final Set<Node.Entry> macros = new LinkedHashSet<>();
+ private final Set<PassedColumn> passed = new LinkedHashSet<>();
 
     // A part keeps only the places of its source, so that the texts between steps can be freed.
     private record Part(int start, IntFunction<Place> source, int offset, boolean isCopy) {}
@@ -109,6 +133,7 @@ public final class SourceText {
     public Builder copy(SourceText source, int start, int end) {
       parts.add(new Part(text.length(), source.places, start, true));
       macros.addAll(source.macros);
+ passed.addAll(source.passed);
       text.append(source.text, start, end);
       return this;
     }
@@ -125,7 +150,7 @@ public final class SourceText {
     }
 
     public SourceText build() {
-      return new SourceText(text.toString(), placesOf(List.copyOf(parts)), macros);
+      return new SourceText(text.toString(), placesOf(List.copyOf(parts)), macros, passed);
     }
 
     private static IntFunction<Place> placesOf(List<Part> parts) {

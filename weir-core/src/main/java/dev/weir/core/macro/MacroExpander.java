@@ -1,5 +1,6 @@
 package dev.weir.core.macro;
 
+import java.util.function.Supplier;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
@@ -177,12 +178,14 @@ final class MacroExpander {
       }
       SourceText value = rewrite(frame, first, separators.get(i + 1));
       count(value.text().length());
-      Argument argument = new Argument(value, SqlTokens.of(value.text()));
-      Optional<String> clash = new NameCapture(macro).find(i, argument.tokens());
+      SqlTokens words = SqlTokens.of(value.text());
+ NameCapture capture = new NameCapture(macro, i);
+ Optional<String> clash = capture.find(words);
       if (clash.isPresent()) {
         throw error(frame, first, clash.get());
       }
-      arguments.add(argument);
+      Supplier<SourceText.Place> place = () -> frame.source().placeOf(tokens.get(first).start());
+ arguments.add(new Argument(value.passing(capture.passed(words, place)), words));
     }
     return arguments;
   }

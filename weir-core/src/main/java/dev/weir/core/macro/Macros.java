@@ -1,5 +1,7 @@
 package dev.weir.core.macro;
 
+import java.util.function.Supplier;
+import dev.weir.core.sql.Schema;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.SourceText;
 import java.util.ArrayList;
@@ -81,4 +83,14 @@ public final class Macros {
     SourceText expanded = new MacroExpander(byName, sql).expand();
     return expanded.macros().isEmpty() ? sql : sql.expandedTo(expanded);
   }
+
+/** Refuses expanded SQL in which a macro's query on this table would read an argument there. */
+ public static void refuseCapture(Node sql, String table, Supplier<Schema> schema) {
+ if (sql.macros().isEmpty()) { return; }
+ for (SourceText.PassedColumn passed : sql.source().passed()) {
+  if (passed.table().equalsIgnoreCase(table) && schema.get().names().stream().anyMatch(passed.column()::equalsIgnoreCase)) {
+   throw sql.errorAt(passed.place(), "the macro %s reads %s, whose own column '%s' this argument would be taken for. Write it with the table that you mean, as TABLE.%<s.".formatted(passed.macro(), table, passed.column()));
+  }
+ }
+}
 }

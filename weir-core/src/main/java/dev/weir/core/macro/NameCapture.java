@@ -1,5 +1,11 @@
 package dev.weir.core.macro;
 
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.TreeSet;
+import java.util.ArrayList;
+import dev.weir.core.Lists;
+import dev.weir.core.config.SourceText;
 import dev.weir.core.sql.SqlTokens;
 import java.util.HashSet;
 import java.util.Optional;
@@ -10,13 +16,17 @@ import java.util.Set;
  * rate from rates where currency = code)}, the argument {@code currency} would be read as the
  * column of {@code rates}, and the condition would always hold.
  */
-record NameCapture(Macro macro) {
-  /** Returns what is wrong and what to do, if the body takes one of the argument's names. */
-  Optional<String> find(int parameter, SqlTokens argument) {
+final class NameCapture {
+  private final Macro macro;
+  // These are the names that the body's queries and lambdas have around the parameter.
+  private final Set<String> columns = new HashSet<>();
+  private final Set<String> variables = new HashSet<>();
+  private final Set<String> tables = new TreeSet<>();
+
+  NameCapture(Macro macro, int parameter) {
+    this.macro = macro;
     SqlTokens body = macro.tokens();
     SqlRoles roles = new SqlRoles(body);
-    Set<String> columns = new HashSet<>();
-    Set<String> variables = new HashSet<>();
     Set<Integer> seen = new HashSet<>();
     for (int use = 0; use < body.size(); use++) {
       if (macro.parameterAt(use) != parameter
@@ -30,30 +40,51 @@ record NameCapture(Macro macro) {
         open = body.parent(open);
         int end = open < 0 ? body.size() : body.partner(open);
         if (seen.add(open) && roles.isQuery(open + 1)) {
-          addNames(open + 1, end, columns, variables);
+          addNames(open + 1, end);
         }
         for (int at = open + 1; at < use; at = Math.max(at, body.partner(at)) + 1) {
-          addLambdaVariables(at, variables);
+          addLambdaVariables(at);
         }
       } while (open >= 0);
     }
-    SqlRoles given = new SqlRoles(argument);
-    for (int at = 0; at < argument.size() && !(columns.isEmpty() && variables.isEmpty()); at++) {
+  }
+
+  /** Returns what is wrong and what to do, if the body takes one of the argument's names. */
+  Optional<String> find(SqlTokens argument) {
+    for (int at : namesIn(argument)) {
       String name = argument.name(at);
-      boolean isColumn = given.isName(at) && !given.isFixed(at) && !argument.is(at + 1, "(");
-      if (given.isQuery(at) && argument.is(at - 1, "(")) {
-        at = Math.max(at, argument.partner(at - 1));
-      } else if (isColumn && variables.contains(name)) {
+      if (variables.contains(name)) {
         return problem(name, "Choose another name in the macro.");
-      } else if (isColumn && columns.contains(name) && !argument.is(at + 1, ".")) {
-        return problem(
-            name,
-            "Write it with its table, as TABLE."
-                + name
-                + ", or use the parameter outside the macro's query.");
+      }
+      if (columns.contains(name) && !argument.is(at + 1, ".")) {
+        return problem(name, "Write it with its table, as TABLE." + name + ", or use the parameter outside the macro's query.");
       }
     }
     return Optional.empty();
+  }
+
+  /** Lists the names that can be judged only once the columns of the body's tables are known. */
+  List<SourceText.PassedColumn> passed(SqlTokens argument, Supplier<SourceText.Place> place) {
+    List<SourceText.PassedColumn> passed = new ArrayList<>();
+    for (int at : Lists.filter(namesIn(argument), each -> !argument.is(each + 1, "."))) {
+      tables.forEach(table -> passed.add(new SourceText.PassedColumn(argument.name(at), table, macro.name(), place.get())));
+    }
+    return passed;
+  }
+
+  /** Finds the columns and tables that an argument names outside its own queries. */
+  private List<Integer> namesIn(SqlTokens argument) {
+    List<Integer> names = new ArrayList<>();
+    SqlRoles roles = new SqlRoles(argument);
+    boolean hasNames = !(columns.isEmpty() && variables.isEmpty() && tables.isEmpty());
+    for (int at = 0; hasNames && at < argument.size(); at++) {
+      if (roles.isQuery(at) && argument.is(at - 1, "(")) {
+        at = Math.max(at, argument.partner(at - 1));
+      } else if (roles.isName(at) && !roles.isFixed(at) && !argument.is(at + 1, "(")) {
+        names.add(at);
+      }
+    }
+    return names;
   }
 
   private Optional<String> problem(String name, String advice) {
@@ -63,22 +94,25 @@ record NameCapture(Macro macro) {
   }
 
   /** Collects the names in a query, and apart from them the aliases that it gives to tables. */
-  private void addNames(int first, int end, Set<String> columns, Set<String> aliases) {
+  private void addNames(int first, int end) {
     SqlTokens body = macro.tokens();
     SqlRoles roles = new SqlRoles(body);
-    Set<String> tables = new HashSet<>();
     Set<String> qualifiers = new HashSet<>();
     for (int at = first; at < end; at++) {
       if (roles.isName(at) && macro.parameterAt(at) < 0 && !body.is(at + 1, "(")) {
         (body.is(at - 1, "from", "join") ? tables : body.is(at + 1, ".") ? qualifiers : columns)
             .add(body.name(at));
-      }
+ if (body.is(at - 1, ",") && !body.is(at + 1, ".")) {
+   // It may be a further table of FROM, and does no harm here if it is a column.
+   tables.add(body.name(at));
+ }
+ }
     }
     qualifiers.removeAll(tables);
-    aliases.addAll(qualifiers);
+    variables.addAll(qualifiers);
   }
 
-  private void addLambdaVariables(int at, Set<String> variables) {
+  private void addLambdaVariables(int at) {
     SqlTokens body = macro.tokens();
     // An arrow before a string takes a member out of JSON.
     int last = Math.max(at, body.partner(at));

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.inspect;
 
+import dev.weir.core.macro.Macros;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Ref;
@@ -73,13 +74,14 @@ public final class LakeQuery {
   private void run(String sql, Function<Schema, RowSink> sinks) {
     Node query = settings.macros().expand(Node.file("query", sql));
     try {
-      runExpanded(query.text(), sinks);
+      runExpanded(query, sinks);
     } catch (WeirException e) {
       throw new Ref.Code(query, true, Map.of()).explain(e, session.engine());
     }
   }
 
-  private void runExpanded(String sql, Function<Schema, RowSink> sinks) {
+  private void runExpanded(Node expanded, Function<Schema, RowSink> sinks) {
+ String sql = expanded.text();
     Engine engine = session.engine();
     QueryReferences reads = engine.inspect(sql);
     Map<String, TableName> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -116,11 +118,9 @@ public final class LakeQuery {
               : dropped(wanted)
                   .orElseGet(() -> TableLookup.unknown(wanted.toString(), known.keySet()));
         }
-        engine.bind(
-            name,
-            find(name)
-                .orElseThrow(
-                    () -> dropped(name).orElseGet(() -> TableLookup.notIn(name, release))));
+        Relation rows = find(name).orElseThrow(() -> dropped(name).orElseGet(() -> TableLookup.notIn(name, release)));
+ Macros.refuseCapture(expanded, name.toString(), () -> engine.describe(rows));
+ engine.bind(name, rows);
       }
     }
     session.progress().step("Querying");
