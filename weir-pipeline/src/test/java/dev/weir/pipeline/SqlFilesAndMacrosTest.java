@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -169,15 +170,15 @@ from orders where amount > ${env:LEAST}\r
     assertThatThrownBy(guard::verify).hasMessageContaining("the query of tables/marts/revenue.yml");
   }
 
-@Test
- @Tag("slow")
- void refusesAnArgumentThatTheMacrosOwnTableHasToo() {
-  project.write("weir.yml", "macros:\n  same(x): select count(*) from orders where id = x\n");
-  query("select same(amount) as n\nfrom (select 1 as amount) t");
-  project.run(2).says("revenue.sql:1:13: the macro same reads orders, whose own column 'amount'");
+  @Test
+  @Tag("slow")
+  void refusesAnArgumentThatTheMacrosOwnTableHasToo() {
+    project.write("weir.yml", "macros:\n  same(x): select count(*) from orders where id = x\n");
+    query("select same(amount) as n\nfrom (select 1 as amount) t");
+    project.run(2).says("revenue.sql:1:13: the macro same reads orders, whose own column 'amount'");
 
-  query("select same(t.amount) + same(other) as n from (select 1 as amount, 2 as other) t");
-  project.run(0);
-  assertThat(project.rows("select n from revenue")).containsExactly("2");
- }
+    query("select same(t.amount) + same(other) as n from (select 1 as amount, 2 as other) t");
+    project.run(0);
+    assertThat(project.rows("select n from revenue")).containsExactly("2");
+  }
 }

@@ -1,6 +1,5 @@
 package dev.weir.core.check;
 
-import dev.weir.core.macro.Macros;
 import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.WeirException;
@@ -12,6 +11,7 @@ import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.lineage.ColumnTracer;
 import dev.weir.core.lineage.QueryTerm;
 import dev.weir.core.lineage.QueryTree;
+import dev.weir.core.macro.Macros;
 import dev.weir.core.sql.Expr;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -141,7 +141,7 @@ public final class ParsedUserSql {
             name + " has no published rows yet, and its contract does not declare its columns.");
       }
       Macros.refuseCapture(code.node(), name, table::schema);
- bind(engine, name, name, table);
+      bind(engine, name, name, table);
     }
   }
 

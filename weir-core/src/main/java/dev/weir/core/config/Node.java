@@ -5,19 +5,14 @@ import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -243,7 +238,8 @@ public final class Node {
   }
 
   public boolean bool() {
-    if (kind != Kind.BOOLEAN && (text.environment() == null || !value().matches("(?i)true|false"))) {
+    if (kind != Kind.BOOLEAN
+        && (text.environment() == null || !value().matches("(?i)true|false"))) {
       throw expected("true or false");
     }
     return Boolean.parseBoolean(value());
@@ -268,7 +264,8 @@ public final class Node {
   }
 
   public Duration duration() {
-    return Quantities.duration(value()).orElseThrow(() -> expected("a length of time such as 500ms, 2s, 10m, 12h or 7d"));
+    return Quantities.duration(value())
+        .orElseThrow(() -> expected("a length of time such as 500ms, 2s, 10m, 12h or 7d"));
   }
 
   /** Returns the text, which must be a known one. An error calls it {@code what}. */

@@ -1,9 +1,10 @@
 package dev.weir.core.config;
 
-import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Holds the text of a {@link Node}. It fills in its variables and macros, and keeps what may be
  * secret out of messages.
@@ -27,7 +28,14 @@ record NodeText(
   }
 
   static NodeText ofFile(String name, String content) {
-    return new NodeText(content, null, Node.Filling.ON_REQUEST, false, offset -> SourceText.Place.in(name, content, offset), null, name);
+    return new NodeText(
+        content,
+        null,
+        Node.Filling.ON_REQUEST,
+        false,
+        offset -> SourceText.Place.in(name, content, offset),
+        null,
+        name);
   }
 
   NodeText with(Environment variables, Node.Filling when) {
@@ -53,12 +61,15 @@ record NodeText(
     String scalar = node.written();
     boolean isFilled =
         environment != null
-            && (filling == Node.Filling.ALWAYS || (filling == Node.Filling.IF_SET && environment.canResolve(scalar)));
+            && (filling == Node.Filling.ALWAYS
+                || (filling == Node.Filling.IF_SET && environment.canResolve(scalar)));
     return isFilled ? filled(node) : scalar;
   }
 
   String filled(Node node) {
-    return environment == null || node.kind() != Node.Kind.TEXT ? written : environment.resolveStrictly(node);
+    return environment == null || node.kind() != Node.Kind.TEXT
+        ? written
+        : environment.resolveStrictly(node);
   }
 
   SourceText source(Node node) {
@@ -83,7 +94,8 @@ record NodeText(
 
   /** Returns a message without the secrets and the values of variables that it quotes. */
   String shown(Node node, String message) {
-    return hideVariables(node, mayBeSecret() ? message.replace("'" + written + "'", NOT_SHOWN) : message);
+    return hideVariables(
+        node, mayBeSecret() ? message.replace("'" + written + "'", NOT_SHOWN) : message);
   }
 
   String hideVariables(Node node, String message) {

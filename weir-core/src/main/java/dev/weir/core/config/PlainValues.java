@@ -1,10 +1,11 @@
 package dev.weir.core.config;
 
 import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** Converts between nodes and the maps, lists and values that JSON holds. */
 final class PlainValues {
   private PlainValues() {}
@@ -18,11 +19,15 @@ final class PlainValues {
     }
     if (value instanceof Map<?, ?> members) {
       List<Node.Entry> entries = new ArrayList<>();
-      members.forEach((key, member) -> entries.add(new Node.Entry(toNode(location, key), toNode(location, member))));
+      members.forEach(
+          (key, member) ->
+              entries.add(new Node.Entry(toNode(location, key), toNode(location, member))));
       return Node.map(location, entries);
     }
     Node.Kind kind =
-        value instanceof Boolean ? Node.Kind.BOOLEAN : value instanceof Number ? Node.Kind.NUMBER : Node.Kind.TEXT;
+        value instanceof Boolean
+            ? Node.Kind.BOOLEAN
+            : value instanceof Number ? Node.Kind.NUMBER : Node.Kind.TEXT;
     return Node.scalar(location, value == null ? Node.Kind.NULL : kind, String.valueOf(value));
   }
 

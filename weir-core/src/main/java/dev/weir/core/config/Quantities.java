@@ -1,12 +1,13 @@
 package dev.weir.core.config;
 
-import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.time.temporal.ChronoUnit;
 import java.math.BigDecimal;
-import java.util.Optional;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Reads the numbers and lengths of time that settings spell. */
 final class Quantities {
   private static final Pattern DURATION = Pattern.compile("([0-9]{1,9}) ?(ms|s|m|h|d)");
@@ -17,7 +18,8 @@ final class Quantities {
   static Optional<BigDecimal> number(String text) {
     try {
       // An enormous exponent would cost minutes to expand.
-      return Optional.of(new BigDecimal(text)).filter(number -> Math.abs(number.scale()) < MAX_EXPONENT);
+      return Optional.of(new BigDecimal(text))
+          .filter(number -> Math.abs(number.scale()) < MAX_EXPONENT);
     } catch (NumberFormatException e) {
       return Optional.empty();
     }
@@ -33,7 +35,10 @@ final class Quantities {
   /** Reads a whole number from 0 up. */
   static Optional<Long> count(String text) {
     return number(text)
-        .filter(number -> number.signum() >= 0 && number.compareTo(BigDecimal.valueOf(number.longValue())) == 0)
+        .filter(
+            number ->
+                number.signum() >= 0
+                    && number.compareTo(BigDecimal.valueOf(number.longValue())) == 0)
         .map(BigDecimal::longValue);
   }
 

@@ -57,12 +57,13 @@ public final class SourceText {
   }
 
   SourceText(String text, IntFunction<Place> places, Set<Node.Entry> macros) {
- this(text, places, macros, Set.of());
- }
+    this(text, places, macros, Set.of());
+  }
 
- private SourceText(String text, IntFunction<Place> places, Set<Node.Entry> macros, Set<PassedColumn> passed) {
- this.passed = passed;
- this.text = text;
+  private SourceText(
+      String text, IntFunction<Place> places, Set<Node.Entry> macros, Set<PassedColumn> passed) {
+    this.passed = passed;
+    this.text = text;
     this.places = places;
     this.macros = macros;
   }
@@ -77,17 +78,17 @@ public final class SourceText {
   }
 
   public Set<PassedColumn> passed() {
- return Collections.unmodifiableSet(passed);
- }
+    return Collections.unmodifiableSet(passed);
+  }
 
- /** Returns this argument of a macro, with the columns that it passes into the macro's queries. */
- public SourceText passing(List<PassedColumn> columns) {
- Set<PassedColumn> all = new LinkedHashSet<>(passed);
- all.addAll(columns);
- return new SourceText(text, places, macros, all);
- }
+  /** Returns this argument of a macro, with the columns that it passes into the macro's queries. */
+  public SourceText passing(List<PassedColumn> columns) {
+    Set<PassedColumn> all = new LinkedHashSet<>(passed);
+    all.addAll(columns);
+    return new SourceText(text, places, macros, all);
+  }
 
- /** Returns the place of a character. What is missing at the end is placed at the last one. */
+  /** Returns the place of a character. What is missing at the end is placed at the last one. */
   public Place placeOf(int offset) {
     return places.apply(Math.max(0, Math.min(offset, text.stripTrailing().length() - 1)));
   }
@@ -121,7 +122,7 @@ public final class SourceText {
     private final StringBuilder text = new StringBuilder();
     private final List<Part> parts = new ArrayList<>();
     private final Set<Node.Entry> macros = new LinkedHashSet<>();
- private final Set<PassedColumn> passed = new LinkedHashSet<>();
+    private final Set<PassedColumn> passed = new LinkedHashSet<>();
 
     // A part keeps only the places of its source, so that the texts between steps can be freed.
     private record Part(int start, IntFunction<Place> source, int offset, boolean isCopy) {}
@@ -133,7 +134,7 @@ public final class SourceText {
     public Builder copy(SourceText source, int start, int end) {
       parts.add(new Part(text.length(), source.places, start, true));
       macros.addAll(source.macros);
- passed.addAll(source.passed);
+      passed.addAll(source.passed);
       text.append(source.text, start, end);
       return this;
     }

@@ -1,6 +1,5 @@
 package dev.weir.core.macro;
 
-import java.util.function.Supplier;
 import dev.weir.core.Names;
 import dev.weir.core.Plural;
 import dev.weir.core.WeirException;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -179,13 +179,13 @@ final class MacroExpander {
       SourceText value = rewrite(frame, first, separators.get(i + 1));
       count(value.text().length());
       SqlTokens words = SqlTokens.of(value.text());
- NameCapture capture = new NameCapture(macro, i);
- Optional<String> clash = capture.find(words);
+      NameCapture capture = new NameCapture(macro, i);
+      Optional<String> clash = capture.find(words);
       if (clash.isPresent()) {
         throw error(frame, first, clash.get());
       }
       Supplier<SourceText.Place> place = () -> frame.source().placeOf(tokens.get(first).start());
- arguments.add(new Argument(value.passing(capture.passed(words, place)), words));
+      arguments.add(new Argument(value.passing(capture.passed(words, place)), words));
     }
     return arguments;
   }

@@ -1,9 +1,8 @@
 package dev.weir.core.macro;
 
-import java.util.function.Supplier;
-import dev.weir.core.sql.Schema;
 import dev.weir.core.config.Node;
 import dev.weir.core.config.SourceText;
+import dev.weir.core.sql.Schema;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Holds a project's macros. They are expanded when SQL is read, so that no engine sees one. */
 public final class Macros {
@@ -84,13 +84,19 @@ public final class Macros {
     return expanded.macros().isEmpty() ? sql : sql.expandedTo(expanded);
   }
 
-/** Refuses expanded SQL in which a macro's query on this table would read an argument there. */
- public static void refuseCapture(Node sql, String table, Supplier<Schema> schema) {
- if (sql.macros().isEmpty()) { return; }
- for (SourceText.PassedColumn passed : sql.source().passed()) {
-  if (passed.table().equalsIgnoreCase(table) && schema.get().names().stream().anyMatch(passed.column()::equalsIgnoreCase)) {
-   throw sql.errorAt(passed.place(), "the macro %s reads %s, whose own column '%s' this argument would be taken for. Write it with the table that you mean, as TABLE.%<s.".formatted(passed.macro(), table, passed.column()));
+  /** Refuses expanded SQL in which a macro's query on this table would read an argument there. */
+  public static void refuseCapture(Node sql, String table, Supplier<Schema> schema) {
+    if (sql.macros().isEmpty()) {
+      return;
+    }
+    for (SourceText.PassedColumn passed : sql.source().passed()) {
+      if (passed.table().equalsIgnoreCase(table)
+          && schema.get().names().stream().anyMatch(passed.column()::equalsIgnoreCase)) {
+        throw sql.errorAt(
+            passed.place(),
+            "the macro %s reads %s, whose own column '%s' this argument would be taken for. Write it with the table that you mean, as TABLE.%<s."
+                .formatted(passed.macro(), table, passed.column()));
+      }
+    }
   }
- }
-}
 }

@@ -1,15 +1,15 @@
 package dev.weir.core.macro;
 
-import java.util.List;
-import java.util.function.Supplier;
-import java.util.TreeSet;
-import java.util.ArrayList;
 import dev.weir.core.Lists;
 import dev.weir.core.config.SourceText;
 import dev.weir.core.sql.SqlTokens;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
 
 /**
  * Finds an argument that would change its meaning inside a macro. If the body has {@code (select
@@ -57,7 +57,11 @@ final class NameCapture {
         return problem(name, "Choose another name in the macro.");
       }
       if (columns.contains(name) && !argument.is(at + 1, ".")) {
-        return problem(name, "Write it with its table, as TABLE." + name + ", or use the parameter outside the macro's query.");
+        return problem(
+            name,
+            "Write it with its table, as TABLE."
+                + name
+                + ", or use the parameter outside the macro's query.");
       }
     }
     return Optional.empty();
@@ -67,7 +71,11 @@ final class NameCapture {
   List<SourceText.PassedColumn> passed(SqlTokens argument, Supplier<SourceText.Place> place) {
     List<SourceText.PassedColumn> passed = new ArrayList<>();
     for (int at : Lists.filter(namesIn(argument), each -> !argument.is(each + 1, "."))) {
-      tables.forEach(table -> passed.add(new SourceText.PassedColumn(argument.name(at), table, macro.name(), place.get())));
+      tables.forEach(
+          table ->
+              passed.add(
+                  new SourceText.PassedColumn(
+                      argument.name(at), table, macro.name(), place.get())));
     }
     return passed;
   }
@@ -102,11 +110,11 @@ final class NameCapture {
       if (roles.isName(at) && macro.parameterAt(at) < 0 && !body.is(at + 1, "(")) {
         (body.is(at - 1, "from", "join") ? tables : body.is(at + 1, ".") ? qualifiers : columns)
             .add(body.name(at));
- if (body.is(at - 1, ",") && !body.is(at + 1, ".")) {
-   // It may be a further table of FROM, and does no harm here if it is a column.
-   tables.add(body.name(at));
- }
- }
+        if (body.is(at - 1, ",") && !body.is(at + 1, ".")) {
+          // It may be a further table of FROM, and does no harm here if it is a column.
+          tables.add(body.name(at));
+        }
+      }
     }
     qualifiers.removeAll(tables);
     variables.addAll(qualifiers);

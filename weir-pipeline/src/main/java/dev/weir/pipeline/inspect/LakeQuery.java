@@ -1,6 +1,5 @@
 package dev.weir.pipeline.inspect;
 
-import dev.weir.core.macro.Macros;
 import dev.weir.core.Scratch;
 import dev.weir.core.WeirException;
 import dev.weir.core.check.Ref;
@@ -12,6 +11,7 @@ import dev.weir.core.engine.EngineSettings;
 import dev.weir.core.engine.QueryReferences;
 import dev.weir.core.engine.RowSink;
 import dev.weir.core.engine.TableName;
+import dev.weir.core.macro.Macros;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.sql.Relation;
 import dev.weir.core.sql.Schema;
@@ -81,7 +81,7 @@ public final class LakeQuery {
   }
 
   private void runExpanded(Node expanded, Function<Schema, RowSink> sinks) {
- String sql = expanded.text();
+    String sql = expanded.text();
     Engine engine = session.engine();
     QueryReferences reads = engine.inspect(sql);
     Map<String, TableName> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -118,9 +118,11 @@ public final class LakeQuery {
               : dropped(wanted)
                   .orElseGet(() -> TableLookup.unknown(wanted.toString(), known.keySet()));
         }
-        Relation rows = find(name).orElseThrow(() -> dropped(name).orElseGet(() -> TableLookup.notIn(name, release)));
- Macros.refuseCapture(expanded, name.toString(), () -> engine.describe(rows));
- engine.bind(name, rows);
+        Relation rows =
+            find(name)
+                .orElseThrow(() -> dropped(name).orElseGet(() -> TableLookup.notIn(name, release)));
+        Macros.refuseCapture(expanded, name.toString(), () -> engine.describe(rows));
+        engine.bind(name, rows);
       }
     }
     session.progress().step("Querying");

@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Parses the raw copies of deliveries. It unpacks each archive at most once. */
 public final class DeliveryReader {
@@ -45,6 +46,7 @@ public final class DeliveryReader {
   private final Map<Delivery, List<Delivery>> folders = new HashMap<>();
 
   private final Map<String, ReadmissionLog> readmissions = new HashMap<>();
+  private @Nullable CarriedCorrections carried;
 
   record Unpacked(List<DataFile> files, List<String> notes) {}
 
@@ -63,7 +65,23 @@ public final class DeliveryReader {
    * corrected since. {@code known} settles what the contract leaves open.
    */
   public Batch read(Delivery delivery, Schema known) {
-    return read(delivery, known, readmissions(delivery.table()).edits(delivery.id()));
+    return read(delivery, known, edits(delivery));
+  }
+
+  /** Returns all corrections of a delivery's records. */
+  public RecordEdits edits(Delivery delivery) {
+    return carriedEdits(delivery).plus(readmissions(delivery.table()).edits(delivery.id()));
+  }
+
+  /** Returns those that were made before its file grew. */
+  public RecordEdits carriedEdits(Delivery delivery) {
+    if (readmissions(delivery.table()).entries().isEmpty()) {
+      return RecordEdits.NONE;
+    }
+    if (carried == null) {
+      carried = new CarriedCorrections(view, this);
+    }
+    return carried.of(delivery);
   }
 
   public ReadmissionLog readmissions(String table) {

@@ -124,7 +124,7 @@ final class CorrectionReader {
         earlier
             .computeIfAbsent(
                 record.place().delivery(),
-                id -> reader.readmissions(contract.table()).edits(id).latest(name -> name))
+                id -> reader.edits(view.lake().deliveries().byId(id)).latest(name -> name))
             .getOrDefault(record.position(), Map.of());
     List<RecordEdits.Cell> cells = new ArrayList<>();
     correction

@@ -100,7 +100,7 @@ public final class QuarantineSheet {
     Map<String, Integer> indexes = Row.indexesOf(schema.names());
     RowSink sink = sinks.apply(schema);
     for (Delivery delivery : deliveries) {
-      RecordEdits edits = reader.readmissions(table).edits(delivery.id());
+      RecordEdits edits = reader.edits(delivery);
       DeliverySheet sheet = new DeliverySheet(view, reader, quarantine, delivery, edits);
       sheet.forEachQuarantined(
           record -> sink.row(new Row(indexes, cells(record, origin, columns))));

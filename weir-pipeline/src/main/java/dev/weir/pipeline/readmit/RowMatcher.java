@@ -98,7 +98,7 @@ record RowMatcher(
 
   private List<Match> match(
       Quarantine quarantine, Delivery delivery, Map<SavedSheet.Line, RecordPlace> rows) {
-    RecordEdits edits = reader.readmissions(contract.table()).edits(delivery.id());
+    RecordEdits edits = reader.edits(delivery);
     DeliverySheet sheet = new DeliverySheet(view, reader, quarantine, delivery, edits);
     DeliverySheet original =
         edits.isEmpty()

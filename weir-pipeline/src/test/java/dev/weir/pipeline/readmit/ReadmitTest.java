@@ -10,6 +10,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReadmitTest {
   private static final String ORDERS =
@@ -473,18 +475,33 @@ checks: [{name: small, holds: amount < 15, on_fail: warn}]
     holds("1|10", "2|20");
   }
 
-  @Test
+  @ParameterizedTest
   @Tag("slow")
-  void aFileThatHasGrownSaysThatItEndsTheCorrections() {
-    contract("", 0);
+  @ValueSource(strings = {"", "load: merge\nkey: id", "load: replace\nallow_loss: true"})
+  void aFileThatHasGrownKeepsItsCorrections(String keys) {
+    contract(keys, 0);
     project.orders(1, "1,10", "2,-20");
     project.run(0);
     project.readmit("orders", edited(",2,-20,", ",2,20,")).exits(0);
+    project.orders(1, "1,10", "2,-20", "3,3,0", "4,40");
+    project.run(0).says("Readmitted 1 of 1 record.");
+    project.readmit("orders", edited("\"3,3,0\"", "\"3,30\"")).exits(0);
+    project.orders(1, "1,10", "2,-20", "3,3,0", "4,40", "5,-5");
+    project.run(0);
+    holds("1|10", "2|20", "3|30", "4|40");
+  }
 
-    project.orders(1, "1,10", "2,-20", "3,30");
-
-    project.run(0).says("The corrections that weir readmit made to those records no longer apply.");
-    holds("1|10", "3|30");
+  @Test
+  @Tag("slow")
+  void aRecordThatTheSenderCompletesLosesItsCorrection() {
+    contract("", 0);
+    String file = "inbox/2026-03-01/orders.csv";
+    project.write(file, "id,amount\n1,10\n2,-20\n3,-3");
+    project.run(0);
+    project.readmit("orders", edited(",2,-20,", ",2,20,", ",3,-3,", ",3,3,")).exits(0);
+    project.write(file, "id,amount\n1,10\n2,-20\n3,-30\n");
+    project.run(0).says("made to 1 of those records no longer apply.");
+    assertThat(orders()).containsExactly("1|10", "2|20");
   }
 
   @Test

@@ -142,9 +142,9 @@ record DeliveryStager(
           return rows;
         };
     Set<Long> corrected =
-        read.delivery().release() == null
+        read.delivery().release() == null && read.replaced().isEmpty()
             ? Set.of()
-            : reader.readmissions(contract.table()).edits(read.delivery().id()).positions();
+            : reader.edits(read.delivery()).positions();
     ScreenedBatch screened =
         corrected.isEmpty()
             ? screening.apply(gate, read.batch())

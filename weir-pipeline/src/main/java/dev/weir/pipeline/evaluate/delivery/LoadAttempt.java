@@ -263,8 +263,7 @@ final class LoadAttempt {
             (isLast(delivery) || !awaitsEnd(check, contract))
                 && !isWaived(check, staged)
                 // The review after a readmission judges the table that it leaves.
-                && (setAside.readmissionsAfter(delivery).isEmpty()
-                    || !check.judgesWholeTable(view.engine()));
+                && (!setAside.readmitsAfter(delivery) || !check.judgesWholeTable(view.engine()));
     Function<Gate, Verdict> judge =
         gate -> gate.conclude(staged.screened(), trials.tables(table, drafts), isDue);
     Verdict verdict = judge.apply(staged.gate());
@@ -303,7 +302,7 @@ final class LoadAttempt {
             : "It replaces "
                 + Names.list(staged.replaced())
                 + "."
-                + setAside.onReplacing(staged.replaced());
+                + setAside.onReplacing(delivery, staged.replaced());
     Verdict kept =
         draft(table).violations().keep(acceptances.completed(delivery, verdict), staged.seen());
     passed.put(delivery, delivery.outcome(DeliveryState.PUBLISHED, reason, kept, view.clock()));

@@ -112,8 +112,9 @@ final class QuarantineLoader {
     return Optional.empty();
   }
 
-  private Optional<Verdict> load(Readmission.Part part, RecordEdits edits, Set<Long> spared) {
+  private Optional<Verdict> load(Readmission.Part part, RecordEdits made, Set<Long> spared) {
     Delivery delivery = view.lake().deliveries().byId(part.delivery());
+    RecordEdits edits = reader.carriedEdits(delivery).plus(made);
     EmptyColumns empty = new EmptyColumns(contract, view.engine(), draft.tablesOfRows());
     Schema known = draft.isBlank() ? Schema.NONE : draft.schema();
     Batch whole = empty.read(known, columns -> reader.read(delivery, columns, edits));

@@ -1,7 +1,9 @@
 package dev.weir.pipeline.evaluate.delivery;
 
 import dev.weir.core.Lists;
+import dev.weir.core.Plural;
 import dev.weir.core.check.Tables;
+import dev.weir.core.gate.RecordEdits;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Verdict;
@@ -20,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -86,17 +89,51 @@ final class SetAsideLoader {
   }
 
   /** Returns a further sentence if corrections go with these deliveries, which another replaces. */
-  String onReplacing(List<Delivery> replaced) {
-    ReadmissionLog log = evaluation.reader().readmissions(replaced.get(0).table());
-    return replaced.stream().allMatch(old -> log.edits(old.id()).isEmpty())
+  String onReplacing(Delivery delivery, List<Delivery> replaced) {
+    long lost =
+        replaced.stream().mapToLong(old -> evaluation.reader().edits(old).positions().size()).sum()
+            - carried(delivery).size();
+    return lost <= 0
         ? ""
-        : " The corrections that weir readmit made to those records no longer apply.";
+        : " The corrections that weir readmit made to "
+            + Plural.number(lost)
+            + " of those records no longer apply.";
   }
 
   /** Notes that a delivery's verdict has seen the rows so far, and repeats the readmissions due. */
   Optional<LoadFailure> after(Delivery delivery) {
     Optional.ofNullable(lateRows.get(delivery.table())).ifPresent(LateRowLoader::markReviewed);
-    return LoadFailure.first(readmissionsAfter(delivery), this::repeat);
+    return carryOver(delivery)
+        .or(() -> LoadFailure.first(readmissionsAfter(delivery), this::repeat));
+  }
+
+  /** Tells whether records are readmitted as soon as this delivery is in. */
+  boolean readmitsAfter(Delivery delivery) {
+    return !carried(delivery).isEmpty() || !readmissionsAfter(delivery).isEmpty();
+  }
+
+  /** Returns the positions of the records that were corrected before the delivery's file grew. */
+  private Set<Long> carried(Delivery delivery) {
+    return delivery.release() == null
+            && task.group().plan(delivery.table()).replaced(delivery).isEmpty()
+        ? Set.of()
+        : evaluation.reader().carriedEdits(delivery).positions();
+  }
+
+  private Optional<LoadFailure> carryOver(Delivery delivery) {
+    Set<Long> positions = carried(delivery);
+    if (positions.isEmpty()) {
+      return Optional.empty();
+    }
+    String table = delivery.table();
+    var part = new Readmission.Part(delivery.id(), List.copyOf(positions), RecordEdits.NONE);
+    repeated.put(table, delivery);
+    return readmit(
+        table,
+        delivery,
+        new Readmission(delivery.arrivedAt(), List.of(part)),
+        ReadmissionLog.EMPTY,
+        evaluation.reader().readmissions(table));
   }
 
   /** Says what has become of the records that readmissions have judged. */
@@ -104,7 +141,7 @@ final class SetAsideLoader {
     return tallies.getOrDefault(table, ReadmissionTally.NONE);
   }
 
-  List<ReadmissionLog.Entry> readmissionsAfter(Delivery delivery) {
+  private List<ReadmissionLog.Entry> readmissionsAfter(Delivery delivery) {
     return task.emptied().contains(delivery.table())
         ? schedule(delivery.table()).after(delivery)
         : List.of();
