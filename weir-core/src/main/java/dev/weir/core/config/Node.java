@@ -85,7 +85,7 @@ public final class Node {
 
   /** Converts plain maps, lists and values, in which nodes may be mixed, to nodes at one place. */
   public static Node of(String location, @Nullable Object value) {
-    return PlainValues.toNode(location, value);
+    return NodeConversion.toNode(location, value);
   }
 
   /** Returns another value at this one's place, so that errors about it still point here. */
@@ -359,7 +359,7 @@ public final class Node {
 
   /** Converts this to the maps, lists and values that JSON holds. Infinity stays text. */
   public @Nullable Object plain() {
-    return PlainValues.of(this);
+    return NodeConversion.toPlain(this);
   }
 
   @Override

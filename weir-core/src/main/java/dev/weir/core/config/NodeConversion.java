@@ -7,8 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between nodes and the maps, lists and values that JSON holds. */
-final class PlainValues {
-  private PlainValues() {}
+final class NodeConversion {
+  private NodeConversion() {}
 
   static Node toNode(String location, @Nullable Object value) {
     if (value instanceof Node given) {
@@ -31,16 +31,16 @@ final class PlainValues {
     return Node.scalar(location, value == null ? Node.Kind.NULL : kind, String.valueOf(value));
   }
 
-  static @Nullable Object of(Node node) {
+  static @Nullable Object toPlain(Node node) {
     return switch (node.kind()) {
       case NULL -> null;
       case BOOLEAN -> node.bool();
       case NUMBER -> node.asNumber().map(Object.class::cast).orElse(node.written());
       case TEXT -> node.text();
-      case LIST -> node.items().stream().map(PlainValues::of).toList();
+      case LIST -> node.items().stream().map(NodeConversion::toPlain).toList();
       case MAP -> {
         Map<String, @Nullable Object> members = new LinkedHashMap<>();
-        node.members().forEach((key, value) -> members.put(key, of(value)));
+        node.members().forEach((key, value) -> members.put(key, toPlain(value)));
         yield members;
       }
     };
