@@ -83,7 +83,7 @@ class SeededDamageTest {
     start(unused -> {});
     List<List<Path>> kinds = List.copyOf(lake.filesByKind().values());
     for (int i = 0; i < 2; i++) {
-      play(trial(pick(kinds)), List.of(readers().get(0)), List.of());
+      play(trial(pick(kinds)), readers().subList(0, 2), List.of());
     }
   }
 
@@ -132,7 +132,7 @@ class SeededDamageTest {
 
   private void play(Trial trial, List<List<String>> readers, List<List<String>> writers)
       throws IOException {
-    for (List<String> command : Sql.concat(readers, writers, List.of(readers().get(0)))) {
+    for (List<String> command : Sql.concat(readers, writers)) {
       if (!sound.containsKey(command.toString())) {
         reset();
         Result result = call(command);
@@ -156,7 +156,7 @@ class SeededDamageTest {
         }
       }
     }
-    requireRepaired();
+    requireRepaired(trial);
   }
 
   private void requireFound(Trial trial) throws IOException {
@@ -178,7 +178,16 @@ class SeededDamageTest {
     }
   }
 
-  private void requireRepaired() {}
+  /** Only a raw copy can be lost for good, because its source may no longer have it. */
+  private void requireRepaired(Trial trial) throws IOException {
+    Result repair = project.weir("verify", "--repair");
+    boolean isRaw = trial.file().startsWith(project.root().resolve("lake/raw"));
+    repair.exits(isRaw && repair.exit() != 0 ? 1 : 0);
+    project.weir("verify").exits(repair.exit());
+    for (List<String> query : readers().subList(0, 2)) {
+      assertThat(printed(call(query))).as("after %s", repair).isEqualTo(sound.get(query.toString()));
+    }
+  }
 
   /** Damage that a writer leaves in place must not have affected what it wrote or deleted. */
   private void write(List<String> command, Harmed harmed) throws IOException {

@@ -92,7 +92,8 @@ class VerifyTest extends OrdersFixture {
     publishTwice();
     miscount(
         "UPDATE weir_tables SET row_count = 2 WHERE as_of = 1",
-        "UPDATE weir_deliveries SET delivered = 3 WHERE delivery = 1",
+        "UPDATE weir_deliveries SET loaded = 2 WHERE delivery = 1",
+        "UPDATE weir_loads SET loaded = 2 WHERE delivery = 1",
         "UPDATE weir_deliveries SET loaded = 1, quarantined = 1 WHERE delivery = 2",
         "UPDATE weir_loads SET loaded = 1, quarantined = 1 WHERE delivery = 2");
 
@@ -102,8 +103,8 @@ class VerifyTest extends OrdersFixture {
             "tables/orders has 1 row where the catalog counts 2",
             "tables/orders has 2 rows of delivery 2 where the catalog counts 1",
             "quarantine/orders has 0 rows of delivery 2 where the catalog counts 1",
-            "tables/orders has delivery 1 in the catalog with 3 delivered records, but 1 loaded and"
-                + " 1 quarantined");
+            "tables/orders has 1 row of delivery 1 where the catalog counts 2",
+"tables/orders has delivery 1 in the catalog with 2 delivered records, but 2 loaded and 1 quarantined");
   }
 
   @Test

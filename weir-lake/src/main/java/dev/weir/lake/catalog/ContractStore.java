@@ -1,5 +1,8 @@
 package dev.weir.lake.catalog;
 
+import dev.weir.core.config.Environment;
+import dev.weir.core.origin.Load;
+import dev.weir.core.WeirException;
 import dev.weir.core.project.KeptContract;
 import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.time.Instant;
@@ -31,6 +34,29 @@ public record ContractStore(CatalogDatabase database) {
   public List<Long> changes() {
     return database.query(
         "SELECT DISTINCT as_of FROM weir_contracts ORDER BY 1", row -> row.getLong(1));
+  }
+
+  /** Returns the release since which a table is known to have only been appended to. */
+  public long appendsSince(String table) {
+    long since = Long.MAX_VALUE;
+    for (Map.Entry<Long, KeptContract> version :
+        database.map(
+            "SELECT as_of, content FROM weir_contracts WHERE table_name = ? ORDER BY as_of DESC",
+            row -> row.getLong(1), row -> new KeptContract(row.getString(2)), table).entrySet()) {
+      if (!appends(table, version.getValue())) {
+        break;
+      }
+      since = version.getKey();
+    }
+    return since;
+  }
+
+  private static boolean appends(String table, KeptContract contract) {
+    try {
+      return contract.read(table, new Environment(Map.of())).load().mode() == Load.Mode.APPEND;
+    } catch (WeirException needsASecret) {
+      return false;
+    }
   }
 
   public Optional<Instant> moment(long release) {

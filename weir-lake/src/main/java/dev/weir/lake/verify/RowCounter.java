@@ -1,5 +1,6 @@
 package dev.weir.lake.verify;
 
+import dev.weir.lake.catalog.ContractStore;
 import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.engine.Engine;
@@ -36,14 +37,18 @@ final class RowCounter {
   private final StoredSchema schema;
   private final Map<Long, LoadRecord> loads;
 
+/** The deliveries that were loaded from this release on must still have all their rows. */
+private final long exactSince;
+
   /** A table's row has the rank of its delivery or, in a merge of messages, one just below it. */
   private final NavigableMap<Long, Long> deliveriesByRank = new TreeMap<>();
 
   /** This has the rows that were found by delivery, and under 0 those of no delivery. */
   private final Map<Long, Long> found = new TreeMap<>();
 
-  private RowCounter(TableInventory table, StoredSchema schema, Map<Long, LoadRecord> loads) {
-    this.table = table;
+  private RowCounter(TableInventory table, StoredSchema schema, Map<Long, LoadRecord> loads, long exactSince) {
+this.exactSince = exactSince;
+this.table = table;
     this.schema = schema;
     this.loads = loads;
     LoadRecord.timeline(loads.values())
@@ -60,8 +65,10 @@ final class RowCounter {
         || columnOf(table).isEmpty()) {
       return Optional.empty();
     }
-    return Optional.of(
-        new RowCounter(table, schema, lake.loads().of(table.owner(), Long.MAX_VALUE)));
+    // A merge displaces rows of earlier deliveries, and the catalog does not count those.
+    long exactSince =
+        table.namespace() == TableNamespace.TABLES ? new ContractStore(lake.database()).appendsSince(table.owner()) : 0;
+    return Optional.of(new RowCounter(table, schema, lake.loads().of(table.owner(), Long.MAX_VALUE), exactSince));
   }
 
   private static Optional<String> columnOf(TableInventory table) {
@@ -102,9 +109,9 @@ final class RowCounter {
     List<Damage> damage = new ArrayList<>();
     for (long delivery : deliveries) {
       long rows = found.getOrDefault(delivery, 0L);
-      long counted = counted(loads.get(delivery));
-      // The catalog does not count the rows of a merge that later deliveries have displaced.
-      if (table.namespace() == TableNamespace.TABLES ? rows > counted : rows != counted) {
+      LoadRecord load = loads.get(delivery);
+      long counted = counted(load);
+      if (rows > counted || (rows < counted && load != null && load.release() >= exactSince)) {
         damage.add(
             new Damage(
                 table.key().folder(),
