@@ -185,7 +185,9 @@ class SeededDamageTest {
     repair.exits(isRaw && repair.exit() != 0 ? 1 : 0);
     project.weir("verify").exits(repair.exit());
     for (List<String> query : readers().subList(0, 2)) {
-      assertThat(printed(call(query))).as("after %s", repair).isEqualTo(sound.get(query.toString()));
+      assertThat(printed(call(query)))
+          .as("after %s", repair)
+          .isEqualTo(sound.get(query.toString()));
     }
   }
 
@@ -198,7 +200,8 @@ class SeededDamageTest {
       Files.copy(
           lake.original(path), project.root().resolve(path), StandardCopyOption.REPLACE_EXISTING);
     }
-    if (!isRefused) {
+    // A replay cannot bring back the violations of earlier releases, and says so.
+    if (!isRefused && !result.out().contains("history of those violations starts again")) {
       assertThat(left(result))
           .as("%s: %s", command, result)
           .isEqualTo(sound.get(command.toString()));

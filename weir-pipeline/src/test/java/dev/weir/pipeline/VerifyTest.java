@@ -104,7 +104,8 @@ class VerifyTest extends OrdersFixture {
             "tables/orders has 2 rows of delivery 2 where the catalog counts 1",
             "quarantine/orders has 0 rows of delivery 2 where the catalog counts 1",
             "tables/orders has 1 row of delivery 1 where the catalog counts 2",
-"tables/orders has delivery 1 in the catalog with 2 delivered records, but 2 loaded and 1 quarantined");
+            "tables/orders has delivery 1 in the catalog with 2 delivered records, but 2 loaded and"
+                + " 1 quarantined");
   }
 
   @Test
@@ -131,7 +132,7 @@ class VerifyTest extends OrdersFixture {
 
   @Test
   @Tag("slow")
-  void theCountsAddUpAfterARollbackOfAReplayThatReadFewerRecords() {
+  void theCountsAddUpAfterAReplayOfFewerRecordsARollbackAndAReadmission() {
     publishTwice();
     project.contract(
         "orders",
@@ -140,6 +141,13 @@ class VerifyTest extends OrdersFixture {
     project.replay("orders").exits(0);
     project.verify().exits(0);
     project.rollback(2).exits(0);
+    project.verify().exits(0);
+
+    project.contract(
+        "orders",
+        "{from: {files: 'inbox/*/orders.csv'}, max_invalid: 1, columns: {id: int, amount: int}}");
+    project.readmit("orders", project.quarantineCsv("orders").replaceFirst(",x,", ",4,")).exits(0);
+    assertThat(project.ids()).contains("4");
     project.verify().exits(0);
   }
 

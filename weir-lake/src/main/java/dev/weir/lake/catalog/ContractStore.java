@@ -1,8 +1,8 @@
 package dev.weir.lake.catalog;
 
+import dev.weir.core.WeirException;
 import dev.weir.core.config.Environment;
 import dev.weir.core.origin.Load;
-import dev.weir.core.WeirException;
 import dev.weir.core.project.KeptContract;
 import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.time.Instant;
@@ -40,9 +40,14 @@ public record ContractStore(CatalogDatabase database) {
   public long appendsSince(String table) {
     long since = Long.MAX_VALUE;
     for (Map.Entry<Long, KeptContract> version :
-        database.map(
-            "SELECT as_of, content FROM weir_contracts WHERE table_name = ? ORDER BY as_of DESC",
-            row -> row.getLong(1), row -> new KeptContract(row.getString(2)), table).entrySet()) {
+        database
+            .map(
+                "SELECT as_of, content FROM weir_contracts WHERE table_name = ? ORDER BY as_of"
+                    + " DESC",
+                row -> row.getLong(1),
+                row -> new KeptContract(row.getString(2)),
+                table)
+            .entrySet()) {
       if (!appends(table, version.getValue())) {
         break;
       }

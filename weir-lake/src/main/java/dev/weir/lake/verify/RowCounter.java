@@ -1,6 +1,5 @@
 package dev.weir.lake.verify;
 
-import dev.weir.lake.catalog.ContractStore;
 import dev.weir.core.Lists;
 import dev.weir.core.Plural;
 import dev.weir.core.engine.Engine;
@@ -12,6 +11,7 @@ import dev.weir.core.sql.Sql;
 import dev.weir.core.sql.StoredSchema;
 import dev.weir.core.sql.TableScan;
 import dev.weir.lake.Lake;
+import dev.weir.lake.catalog.ContractStore;
 import dev.weir.lake.catalog.LoadRecord;
 import dev.weir.lake.catalog.TableState;
 import dev.weir.lake.damage.Damage;
@@ -37,8 +37,8 @@ final class RowCounter {
   private final StoredSchema schema;
   private final Map<Long, LoadRecord> loads;
 
-/** The deliveries that were loaded from this release on must still have all their rows. */
-private final long exactSince;
+  /** The deliveries that were loaded from this release on must still have all their rows. */
+  private final long exactSince;
 
   /** A table's row has the rank of its delivery or, in a merge of messages, one just below it. */
   private final NavigableMap<Long, Long> deliveriesByRank = new TreeMap<>();
@@ -46,9 +46,10 @@ private final long exactSince;
   /** This has the rows that were found by delivery, and under 0 those of no delivery. */
   private final Map<Long, Long> found = new TreeMap<>();
 
-  private RowCounter(TableInventory table, StoredSchema schema, Map<Long, LoadRecord> loads, long exactSince) {
-this.exactSince = exactSince;
-this.table = table;
+  private RowCounter(
+      TableInventory table, StoredSchema schema, Map<Long, LoadRecord> loads, long exactSince) {
+    this.exactSince = exactSince;
+    this.table = table;
     this.schema = schema;
     this.loads = loads;
     LoadRecord.timeline(loads.values())
@@ -67,8 +68,11 @@ this.table = table;
     }
     // A merge displaces rows of earlier deliveries, and the catalog does not count those.
     long exactSince =
-        table.namespace() == TableNamespace.TABLES ? new ContractStore(lake.database()).appendsSince(table.owner()) : 0;
-    return Optional.of(new RowCounter(table, schema, lake.loads().of(table.owner(), Long.MAX_VALUE), exactSince));
+        table.namespace() == TableNamespace.TABLES
+            ? new ContractStore(lake.database()).appendsSince(table.owner())
+            : 0;
+    return Optional.of(
+        new RowCounter(table, schema, lake.loads().of(table.owner(), Long.MAX_VALUE), exactSince));
   }
 
   private static Optional<String> columnOf(TableInventory table) {

@@ -1,11 +1,13 @@
 package dev.weir.pipeline.read;
 
+import dev.weir.core.Names;
 import dev.weir.core.WeirException;
 import dev.weir.core.engine.EngineSession;
 import dev.weir.core.origin.Origin;
 import dev.weir.core.project.Project;
 import dev.weir.lake.Lake;
 import dev.weir.lake.damage.TableDamage;
+import dev.weir.lake.iceberg.TableNamespace;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,8 +51,16 @@ public record ReplayedTables(Set<String> tables, List<String> notices) {
       String table, Lake lake, EngineSession session, List<String> notices) {
     session.progress().step("Verifying " + table);
     List<TableDamage> found = lake.iceberg().repair().discardDamaged(table);
-    found.forEach(
-        damage -> notices.add(damage.finding() + " The replay does not use what is damaged."));
+    found.forEach(damage -> notices.add(notice(damage)));
     return !found.isEmpty();
+  }
+
+  private static String notice(TableDamage damage) {
+    boolean isOfViolations = damage.path().startsWith(Names.of(TableNamespace.VIOLATIONS) + "/");
+    return damage.finding()
+        + " The replay does not use what is damaged."
+        + (isOfViolations
+            ? " The history of those violations starts again with this release."
+            : "");
   }
 }
