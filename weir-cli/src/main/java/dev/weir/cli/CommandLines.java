@@ -31,6 +31,7 @@ final class CommandLines {
           SkipCommand.class,
           RollbackCommand.class,
           DropCommand.class,
+          EraseCommand.class,
           DocsCommand.class,
           VerifyCommand.class,
           CleanCommand.class,

@@ -78,6 +78,7 @@ public final class Pipeline {
     // wrong.
     Disclosure disclosure = Disclosure.of(project, locked.lake());
     disclosure.remember(locked.lease()).ifPresent(notices::add);
+    memory.blocked().keepOnlyUnder(disclosure.secrecy());
     RunResult result;
     LakeJournal journal;
     try {
@@ -118,7 +119,7 @@ public final class Pipeline {
             result.withNotices(DeadlineReader.afterRun(view, locked.lease(), journal::isUnread));
       }
     } catch (WeirException e) {
-      listener.stopped(disclosure.sensitivity().fingerprint());
+      listener.stopped(disclosure.secrecy());
       throw locked.lease().explain(e);
     }
     listener.report(result, journal.after(memory.repeats().news(result)));

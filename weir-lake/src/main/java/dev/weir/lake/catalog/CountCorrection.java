@@ -1,15 +1,17 @@
 package dev.weir.lake.catalog;
 
+import dev.weir.core.Lists;
 import dev.weir.lake.catalog.database.CatalogDatabase;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
+import java.util.function.LongUnaryOperator;
 
 /**
  * Lowers the catalog's counts after an erasure, to what they would be had the erased records never
- * come. Call it in the transaction that removes them.
+ * come. Store them in the transaction that removes those.
  */
 public record CountCorrection(CatalogDatabase database) {
   /** Counts the erased records of one delivery that a release had set aside. */
@@ -28,7 +30,8 @@ public record CountCorrection(CatalogDatabase database) {
     }
   }
 
-  private record Load(long asOf, long loaded, long quarantined, long waiting, long superseded) {}
+  private record Load(
+      long asOf, long loaded, long quarantined, long waiting, long superseded, long deleted) {}
 
   /** Holds the counts of a table in a release. {@code quarantined} includes the waiting rows. */
   public record TableCounts(
@@ -59,51 +62,82 @@ public record CountCorrection(CatalogDatabase database) {
     return loaders;
   }
 
-  /** Lowers the counts of a delivery in every release. */
-  public void lower(long delivery, Erased erased, LongFunction<SetAside> inRelease) {
-    database.update(
-        "UPDATE weir_deliveries SET delivered = delivered - ? WHERE delivery = ? AND delivered >="
-            + " ?",
-        erased.records(),
-        delivery,
-        erased.records());
+  /**
+   * Works out the counts of a delivery in every release, and returns what stores them.
+   *
+   * @param setAside gives, for a release, those of the erased records that it had set aside
+   * @param rowsLeft gives, for a release, how many of the delivery's rows the table will have
+   */
+  public Runnable lowering(
+      long delivery, Erased erased, LongFunction<SetAside> setAside, LongUnaryOperator rowsLeft) {
     List<Load> loads =
         database.query(
-            "SELECT as_of, loaded, quarantined, waiting, superseded FROM weir_loads WHERE delivery"
-                + " = ? ORDER BY as_of",
+            "SELECT l.as_of, loaded, quarantined, waiting, superseded, deleted FROM weir_loads l"
+                + " LEFT JOIN weir_deletes d ON d.delivery = l.delivery AND d.as_of = l.as_of WHERE"
+                + " l.delivery = ? ORDER BY l.as_of",
             row ->
                 new Load(
-                    row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4), row.getLong(5)),
+                    row.getLong(1),
+                    row.getLong(2),
+                    row.getLong(3),
+                    row.getLong(4),
+                    row.getLong(5),
+                    row.getLong(6)),
             delivery);
-    for (Load load : loads) {
-      SetAside aside = inRelease.apply(new ReleaseHistory(database).keptFrom(load.asOf()));
-      long total = Math.max(0, load.loaded() + load.quarantined() - erased.records());
-      long quarantined = within(load.quarantined() - aside.quarantined(), total);
-      long loaded = total - quarantined;
-      long waiting = within(load.waiting() - aside.waiting(), quarantined);
-      String at = " WHERE delivery = ? AND as_of = ?";
-      long before =
-          database.number("SELECT max(deleted) FROM weir_deletes" + at, delivery, load.asOf());
-      long deleted = within(before - erased.deletes(), loaded);
-      long superseded = within(load.superseded() - erased.repeated(), loaded - deleted);
-      database.update("UPDATE weir_deletes SET deleted = ?" + at, deleted, delivery, load.asOf());
+    List<Load> lowered =
+        Lists.map(
+            loads,
+            load -> {
+              long release = new ReleaseHistory(database).keptFrom(load.asOf());
+              SetAside aside = setAside.apply(release);
+              long total = Math.max(0, load.loaded() + load.quarantined() - erased.records());
+              long quarantined = within(load.quarantined() - aside.quarantined(), total);
+              long loaded = total - quarantined;
+              // Nothing records which versions lost on arrival, but the rows that are left did not.
+              long others =
+                  load.superseded() + load.deleted() == 0
+                      ? 0
+                      : loaded - rowsLeft.applyAsLong(release);
+              long deleted = within(load.deleted() - erased.deletes(), others);
+              return new Load(
+                  load.asOf(),
+                  loaded,
+                  quarantined,
+                  within(load.waiting() - aside.waiting(), quarantined),
+                  within(load.superseded() - erased.repeated(), others - deleted),
+                  deleted);
+            });
+    return () -> {
       database.update(
-          "UPDATE weir_loads SET loaded = ?, quarantined = ?, waiting = ?, superseded = ?" + at,
-          loaded,
-          quarantined,
-          waiting,
-          superseded,
+          "UPDATE weir_deliveries SET delivered = delivered - ? WHERE delivery = ? AND delivered >="
+              + " ?",
+          erased.records(),
           delivery,
-          load.asOf());
-      // The entry of an undone delivery has no counts, and any other has those of its last load.
-      database.update(
-          "UPDATE weir_deliveries SET loaded = ?, quarantined = ?, waiting = ? WHERE delivery = ?"
-              + " AND loaded IS NOT NULL",
-          loaded,
-          quarantined,
-          waiting,
-          delivery);
-    }
+          erased.records());
+      lowered.forEach(load -> store(delivery, load));
+    };
+  }
+
+  private void store(long delivery, Load load) {
+    String at = " WHERE delivery = ? AND as_of = ?";
+    database.update(
+        "UPDATE weir_deletes SET deleted = ?" + at, load.deleted(), delivery, load.asOf());
+    database.update(
+        "UPDATE weir_loads SET loaded = ?, quarantined = ?, waiting = ?, superseded = ?" + at,
+        load.loaded(),
+        load.quarantined(),
+        load.waiting(),
+        load.superseded(),
+        delivery,
+        load.asOf());
+    // The entry of an undone delivery has no counts, and any other has those of its last load.
+    database.update(
+        "UPDATE weir_deliveries SET loaded = ?, quarantined = ?, waiting = ? WHERE delivery = ? AND"
+            + " loaded IS NOT NULL",
+        load.loaded(),
+        load.quarantined(),
+        load.waiting(),
+        delivery);
   }
 
   private static long within(long count, long most) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Json;
 import dev.weir.core.Lists;
+import dev.weir.core.Names;
 import dev.weir.core.engine.Engine;
 import dev.weir.core.lineage.ColumnName;
 import dev.weir.core.sql.Expr;
@@ -15,6 +16,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -33,7 +35,14 @@ final class ErasedValues {
   private final Engine engine;
   private final Map<ColumnName, TextSet> byColumn = new HashMap<>();
   private final TextSet distinctive = new TextSet();
+  private final Map<ColumnName, TextSet> distinctiveByColumn = new HashMap<>();
   private final TextSet identifying = new TextSet();
+  private final TextSet personal = new TextSet();
+  private final Set<String> personalColumns = new HashSet<>();
+
+  /** A product may lose a value that another person's row has, so its values identify nobody. */
+  private final Set<String> products = new HashSet<>();
+
   private final List<String> listed = new ArrayList<>();
 
   ErasedValues(Engine engine) {
@@ -50,9 +59,29 @@ final class ErasedValues {
     return identifying;
   }
 
+  /** Returns the distinctive texts of one column, or of all in a table. */
+  TextSet distinctive(ColumnName column) {
+    return distinctiveByColumn.getOrDefault(column, new TextSet());
+  }
+
+  /** Returns those of the identifying texts that are personal by their form. */
+  TextSet personal() {
+    return personal;
+  }
+
+  /** Tells whether a column of this name has had such a text. */
+  boolean isPersonal(String column) {
+    return personalColumns.contains(Names.letters(column));
+  }
+
   /** Returns the first of the identifying texts. */
   List<String> listed() {
     return listed;
+  }
+
+  void addOfProduct(ErasedRows rows) {
+    products.add(rows.table());
+    add(rows, List.of());
   }
 
   /** Adds the values of a table. Those of the {@code naming} columns identify a row. */
@@ -103,7 +132,7 @@ final class ErasedValues {
     found.forEach(wanted::add);
     for (Expr column : found.isEmpty() ? List.<Expr>of() : columns) {
       engine.query(
-          rows.kept().where(wanted.isIn(column)).select(column.as("value")),
+          rows.kept().where(wanted.test(column, TextSet.Match.ANYWHERE)).select(column.as("value")),
           row -> forEachText(row.get("value"), kept -> found.removeIf(kept::equalsIgnoreCase)));
     }
     found.forEach(text -> add(ColumnName.anyOf(rows.table()), text, true));
@@ -125,21 +154,42 @@ final class ErasedValues {
     addToColumn(column, value);
     String text = Json.text(value).strip();
     boolean hasLetter = text.codePoints().anyMatch(Character::isLetter);
-    if ((value instanceof String || value instanceof Long)
-        && text.length() >= (hasLetter ? 4 : 7)) {
-      distinctive.add(text);
-      if ((isNaming && text.length() >= 6)
-          || (text.length() <= 200 && PersonalText.in(text).isPresent())) {
-        identifying.add(text);
-        if (listed.size() < MOST_LISTED) {
-          listed.add(text.toLowerCase(Locale.ROOT));
-        }
+    if (!(value instanceof String || value instanceof Long)
+        || text.length() < (hasLetter ? 4 : 7)) {
+      return;
+    }
+    distinctive.add(text);
+    ColumnName root = new ColumnName(column.table(), column.column().replaceFirst("[.].*", ""));
+    for (ColumnName holder :
+        new HashSet<>(List.of(column, root, ColumnName.anyOf(column.table())))) {
+      distinctiveByColumn.computeIfAbsent(holder, unused -> new TextSet()).add(text);
+    }
+    if (!products.contains(column.table())) {
+      addIfIdentifying(column, text, isNaming);
+    }
+  }
+
+  private void addIfIdentifying(ColumnName column, String text, boolean isNaming) {
+    boolean isPersonal = text.length() <= 200 && PersonalText.in(text).isPresent();
+    if (isPersonal) {
+      personal.add(text);
+      personalColumns.add(Names.letters(column.column()));
+    }
+    if (isPersonal || (isNaming && text.length() >= 6)) {
+      identifying.add(text);
+      if (listed.size() < MOST_LISTED) {
+        listed.add(text.toLowerCase(Locale.ROOT));
       }
     }
   }
 
-  /** Adds a value that counts only in its own column. */
-  void addToColumn(ColumnName column, Object value) {
+  /** Adds a delivered text that did not fit its column. It counts only for results. */
+  void addUnconverted(ColumnName column, String text) {
+    addToColumn(column, text);
+    addToColumn(ColumnName.anyOf(column.table()), text);
+  }
+
+  private void addToColumn(ColumnName column, Object value) {
     byColumn.computeIfAbsent(column, unused -> new TextSet()).add(spelled(value));
   }
 

@@ -6,6 +6,8 @@ import dev.weir.core.Lists;
 import dev.weir.core.Names;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.Contract;
+import dev.weir.core.engine.TableName;
+import dev.weir.core.origin.EntitySideTable;
 import dev.weir.core.origin.Product;
 import dev.weir.core.origin.ProductHistory;
 import dev.weir.core.sql.Expr;
@@ -92,7 +94,7 @@ final class ProductErasure {
           columns ->
               Sql.or(
                   isOfErased.apply(columns),
-                  product.hubOrLink().isPresent() ? Sql.FALSE : traces.hasText(name, columns));
+                  product.hubOrLink().isPresent() ? Sql.FALSE : traces.inVault(name, columns));
     } else {
       rebuild(contract, rows);
     }
@@ -100,7 +102,7 @@ final class ProductErasure {
     if (rows.isChanged()) {
       ErasedRows lost = ErasedRows.of(view.session(), contract, rows);
       erased.put(name, lost);
-      values.add(lost, List.of());
+      values.addOfProduct(lost);
     }
     for (TableNamespace kind : List.of(TableNamespace.QUARANTINE, TableNamespace.ENTITIES)) {
       rewrite
@@ -108,7 +110,7 @@ final class ProductErasure {
           .forEach(
               part ->
                   part.remove(
-                      TraceFinder.positions(columns -> traces.hasText(name, columns)),
+                      TraceFinder.positions(columns -> traces.besideProduct(name, columns)),
                       view.session()));
     }
   }
@@ -185,7 +187,16 @@ final class ProductErasure {
         }
       }
     }
-    rewrite.of(TableNamespace.TABLES, name).ifPresent(part -> part.settle(release));
+    TableName log = TableNamespace.ENTITIES.of(EntitySideTable.CHANGES.of(name));
+    rewrite
+        .partsOf(name)
+        .forEach(
+            (table, part) -> {
+              // The violations and the changes of entities gather the rows of many builds.
+              if (!table.equals(log) && !table.equals(TableNamespace.VIOLATIONS.of(table.name()))) {
+                part.settle(release);
+              }
+            });
     return true;
   }
 

@@ -9,6 +9,7 @@ import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Outcome;
 import dev.weir.core.result.Sample;
 import dev.weir.core.result.Verdict;
+import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.ResultTexts;
 import dev.weir.lake.catalog.SummaryStore;
@@ -169,7 +170,7 @@ record ResultErasure(
           ? known
           : Lists.map(check.columns(), name -> new ColumnName(table, name));
     }
-    return known.isEmpty() ? List.of(new ColumnName(table, label)) : known;
+    return Sql.concat(known, List.of(new ColumnName(table, label)));
   }
 
   private boolean has(List<ColumnName> columns, @Nullable Object value) {

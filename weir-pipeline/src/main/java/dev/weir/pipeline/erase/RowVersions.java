@@ -28,7 +28,6 @@ import dev.weir.lake.iceberg.TableContents;
 import dev.weir.lake.iceberg.TableNamespace;
 import dev.weir.pipeline.read.DeliveryReader;
 import dev.weir.pipeline.read.LakeView;
-import dev.weir.pipeline.read.TableSpellings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -128,9 +127,7 @@ final class RowVersions {
     view.lake().raw().verify(delivery);
     DeliveryReader reader = new DeliveryReader(view);
     try {
-      Batch batch =
-          reader.read(
-              List.of(delivery), present, new TableSpellings(view.lake().spellings(), contract));
+      Batch batch = reader.readAlone(delivery);
       batches.put(delivery, batch);
       add(view.engine(), batch, delivery, parts);
       // A corrected record may match only by the values that an operator gave it.

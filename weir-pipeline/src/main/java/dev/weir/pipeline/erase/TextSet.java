@@ -137,27 +137,32 @@ final class TextSet implements Serializable {
     return at >= 0 && at < text.length() && Character.isLetterOrDigit(text.charAt(at));
   }
 
-  /** Returns the test of whether one is in a value, for an engine. */
-  Expr isIn(Expr value) {
-    return test(value, false);
+  /** Says how a text must stand in a value to count. */
+  enum Match {
+    WHOLE,
+    ALONE,
+    ANYWHERE
   }
 
-  Expr standsAloneIn(Expr value) {
-    return test(value, true);
-  }
-
-  private Expr test(Expr value, boolean isAlone) {
+  /** Returns the test of whether a value has one of the texts, for an engine. */
+  Expr test(Expr value, Match match) {
     return isEmpty()
         ? Sql.FALSE
-        : Sql.call(Fn.APPLY, value.cast(Type.TEXT), Sql.literal(new Search(this, size, isAlone)))
+        : Sql.call(Fn.APPLY, value.cast(Type.TEXT), Sql.literal(new Search(this, size, match)))
             .isNotNull();
   }
 
   /** The size tells an engine that a set which has grown is another function. */
-  private record Search(TextSet set, int size, boolean isAlone) implements TextFunction {
+  private record Search(TextSet set, int size, Match match) implements TextFunction {
     @Override
     public @Nullable String apply(String text) {
-      return (isAlone ? set.standsAloneIn(text) : set.isIn(text)) ? "y" : null;
+      boolean isFound =
+          switch (match) {
+            case WHOLE -> set.has(text.strip());
+            case ALONE -> set.standsAloneIn(text);
+            case ANYWHERE -> set.isIn(text);
+          };
+      return isFound ? "y" : null;
     }
   }
 }

@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -50,6 +49,10 @@ final class TraceFinder {
   private List<ColumnName> erasedSources(ColumnName column) {
     Set<ColumnName> found = new TreeSet<>();
     Deque<ColumnName> open = new ArrayDeque<>(List.of(column));
+    if (!lineage.containsKey(column)) {
+      // Format 1 recorded no lineage, so the name is all that there is to go by.
+      erased.keySet().forEach(table -> open.add(new ColumnName(table, column.column())));
+    }
     while (!open.isEmpty()) {
       ColumnName next = open.pop();
       if (found.add(next)) {
@@ -66,34 +69,51 @@ final class TraceFinder {
         source -> !source.table().equals(column.table()) && erased.containsKey(source.table()));
   }
 
-  /** Is true of a product's rows that hold an erased text in a column which may come from one. */
-  Expr hasText(String product, Schema columns) {
-    return hasText(
-        columns,
-        name -> {
-          ColumnName column = new ColumnName(product, name);
-          return !lineage.containsKey(column) || !erasedSources(column).isEmpty();
-        });
+  /** Is true of a vault's rows in which an attribute is a text that only erased rows had there. */
+  Expr inVault(String product, Schema columns) {
+    return anyText(
+        columns, name -> fromSources(new ColumnName(product, name), TextSet.Match.WHOLE));
   }
 
-  private Expr hasText(Schema columns, Predicate<String> isSearched) {
+  /**
+   * Is true of such rows in a product's quarantine or side tables, whose columns have no lineage.
+   */
+  Expr besideProduct(String product, Schema columns) {
+    TextSet own = values.distinctive(ColumnName.anyOf(product));
+    return anyText(
+        columns, name -> Sql.or(isPersonal(name), own.test(Sql.column(name), TextSet.Match.ALONE)));
+  }
+
+  /**
+   * One person's name may be another's town, so a text counts only in a column that it leads to.
+   */
+  private Expr fromSources(ColumnName column, TextSet.Match match) {
+    return Sql.or(
+        erasedSources(column).stream()
+            .map(source -> values.distinctive(source).test(Sql.column(column.column()), match)));
+  }
+
+  private Expr isPersonal(String column) {
+    return values.personal().test(Sql.column(column), TextSet.Match.ANYWHERE);
+  }
+
+  private static Expr anyText(Schema columns, Function<String, Expr> test) {
     return Sql.or(
         columns.fields().stream()
-            .filter(
-                field ->
-                    (field.type().isText() || field.type().isNested())
-                        && isSearched.test(field.name()))
-            .map(field -> Sql.column(field.name()))
-            .flatMap(
-                value ->
-                    Stream.of(
-                        values.identifying().isIn(value),
-                        values.distinctive().standsAloneIn(value))));
+            .filter(field -> field.type().isText() || field.type().isNested())
+            .map(field -> test.apply(field.name())));
+  }
+
+  private Expr hasText(ColumnName column) {
+    return lineage.containsKey(column) && erasedSources(column).isEmpty()
+        ? Sql.FALSE
+        : Sql.or(isPersonal(column.column()), fromSources(column, TextSet.Match.ALONE));
   }
 
   /** Is true of a product's rows that hold an erased text, or an erased key or value as it was. */
   Expr inProduct(String product, Schema columns) {
-    List<Expr> tests = new ArrayList<>(List.of(hasText(product, columns)));
+    List<Expr> tests =
+        new ArrayList<>(List.of(anyText(columns, name -> hasText(new ColumnName(product, name)))));
     for (ErasedRows rows : erased.values()) {
       Map<String, String> copied = new LinkedHashMap<>();
       for (String name : columns.names()) {
@@ -117,7 +137,15 @@ final class TraceFinder {
    * the table's own of that name, or else for that of another table which the query may read.
    */
   Expr inQueryOn(String table, Schema own, Set<String> others, Schema columns) {
-    List<Expr> tests = new ArrayList<>(List.of(hasText(columns, name -> true)));
+    // A column that the query has named itself may hold anything.
+    Function<String, Expr> hasText =
+        name ->
+            own.has(name)
+                ? isPersonal(name)
+                : Sql.or(
+                    isPersonal(name),
+                    values.distinctive().test(Sql.column(name), TextSet.Match.ALONE));
+    List<Expr> tests = new ArrayList<>(List.of(anyText(columns, hasText)));
     for (ErasedRows rows : erased.values()) {
       Map<String, String> copied = new LinkedHashMap<>();
       for (String name : columns.names()) {

@@ -129,7 +129,7 @@ public final class LakeJournal implements Journal {
   @Override
   public String secrecy() {
     if (secrecy == null) {
-      secrecy = disclosure().sensitivity().fingerprint();
+      secrecy = disclosure().secrecy();
     }
     return secrecy;
   }
