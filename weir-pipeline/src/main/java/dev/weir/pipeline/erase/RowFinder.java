@@ -217,7 +217,7 @@ final class RowFinder {
                 + " of "
                 + table
                 + (present == 1 ? " references" : " reference");
-    throw WeirException.badData(
+    throw WeirException.invalid(
         "%s rows of %s that would go, by %s. Nothing was erased. To erase those too: weir erase %s"
             + " --where %s --cascade",
         rows,

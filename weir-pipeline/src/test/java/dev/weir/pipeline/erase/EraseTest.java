@@ -145,7 +145,7 @@ class EraseTest {
 
     project
         .erase("customers", "id = 1")
-        .exits(1)
+        .exits(2)
         .says("1 row of orders references", "weir erase customers --where 'id = 1' --cascade");
     project.erase("revenue", "true").exits(2).says("revenue is a product", "customers");
     project.erase("customer", "true").exits(2).says("There is no table 'customer'", "customers");
@@ -327,7 +327,7 @@ class EraseTest {
 
     project
         .erase("customers", "id in (from requests)")
-        .exits(1)
+        .exits(2)
         .says("1 row of orders references rows of active");
     project.eraseCascading("customers", "id in (from requests)").exits(0);
 
