@@ -7,3 +7,4 @@ scenarios:
       - run: [rm lake/tables/orders/data/*, weir verify]
         exits: [0, 1]
         says: [is missing, data file; table orders; release 1, 'To repair it: weir verify --repair']
+      - {block: weir verify --repair, says: [has its checksum, Published release 2. Nothing is damaged.]}

@@ -1,5 +1,6 @@
 package dev.weir.pipeline;
 
+import dev.weir.core.Lists;
 import dev.weir.core.WeirException;
 import dev.weir.core.project.Project;
 import dev.weir.core.project.TableDependencies;
@@ -57,7 +58,7 @@ public final class RepairRun {
                 locked.session(),
                 project == null ? Map.of() : project.contracts())
             .execute();
-    new DamageBlocks(lake, locked.lease(), locked.damaged()).update(files.damage());
+    new DamageBlocks(lake, locked.lease(), locked.damaged()).update(files, stopped);
     RepairRelease release = new RepairRelease(locked.publisher(), operator, catalog, files);
     LakeView view = project == null ? null : locked.view(project).at(locked.session().now());
     RunResult run = locked.damaged().retryAround(() -> release.publish(view, stopped));
@@ -69,9 +70,7 @@ public final class RepairRun {
         run.release(),
         catalog,
         files.repaired(),
-        files.lost(),
-        files.damage(),
-        files.unchecked(),
+        files.lost(), Lists.map(files.damage(), entry -> entry.carriedInto(run.release())), files.unchecked(),
         notices);
   }
 

@@ -50,7 +50,7 @@ public record ChecksumStore(CatalogDatabase database) {
         file -> List.of(file.getKey(), file.getValue().bytes(), file.getValue().blocks(), now));
   }
 
-  /** Stores the digests of the rows in products' data files. */
+  /** Stores the digests of the rows in files that products and erasures have written. */
   public void addDigests(Map<String, String> files) {
     database.updateEach(
         "INSERT INTO weir_row_digests VALUES (?, ?) ON CONFLICT DO NOTHING",

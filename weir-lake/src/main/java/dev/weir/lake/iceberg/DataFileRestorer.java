@@ -1,5 +1,7 @@
 package dev.weir.lake.iceberg;
 
+import java.util.Collections;
+import dev.weir.lake.catalog.ReleaseHistory;
 import dev.weir.core.Lists;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.EngineSession;
@@ -53,7 +55,7 @@ public final class DataFileRestorer {
     DIGEST,
     /** The same raw copies, contracts and clock gave the same counts, and all intact rows. */
     DERIVATION,
-    /** The lake kept no contract. Another gave the same counts, and some intact files' rows. */
+    /** The lake kept no contract. Another gave the same columns and counts, and all intact rows. */
     AGREEMENT
   }
 
@@ -61,8 +63,9 @@ public final class DataFileRestorer {
    * A version of the table that has been made again.
    *
    * @param weakest the weakest proof that the way in which it was made allows
-   */
-  public record Remade(IcebergTables tables, long release, Proof weakest) {}
+ * @param needsWitness whether that proof holds only if some intact file has been made again too
+ */
+public record Remade(IcebergTables tables, long release, Proof weakest, boolean needsWitness) {}
 
   DataFileRestorer(PublishedTables tables, TableKey key, EngineSession session, Lease lease) {
     this.tables = tables;
@@ -124,15 +127,8 @@ public final class DataFileRestorer {
         || again.files().stream().anyMatch(file -> gone.contains(file.location()))) {
       return proofs;
     }
-    boolean hasWitness =
-        original.files().size() > gone.size()
-            || theirs.dataFiles().stream()
-                .anyMatch(
-                    file ->
-                        settled.contains(file.location())
-                            && !tables.files().checksum(file.location()).isPresent());
-    Proof weakest =
-        remade.weakest() == Proof.AGREEMENT && !hasWitness ? Proof.DIGEST : remade.weakest();
+    boolean isCredible = !remade.needsWitness() || !settled.isEmpty() || original.files().size() > gone.size() || hasEarlierWitness(release, lost.keySet(), other);
+Proof weakest = isCredible ? remade.weakest() : Proof.DIGEST;
     Map<String, List<DataFile>> successors = new HashMap<>();
     Map<String, Path> written = new HashMap<>();
     for (RebuiltRows.Share share :
@@ -150,7 +146,20 @@ public final class DataFileRestorer {
     return proofs;
   }
 
-  /** A file of format 1 may have no checksum, and is then identical only to itself. */
+  /** Tells whether the last earlier release that has intact files has come out with their rows. */
+private boolean hasEarlierWitness(long release, Set<String> lost, PublishedTables other) {
+  List<Long> earlier = new ArrayList<>(Lists.filter(new ReleaseHistory(tables.pointers().database()).kept(), kept -> kept < release));
+  Collections.reverse(earlier);
+  for (long then : earlier) {
+    RebuiltRows.Side intact = tables.version(key, then).map(version -> side(tables, version, Set.of()).where(file -> !lost.contains(files.path(file.location())))).orElse(null);
+    if (intact != null && !intact.files().isEmpty()) {
+      return other.version(key, then).filter(version -> RebuiltRows.contains(side(other, version, Set.of()), intact, session)).isPresent();
+    }
+  }
+  return false;
+}
+
+/** A file of format 1 may have no checksum, and is then identical only to itself. */
   private static Object identity(PublishedTables lake, DataFile file) {
     return lake.files()
         .checksum(file.location())

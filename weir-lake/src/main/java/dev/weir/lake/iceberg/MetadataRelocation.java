@@ -79,7 +79,7 @@ final class MetadataRelocation {
         AvroCopy list = copy(snapshot.manifestListLocation(), "snap-", this::relocateManifest);
         lists.put(snapshot.snapshotId(), list.location());
       } catch (DamageException e) {
-        if (!ReleaseTags.isBeforeRebuild(table, snapshot)) {
+        if (!TableRepair.isGivenUp(tables, table, snapshot, e)) {
           throw e;
         }
         lost.add(snapshot.snapshotId());

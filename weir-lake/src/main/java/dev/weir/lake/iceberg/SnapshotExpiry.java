@@ -165,7 +165,7 @@ public final class SnapshotExpiry {
       try {
         needed.addAll(namesOf(table, snapshot, present, read));
       } catch (DamageException e) {
-        if (!ReleaseTags.isBeforeRebuild(kept, snapshot)) {
+        if (!TableRepair.isGivenUp(tables, kept, snapshot, e)) {
           throw e;
         }
         isComplete = false;
@@ -189,7 +189,7 @@ public final class SnapshotExpiry {
   }
 
   /** A tag of another name is somebody else's, and keeps its snapshot. */
-  private static TableMetadata without(TableMetadata metadata, LongPredicate isExpired) {
+  static TableMetadata without(TableMetadata metadata, LongPredicate isExpired) {
     TableMetadata.Builder kept = TableMetadata.buildFrom(metadata);
     Set<Long> unheld = new HashSet<>();
     metadata.snapshots().forEach(snapshot -> unheld.add(snapshot.snapshotId()));

@@ -1,5 +1,7 @@
 package dev.weir.lake.iceberg;
 
+import dev.weir.lake.catalog.LostFileStore;
+import org.apache.iceberg.Snapshot;
 import static dev.weir.lake.iceberg.io.IcebergCalls.perform;
 
 import dev.weir.core.Progress;
@@ -31,7 +33,13 @@ public final class TableRepair {
     this.tables = tables;
   }
 
-  PublishedTables tables() {
+  /** Tells whether a replay has left an earlier snapshot's damage behind, or a repair has. */
+static boolean isGivenUp(PublishedTables tables, TableMetadata table, Snapshot snapshot, DamageException found) {
+  return ReleaseTags.isBeforeRebuild(table, snapshot)
+      || (!snapshot.equals(table.currentSnapshot()) && new LostFileStore(tables.pointers().database()).all().containsKey(found.damage().path()));
+}
+
+PublishedTables tables() {
     return tables;
   }
 
@@ -43,7 +51,11 @@ public final class TableRepair {
     return new DataFileRestorer(tables, key, session, lease);
   }
 
-  /** Use it only on an overlay. */
+  public RemadeMetadata remadeMetadata(TableKey key, EngineSession session) {
+  return new RemadeMetadata(tables, key, session);
+}
+
+/** Use it only on an overlay. */
   public TableRewind rewind() {
     return new TableRewind(tables);
   }

@@ -1,5 +1,8 @@
 package dev.weir.pipeline.repair;
 
+import java.util.HashSet;
+import dev.weir.core.ExitCode;
+import java.util.function.Predicate;
 import dev.weir.core.Lists;
 import dev.weir.core.result.DeliveryState;
 import dev.weir.core.result.Verdict;
@@ -14,11 +17,11 @@ import java.util.Set;
 
 /** Lets the tables go on that a repair has restored, and stops those that are still damaged. */
 public record DamageBlocks(Lake lake, Lease lease, DamagedTables damaged) {
-  public void update(List<RepairReport.Entry> remaining) {
+  /** {@code stopped} names the tables that runs had found damaged. */
+public void update(FileRepair.Result files, Set<String> stopped) {
     damaged.afterRepair();
     List<RepairReport.Entry> ofTables =
-        Lists.filter(
-            remaining, entry -> !entry.tables().isEmpty() && entry.kind() != Damage.Kind.RAW_COPY);
+        Lists.filter(files.damage(), entry -> !entry.tables().isEmpty() && entry.kind() != Damage.Kind.RAW_COPY);
     Lists.groupBy(ofTables, entry -> entry.tables().get(0))
         .forEach(
             (table, entries) ->
@@ -26,11 +29,17 @@ public record DamageBlocks(Lake lake, Lease lease, DamagedTables damaged) {
                     .repair()
                     .inspect(table, Set.copyOf(Lists.map(entries, RepairReport.Entry::file))));
     damaged.stop();
-    reopen();
-  }
+    Set<String> mended = new HashSet<>(stopped);
+files.repaired().forEach(entry -> mended.addAll(entry.tables()));
+files.damage().forEach(entry -> entry.tables().forEach(mended::remove));
+if (!mended.isEmpty()) {
+  // Damage also blocks the deliveries of the tables that are checked against it.
+  reopen(table -> files.damage().isEmpty() || mended.contains(table));
+}
+}
 
   /** The deliveries that damage had blocked were never judged, so they wait for the next run. */
-  private void reopen() {
+  private void reopen(Predicate<String> isFree) {
     List<Delivery> open = lake.deliveries().open();
     List<Delivery> blocked =
         Lists.filter(open, delivery -> delivery.state() == DeliveryState.BLOCKED);
@@ -39,10 +48,10 @@ public record DamageBlocks(Lake lake, Lease lease, DamagedTables damaged) {
             blocked,
             delivery ->
                 delivery.awaitsFirstLoad()
-                    && !lake.damage().isStopped(delivery.table())
+                    && isFree.test(delivery.table())
                     && lake.history()
                         .verdict(delivery)
-                        .filter(verdict -> verdict.failed(Verdict.DAMAGED))
+                        .filter(verdict -> verdict.exitCode() == ExitCode.COULD_NOT_RUN)
                         .isPresent());
     if (freed.isEmpty()) {
       return;

@@ -1,5 +1,6 @@
 package dev.weir.pipeline.repair;
 
+import dev.weir.lake.iceberg.TableRepair;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
@@ -92,7 +93,34 @@ final class DataFileRepair implements AutoCloseable {
     close();
   }
 
-  /** Under a contract that may have changed, the last release has the most rows to compare. */
+  /** Makes whole tables again whose metadata is lost and has no second copy. */
+void repairMetadata(List<Damage> files) {
+  long latest = lake.history().latestRelease();
+  Lists.groupBy(files, damage -> TableKey.holding(damage.file() + "/.").orElseThrow())
+      .forEach(
+          (key, damage) -> {
+            String table = damage.get(0).tables().get(0);
+            
+            try (ReleaseRedo redo = new ReleaseRedo(settings, lake, contracts, session, needed(table, 1, latest))) {
+              redo.startAt(0, other -> false);
+              redo.advanceTo(latest);
+              if (freshTables().remadeMetadata(key, session).adopt(redo.lake().iceberg(), lease)) {
+                damage.forEach(each -> log.repaired(each.file(), "Its table was made again, and has each release's counts and the old files' rows."));
+              } else {
+                damage.forEach(each -> log.failed(each.file(), UNPROVEN));
+              }
+            } catch (WeirException e) {
+              damage.forEach(each -> log.failed(each.file(), "Its table cannot be made again: " + e.finding()));
+            }
+          });
+}
+
+/** Each table is read afresh, because a restored file may have changed its metadata. */
+private TableRepair freshTables() {
+  return new IcebergTables(lake.database(), lake.storage(), new DamageLog()).repair();
+}
+
+/** Under a contract that may have changed, the last release has the most rows to compare. */
   private long releaseToRedo(String path) {
     List<Long> releases = requireNonNull(lost.get(path));
     return contracts.isKept(releases.get(0))
@@ -242,17 +270,15 @@ final class DataFileRepair implements AutoCloseable {
   private void restore(
       ReleaseRedo redo, long release, List<String> paths, DataFileRestorer.Proof weakest) {
     DataFileRestorer.Remade remade =
-        new DataFileRestorer.Remade(redo.lake().iceberg(), redo.release(), weakest);
+        new DataFileRestorer.Remade(redo.lake().iceberg(), redo.release(), weakest,
+   weakest == DataFileRestorer.Proof.AGREEMENT && contracts.shapesValues(redo.tables(), release));
     for (TableKey key :
         paths.stream()
             .filter(lost::containsKey)
             .flatMap(path -> TableKey.holding(path).stream())
             .distinct()
             .toList()) {
-      // Each table is read afresh, because a restored file may have changed its metadata.
-      new IcebergTables(lake.database(), lake.storage(), new DamageLog())
-          .repair()
-          .dataFiles(key, session, lease)
+      freshTables().dataFiles(key, session, lease)
           .restore(release, lost, remade)
           .forEach(
               (path, proof) -> {

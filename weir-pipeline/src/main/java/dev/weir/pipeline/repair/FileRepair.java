@@ -87,6 +87,9 @@ public final class FileRepair {
     try (DataFileRepair repair =
         new DataFileRepair(settings, lake, lease, session, contracts, log)) {
       repair.repair(data);
+
+repair.repairMetadata(Lists.filter(of(report, Damage.Kind.METADATA, Damage.Kind.MANIFEST_LIST, Damage.Kind.MANIFEST),
+   damage -> log.means(damage).isEmpty()));
     }
     return result(
         report.damage().stream().anyMatch(damage -> log.means(damage).isPresent())
