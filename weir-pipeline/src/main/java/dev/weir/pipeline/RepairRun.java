@@ -70,7 +70,9 @@ public final class RepairRun {
         run.release(),
         catalog,
         files.repaired(),
-        files.lost(), Lists.map(files.damage(), entry -> entry.carriedInto(run.release())), files.unchecked(),
+        files.lost(),
+        Lists.map(files.damage(), entry -> entry.carriedInto(run.release())),
+        files.unchecked(),
         notices);
   }
 

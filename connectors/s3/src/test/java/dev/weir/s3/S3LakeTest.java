@@ -12,6 +12,7 @@ import dev.weir.core.store.ObjectStore;
 import dev.weir.lake.catalog.database.CatalogReport;
 import dev.weir.lake.damage.Damage;
 import dev.weir.lake.upkeep.CatalogRepair;
+import dev.weir.pipeline.RepairRun;
 import dev.weir.pipeline.fixture.LakeDamage;
 import dev.weir.pipeline.fixture.PipelineProject;
 import dev.weir.pipeline.fixture.ProjectFolder;
@@ -124,6 +125,25 @@ class S3LakeTest {
         .extracting(Damage::file)
         .isEqualTo(changed);
     assertThat(project.files("lake")).isEqualTo(local);
+  }
+
+  @Test
+  @Tag("slow")
+  void repairsEveryKindOfObject() {
+    project.run(0);
+    List<String> before = project.ids();
+    for (String folder : List.of("raw/orders/", "tables/orders/")) {
+      S3Server.store()
+          .list(lake + "/" + folder)
+          .toList()
+          .forEach(object -> S3Server.write(object.location(), "other"));
+    }
+
+    assertThat(RepairRun.repair(project.settings(), (run, journal) -> {}).damage()).isEmpty();
+
+    dropCache();
+    project.verify().exits(0);
+    assertThat(project.ids()).isEqualTo(before);
   }
 
   @Test

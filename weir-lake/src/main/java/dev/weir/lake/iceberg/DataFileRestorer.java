@@ -1,7 +1,5 @@
 package dev.weir.lake.iceberg;
 
-import java.util.Collections;
-import dev.weir.lake.catalog.ReleaseHistory;
 import dev.weir.core.Lists;
 import dev.weir.core.check.Dataset;
 import dev.weir.core.engine.EngineSession;
@@ -11,6 +9,7 @@ import dev.weir.core.sql.Position;
 import dev.weir.core.sql.Select;
 import dev.weir.core.sql.StoredSchema;
 import dev.weir.lake.catalog.ChecksumStore;
+import dev.weir.lake.catalog.ReleaseHistory;
 import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.iceberg.io.IcebergCalls;
@@ -23,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -63,9 +63,9 @@ public final class DataFileRestorer {
    * A version of the table that has been made again.
    *
    * @param weakest the weakest proof that the way in which it was made allows
- * @param needsWitness whether that proof holds only if some intact file has been made again too
- */
-public record Remade(IcebergTables tables, long release, Proof weakest, boolean needsWitness) {}
+   * @param needsWitness whether that proof holds only if some intact file has been made again too
+   */
+  public record Remade(IcebergTables tables, long release, Proof weakest, boolean needsWitness) {}
 
   DataFileRestorer(PublishedTables tables, TableKey key, EngineSession session, Lease lease) {
     this.tables = tables;
@@ -127,8 +127,12 @@ public record Remade(IcebergTables tables, long release, Proof weakest, boolean 
         || again.files().stream().anyMatch(file -> gone.contains(file.location()))) {
       return proofs;
     }
-    boolean isCredible = !remade.needsWitness() || !settled.isEmpty() || original.files().size() > gone.size() || hasEarlierWitness(release, lost.keySet(), other);
-Proof weakest = isCredible ? remade.weakest() : Proof.DIGEST;
+    boolean isCredible =
+        !remade.needsWitness()
+            || !settled.isEmpty()
+            || original.files().size() > gone.size()
+            || hasEarlierWitness(release, lost.keySet(), other);
+    Proof weakest = isCredible ? remade.weakest() : Proof.DIGEST;
     Map<String, List<DataFile>> successors = new HashMap<>();
     Map<String, Path> written = new HashMap<>();
     for (RebuiltRows.Share share :
@@ -147,19 +151,33 @@ Proof weakest = isCredible ? remade.weakest() : Proof.DIGEST;
   }
 
   /** Tells whether the last earlier release that has intact files has come out with their rows. */
-private boolean hasEarlierWitness(long release, Set<String> lost, PublishedTables other) {
-  List<Long> earlier = new ArrayList<>(Lists.filter(new ReleaseHistory(tables.pointers().database()).kept(), kept -> kept < release));
-  Collections.reverse(earlier);
-  for (long then : earlier) {
-    RebuiltRows.Side intact = tables.version(key, then).map(version -> side(tables, version, Set.of()).where(file -> !lost.contains(files.path(file.location())))).orElse(null);
-    if (intact != null && !intact.files().isEmpty()) {
-      return other.version(key, then).filter(version -> RebuiltRows.contains(side(other, version, Set.of()), intact, session)).isPresent();
+  private boolean hasEarlierWitness(long release, Set<String> lost, PublishedTables other) {
+    List<Long> earlier =
+        new ArrayList<>(
+            Lists.filter(
+                new ReleaseHistory(tables.pointers().database()).kept(), kept -> kept < release));
+    Collections.reverse(earlier);
+    for (long then : earlier) {
+      RebuiltRows.Side intact =
+          tables
+              .version(key, then)
+              .map(
+                  version ->
+                      side(tables, version, Set.of())
+                          .where(file -> !lost.contains(files.path(file.location()))))
+              .orElse(null);
+      if (intact != null && !intact.files().isEmpty()) {
+        return other
+            .version(key, then)
+            .filter(
+                version -> RebuiltRows.contains(side(other, version, Set.of()), intact, session))
+            .isPresent();
+      }
     }
+    return false;
   }
-  return false;
-}
 
-/** A file of format 1 may have no checksum, and is then identical only to itself. */
+  /** A file of format 1 may have no checksum, and is then identical only to itself. */
   private static Object identity(PublishedTables lake, DataFile file) {
     return lake.files()
         .checksum(file.location())

@@ -126,11 +126,12 @@ record RebuiltRows(Side original, Side remade, Set<String> lost, EngineSession s
   }
 
   /** Tells whether some files have the columns of others, and each of their rows. */
-static boolean contains(Side whole, Side part, EngineSession session) {
-  return whole.contents().schema().equals(part.contents().schema()) && new RebuiltRows(part, whole, Set.of(), session).without(whole, part).isPresent();
-}
+  static boolean contains(Side whole, Side part, EngineSession session) {
+    return whole.contents().schema().equals(part.contents().schema())
+        && new RebuiltRows(part, whole, Set.of(), session).without(whole, part).isPresent();
+  }
 
-/** Takes each row of a part once out of a whole, or returns nothing if the whole lacks one. */
+  /** Takes each row of a part once out of a whole, or returns nothing if the whole lacks one. */
   private Optional<Dataset> without(Side whole, Side part) {
     Dataset all = whole.contents().ranked();
     if (part.files().isEmpty()) {

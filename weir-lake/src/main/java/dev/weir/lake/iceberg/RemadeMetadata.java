@@ -1,31 +1,31 @@
 package dev.weir.lake.iceberg;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import org.apache.iceberg.TableMetadataParser;
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
-import org.apache.iceberg.TableMetadata;
-import java.io.IOException;
-import org.apache.iceberg.FileFormat;
-import java.util.LinkedHashSet;
-import dev.weir.core.parquet.ParquetFooter;
 import dev.weir.core.engine.EngineSession;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.DataFiles;
-import org.apache.iceberg.PartitionSpec;
+import dev.weir.core.parquet.ParquetFooter;
 import dev.weir.lake.catalog.ReleaseHistory;
-import java.nio.file.Files;
-import dev.weir.lake.iceberg.io.LakeFiles;
-import java.util.Map;
-import java.util.List;
-import org.apache.iceberg.util.JsonUtil;
-import dev.weir.lake.iceberg.io.IcebergCalls;
 import dev.weir.lake.catalog.TableKey;
-import java.util.Set;
-import java.io.OutputStream;
 import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.iceberg.io.IcebergCalls;
+import dev.weir.lake.iceberg.io.LakeFiles;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.util.JsonUtil;
 
 /**
  * Gives a table the files of one that has been made again, because nothing says any longer which of
@@ -57,17 +57,27 @@ public final class RemadeMetadata {
     }
     TableMetadata whole = other.metadata(key, location);
     List<Long> kept = new ReleaseHistory(tables.pointers().database()).kept();
-    TableMetadata table = SnapshotExpiry.without(ReleaseTags.with(whole, other.missedTags(key, whole, other.latestRelease())), release -> !kept.contains(release));
+    TableMetadata table =
+        SnapshotExpiry.without(
+            ReleaseTags.with(whole, other.missedTags(key, whole, other.latestRelease())),
+            release -> !kept.contains(release));
     Map<String, DataFile> data = new LinkedHashMap<>();
     Set<String> metadata = new LinkedHashSet<>();
     for (Snapshot snapshot : table.snapshots()) {
       metadata.add(snapshot.manifestListLocation());
-      other.snapshots().manifests(table, snapshot).forEach(manifest -> metadata.add(manifest.path()));
+      other
+          .snapshots()
+          .manifests(table, snapshot)
+          .forEach(manifest -> metadata.add(manifest.path()));
       other.snapshots().dataFiles(table, snapshot).forEach(file -> data.put(file.location(), file));
     }
-    RebuiltRows.Side again = new RebuiltRows.Side(table.schema(), List.copyOf(data.values()), other.verifier());
+    RebuiltRows.Side again =
+        new RebuiltRows.Side(table.schema(), List.copyOf(data.values()), other.verifier());
     if (!kept.stream().allMatch(release -> hasItsCounts(release, other))
-        || !RebuiltRows.contains(new RebuiltRows.Side(table.schema(), storedFiles(), tables.verifier()), again, session)) {
+        || !RebuiltRows.contains(
+            new RebuiltRows.Side(table.schema(), storedFiles(), tables.verifier()),
+            again,
+            session)) {
       return false;
     }
     for (DataFile file : again.files()) {
@@ -90,19 +100,38 @@ public final class RemadeMetadata {
   private boolean hasItsCounts(long release, PublishedTables other) {
     TableNamespace kind = TableNamespace.named(key.namespace()).orElseThrow();
     long rows = other.version(key, release).map(PublishedTables.Version::rows).orElse(0L);
-    return tables.owners().of(key).flatMap(owner -> tables.state(owner, release)).map(state -> PublishedTables.rowsOf(kind, state).orElse(rows)).orElse(0L) == rows;
+    return tables
+            .owners()
+            .of(key)
+            .flatMap(owner -> tables.state(owner, release))
+            .map(state -> PublishedTables.rowsOf(kind, state).orElse(rows))
+            .orElse(0L)
+        == rows;
   }
 
   /** Returns the data files in the table's folder that can still be read. */
   private List<DataFile> storedFiles() {
     List<DataFile> found = new ArrayList<>();
-    files.list(key.folder() + "/data").forEach(
-        (path, bytes) -> {
-          long rows = files.storage().find(files.locations().location(path)).map(RemadeMetadata::rowsIn).orElse(0L);
-          if (rows > 0) {
-            found.add(DataFiles.builder(PartitionSpec.unpartitioned()).withPath(files.locations().uri(path)).withFormat(FileFormat.PARQUET).withRecordCount(rows).withFileSizeInBytes(bytes).build());
-          }
-        });
+    files
+        .list(key.folder() + "/data")
+        .forEach(
+            (path, bytes) -> {
+              long rows =
+                  files
+                      .storage()
+                      .find(files.locations().location(path))
+                      .map(RemadeMetadata::rowsIn)
+                      .orElse(0L);
+              if (rows > 0) {
+                found.add(
+                    DataFiles.builder(PartitionSpec.unpartitioned())
+                        .withPath(files.locations().uri(path))
+                        .withFormat(FileFormat.PARQUET)
+                        .withRecordCount(rows)
+                        .withFileSizeInBytes(bytes)
+                        .build());
+              }
+            });
     return found;
   }
 

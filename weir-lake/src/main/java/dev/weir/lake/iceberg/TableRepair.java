@@ -1,11 +1,10 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.lake.catalog.LostFileStore;
-import org.apache.iceberg.Snapshot;
 import static dev.weir.lake.iceberg.io.IcebergCalls.perform;
 
 import dev.weir.core.Progress;
 import dev.weir.core.engine.EngineSession;
+import dev.weir.lake.catalog.LostFileStore;
 import dev.weir.lake.catalog.MetadataPointers;
 import dev.weir.lake.catalog.TableKey;
 import dev.weir.lake.catalog.database.Lease;
@@ -20,6 +19,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
 /** Finds the damage in a table, and brings a damaged table back into use. */
@@ -34,12 +34,16 @@ public final class TableRepair {
   }
 
   /** Tells whether a replay has left an earlier snapshot's damage behind, or a repair has. */
-static boolean isGivenUp(PublishedTables tables, TableMetadata table, Snapshot snapshot, DamageException found) {
-  return ReleaseTags.isBeforeRebuild(table, snapshot)
-      || (!snapshot.equals(table.currentSnapshot()) && new LostFileStore(tables.pointers().database()).all().containsKey(found.damage().path()));
-}
+  static boolean isGivenUp(
+      PublishedTables tables, TableMetadata table, Snapshot snapshot, DamageException found) {
+    return ReleaseTags.isBeforeRebuild(table, snapshot)
+        || (!snapshot.equals(table.currentSnapshot())
+            && new LostFileStore(tables.pointers().database())
+                .all()
+                .containsKey(found.damage().path()));
+  }
 
-PublishedTables tables() {
+  PublishedTables tables() {
     return tables;
   }
 
@@ -52,10 +56,10 @@ PublishedTables tables() {
   }
 
   public RemadeMetadata remadeMetadata(TableKey key, EngineSession session) {
-  return new RemadeMetadata(tables, key, session);
-}
+    return new RemadeMetadata(tables, key, session);
+  }
 
-/** Use it only on an overlay. */
+  /** Use it only on an overlay. */
   public TableRewind rewind() {
     return new TableRewind(tables);
   }

@@ -55,7 +55,7 @@ public final class TableRewrite {
 
   private final Set<Long> settled = new HashSet<>();
   private final Map<String, Path> unpublished = new HashMap<>();
-private final Map<String, String> digests = new HashMap<>();
+  private final Map<String, String> digests = new HashMap<>();
 
   TableRewrite(PublishedTables tables, TableKey key, String location) {
     this.tables = tables;
@@ -222,13 +222,14 @@ private final Map<String, String> digests = new HashMap<>();
                   IcebergCalls.guarded(
                       "read " + file.path(), () -> ColumnBounds.of(file.path(), bounded)))
               .build());
-}
-if (!files.isEmpty()) {
-  // A repair could never make these bytes again, so it needs another proof of their rows.
-  RowDigests.of(contents(snapshot, files), session.engine()).forEach((place, digest) -> digests.put(files.get(place).location(), digest));
-}
-return files;
-}
+    }
+    if (!files.isEmpty()) {
+      // A repair could never make these bytes again, so it needs another proof of their rows.
+      RowDigests.of(contents(snapshot, files), session.engine())
+          .forEach((place, digest) -> digests.put(files.get(place).location(), digest));
+    }
+    return files;
+  }
 
   /** Writes the new metadata, and moves the new files into the lake. */
   void addTo(MultiTableCommit commit) throws IOException {
@@ -236,7 +237,7 @@ return files;
         .addTo(commit, key, this::filesAfter);
     for (Map.Entry<String, Path> file : unpublished.entrySet()) {
       tables.files().adopt(file.getValue(), file.getKey());
-}
-digests.forEach(tables.files()::keepDigest);
+    }
+    digests.forEach(tables.files()::keepDigest);
   }
 }

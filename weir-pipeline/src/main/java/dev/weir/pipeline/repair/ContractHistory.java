@@ -32,9 +32,10 @@ final class ContractHistory {
       Pattern.compile(
           "(?i)\\b(?:(?:random|rand|randn|uuid\\w*|gen_random_uuid|shuffle|nextval|version|monotonically_increasing_id)\\s*\\(|using\\s+sample|tablesample)");
 
-  private static final Pattern SHAPING = Pattern.compile("[{ ](?:parse|missing|compute|zone|round|aliases|encoding|header): ");
+  private static final Pattern SHAPING =
+      Pattern.compile("[{ ](?:parse|missing|compute|zone|round|aliases|encoding|header): ");
 
-private final Settings settings;
+  private final Settings settings;
   private final ContractStore store;
   private final Engine engine;
   private final Map<String, Contract> today;
@@ -142,11 +143,13 @@ private final Settings settings;
   }
 
   /** Tells whether a contract says how to read values, which an edit could change unnoticed. */
-boolean shapesValues(Set<String> tables, long release) {
-  return closure(tables, release).values().stream().map(Contract::written).anyMatch(written -> written == null || SHAPING.matcher(written.root().toString()).find());
-}
+  boolean shapesValues(Set<String> tables, long release) {
+    return closure(tables, release).values().stream()
+        .map(Contract::written)
+        .anyMatch(written -> written == null || SHAPING.matcher(written.root().toString()).find());
+  }
 
-boolean isKept(long release) {
+  boolean isKept(long release) {
     return !store.at(release).isEmpty();
   }
 

@@ -1,27 +1,28 @@
 package dev.weir.pipeline.repair;
 
-import java.util.HashSet;
 import dev.weir.core.ExitCode;
-import java.util.function.Predicate;
 import dev.weir.core.Lists;
 import dev.weir.core.result.DeliveryState;
-import dev.weir.core.result.Verdict;
 import dev.weir.core.sql.Sql;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.Delivery;
 import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.damage.Damage;
 import dev.weir.pipeline.read.DamagedTables;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Lets the tables go on that a repair has restored, and stops those that are still damaged. */
 public record DamageBlocks(Lake lake, Lease lease, DamagedTables damaged) {
   /** {@code stopped} names the tables that runs had found damaged. */
-public void update(FileRepair.Result files, Set<String> stopped) {
+  public void update(FileRepair.Result files, Set<String> stopped) {
     damaged.afterRepair();
     List<RepairReport.Entry> ofTables =
-        Lists.filter(files.damage(), entry -> !entry.tables().isEmpty() && entry.kind() != Damage.Kind.RAW_COPY);
+        Lists.filter(
+            files.damage(),
+            entry -> !entry.tables().isEmpty() && entry.kind() != Damage.Kind.RAW_COPY);
     Lists.groupBy(ofTables, entry -> entry.tables().get(0))
         .forEach(
             (table, entries) ->
@@ -30,13 +31,13 @@ public void update(FileRepair.Result files, Set<String> stopped) {
                     .inspect(table, Set.copyOf(Lists.map(entries, RepairReport.Entry::file))));
     damaged.stop();
     Set<String> mended = new HashSet<>(stopped);
-files.repaired().forEach(entry -> mended.addAll(entry.tables()));
-files.damage().forEach(entry -> entry.tables().forEach(mended::remove));
-if (!mended.isEmpty()) {
-  // Damage also blocks the deliveries of the tables that are checked against it.
-  reopen(table -> files.damage().isEmpty() || mended.contains(table));
-}
-}
+    files.repaired().forEach(entry -> mended.addAll(entry.tables()));
+    files.damage().forEach(entry -> entry.tables().forEach(mended::remove));
+    if (!mended.isEmpty()) {
+      // Damage also blocks the deliveries of the tables that are checked against it.
+      reopen(table -> files.damage().isEmpty() || mended.contains(table));
+    }
+  }
 
   /** The deliveries that damage had blocked were never judged, so they wait for the next run. */
   private void reopen(Predicate<String> isFree) {

@@ -1,6 +1,5 @@
 package dev.weir.pipeline.repair;
 
-import dev.weir.lake.iceberg.TableRepair;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.core.Lists;
@@ -22,6 +21,7 @@ import dev.weir.lake.damage.DamageLog;
 import dev.weir.lake.iceberg.DataFileRestorer;
 import dev.weir.lake.iceberg.IcebergTables;
 import dev.weir.lake.iceberg.TableNamespace;
+import dev.weir.lake.iceberg.TableRepair;
 import dev.weir.pipeline.fingerprint.FingerprintTracker;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -94,33 +94,43 @@ final class DataFileRepair implements AutoCloseable {
   }
 
   /** Makes whole tables again whose metadata is lost and has no second copy. */
-void repairMetadata(List<Damage> files) {
-  long latest = lake.history().latestRelease();
-  Lists.groupBy(files, damage -> TableKey.holding(damage.file() + "/.").orElseThrow())
-      .forEach(
-          (key, damage) -> {
-            String table = damage.get(0).tables().get(0);
-            
-            try (ReleaseRedo redo = new ReleaseRedo(settings, lake, contracts, session, needed(table, 1, latest))) {
-              redo.startAt(0, other -> false);
-              redo.advanceTo(latest);
-              if (freshTables().remadeMetadata(key, session).adopt(redo.lake().iceberg(), lease)) {
-                damage.forEach(each -> log.repaired(each.file(), "Its table was made again, and has each release's counts and the old files' rows."));
-              } else {
-                damage.forEach(each -> log.failed(each.file(), UNPROVEN));
+  void repairMetadata(List<Damage> files) {
+    long latest = lake.history().latestRelease();
+    Lists.groupBy(files, damage -> TableKey.holding(damage.file() + "/.").orElseThrow())
+        .forEach(
+            (key, damage) -> {
+              String table = damage.get(0).tables().get(0);
+
+              try (ReleaseRedo redo =
+                  new ReleaseRedo(settings, lake, contracts, session, needed(table, 1, latest))) {
+                redo.startAt(0, other -> false);
+                redo.advanceTo(latest);
+                if (freshTables()
+                    .remadeMetadata(key, session)
+                    .adopt(redo.lake().iceberg(), lease)) {
+                  damage.forEach(
+                      each ->
+                          log.repaired(
+                              each.file(),
+                              "Its table was made again, and has each release's counts and the old"
+                                  + " files' rows."));
+                } else {
+                  damage.forEach(each -> log.failed(each.file(), UNPROVEN));
+                }
+              } catch (WeirException e) {
+                damage.forEach(
+                    each ->
+                        log.failed(each.file(), "Its table cannot be made again: " + e.finding()));
               }
-            } catch (WeirException e) {
-              damage.forEach(each -> log.failed(each.file(), "Its table cannot be made again: " + e.finding()));
-            }
-          });
-}
+            });
+  }
 
-/** Each table is read afresh, because a restored file may have changed its metadata. */
-private TableRepair freshTables() {
-  return new IcebergTables(lake.database(), lake.storage(), new DamageLog()).repair();
-}
+  /** Each table is read afresh, because a restored file may have changed its metadata. */
+  private TableRepair freshTables() {
+    return new IcebergTables(lake.database(), lake.storage(), new DamageLog()).repair();
+  }
 
-/** Under a contract that may have changed, the last release has the most rows to compare. */
+  /** Under a contract that may have changed, the last release has the most rows to compare. */
   private long releaseToRedo(String path) {
     List<Long> releases = requireNonNull(lost.get(path));
     return contracts.isKept(releases.get(0))
@@ -168,7 +178,14 @@ private TableRepair freshTables() {
     try (ReleaseRedo redo = new ReleaseRedo(settings, lake, contracts, session, tables)) {
       redo.startAt(release, table -> tables.contains(table) && !table.equals(product));
       redo.build(product, state.release());
-      restore(redo, release, paths, proofOfProduct(product, state));
+      // Its violations would name the wrong release, and its side tables may have a history.
+      String folder = Names.of(TableNamespace.TABLES) + "/";
+      restore(
+          redo,
+          release,
+          Lists.filter(paths, path -> path.startsWith(folder)),
+          proofOfProduct(product, state));
+      restore(redo, release, paths, DataFileRestorer.Proof.DIGEST);
     }
   }
 
@@ -270,15 +287,20 @@ private TableRepair freshTables() {
   private void restore(
       ReleaseRedo redo, long release, List<String> paths, DataFileRestorer.Proof weakest) {
     DataFileRestorer.Remade remade =
-        new DataFileRestorer.Remade(redo.lake().iceberg(), redo.release(), weakest,
-   weakest == DataFileRestorer.Proof.AGREEMENT && contracts.shapesValues(redo.tables(), release));
+        new DataFileRestorer.Remade(
+            redo.lake().iceberg(),
+            redo.release(),
+            weakest,
+            weakest == DataFileRestorer.Proof.AGREEMENT
+                && contracts.shapesValues(redo.tables(), release));
     for (TableKey key :
         paths.stream()
             .filter(lost::containsKey)
             .flatMap(path -> TableKey.holding(path).stream())
             .distinct()
             .toList()) {
-      freshTables().dataFiles(key, session, lease)
+      freshTables()
+          .dataFiles(key, session, lease)
           .restore(release, lost, remade)
           .forEach(
               (path, proof) -> {

@@ -88,8 +88,10 @@ public final class FileRepair {
         new DataFileRepair(settings, lake, lease, session, contracts, log)) {
       repair.repair(data);
 
-repair.repairMetadata(Lists.filter(of(report, Damage.Kind.METADATA, Damage.Kind.MANIFEST_LIST, Damage.Kind.MANIFEST),
-   damage -> log.means(damage).isEmpty()));
+      repair.repairMetadata(
+          Lists.filter(
+              of(report, Damage.Kind.METADATA, Damage.Kind.MANIFEST_LIST, Damage.Kind.MANIFEST),
+              damage -> log.means(damage).isEmpty()));
     }
     return result(
         report.damage().stream().anyMatch(damage -> log.means(damage).isPresent())

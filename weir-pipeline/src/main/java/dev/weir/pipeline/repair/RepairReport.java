@@ -1,7 +1,7 @@
 package dev.weir.pipeline.repair;
 
-import dev.weir.core.sql.Sql;
 import dev.weir.core.ExitCode;
+import dev.weir.core.sql.Sql;
 import dev.weir.lake.damage.Damage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,11 +49,20 @@ public record RepairReport(
     }
 
     /** Damage in the latest release is in the next one too. */
-public Entry carriedInto(@Nullable Long next) {
-  return next == null || !releases.contains(next - 1) ? this : new Entry(file, kind, finding, tables, Sql.concat(releases, List.of(next)), deliveries, outcome);
-}
+    public Entry carriedInto(@Nullable Long next) {
+      return next == null || !releases.contains(next - 1)
+          ? this
+          : new Entry(
+              file,
+              kind,
+              finding,
+              tables,
+              Sql.concat(releases, List.of(next)),
+              deliveries,
+              outcome);
+    }
 
-public Damage asDamage() {
+    public Damage asDamage() {
       return new Damage(file, kind, finding, tables, releases, deliveries);
     }
   }

@@ -217,4 +217,14 @@ class RepairTest {
     assertThat(report.damage()).isEmpty();
     assertThat(List.of(project.rows(digest, 1), project.rows(digest, 2))).isEqualTo(before);
   }
+
+  @Test
+  @Tag("slow")
+  void aTableThatTheCatalogHasLostComesBackWithItsReleases() {
+    load(1, "1,10");
+    load(2, "2,20");
+
+    project.assertRepairs(
+        () -> project.alterCatalog("DELETE FROM iceberg_tables WHERE table_namespace = 'tables'"));
+  }
 }
