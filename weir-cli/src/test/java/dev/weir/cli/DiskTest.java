@@ -114,6 +114,6 @@ class DiskTest {
 
   private boolean isKept(Path path) {
     return path.startsWith(lake)
-        && !lake.relativize(path).toString().matches("(work|docs|catalog\\.db).*");
+        && !lake.relativize(path).toString().matches("(work|docs|\\.gitignore|catalog\\.db).*");
   }
 }

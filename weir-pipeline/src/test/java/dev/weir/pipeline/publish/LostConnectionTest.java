@@ -2,6 +2,7 @@ package dev.weir.pipeline.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.lake.upkeep.CatalogRepair;
 import dev.weir.pipeline.fixture.CallResult;
 import dev.weir.pipeline.fixture.CuttingProxy;
 import dev.weir.pipeline.fixture.NightlyDeliveries;
@@ -60,6 +61,7 @@ class LostConnectionTest extends OrdersFixture {
       assertThat(shop.publishedNights()).isEqualTo(shop.nights() - (arrives ? 0 : 1));
       shop.lapseLease();
       shop.finish();
+      assertThat(CatalogRepair.check(project.settings()).findings()).isEmpty();
     }
   }
 
