@@ -1,6 +1,7 @@
 package dev.weir.pipeline.erase;
 
 import dev.weir.core.Lists;
+import dev.weir.core.check.Dataset;
 import dev.weir.core.contract.ColumnSpec;
 import dev.weir.core.contract.Contract;
 import dev.weir.core.engine.Row;
@@ -55,14 +56,29 @@ final class ErasedHashes {
     List<String> delivered =
         Lists.filter(
             schema.names(), name -> contract.column(name).filter(ColumnSpec::isDerived).isEmpty());
-    List<HashRule> applied = new ArrayList<>();
-    applied.add(
-        key.isEmpty() ? rule(HashRule.Kind.RECORD, delivered) : rule(HashRule.Kind.KEY, key));
-    if (batch.invalid() > 0) {
-      applied.add(rule(HashRule.Kind.TEXT, List.of()));
+    Dataset keys = erased.keys();
+    if (keys.schema().fields().isEmpty()) {
+      add(
+          key.isEmpty() ? rule(HashRule.Kind.RECORD, delivered) : rule(HashRule.Kind.KEY, key),
+          batch,
+          positions);
+    } else {
+      // A key may lose only some versions, such as those that name an erased parent. Its other
+      // versions must still come in.
+      HashRule byKey = rule(HashRule.Kind.KEY, keys.schema().names());
+      Expr isOfErasedKey = Sql.foundIn(List.of(Sql.column(HashRule.HASH)), byKey.of(keys));
+      Relation covered =
+          byKey
+              .of(batch, contract)
+              .map(all -> all.where(Position.isIn(positions)).where(isOfErasedKey))
+              .orElse(Position.NONE);
+      add(
+          rule(HashRule.Kind.RECORD, delivered),
+          batch,
+          positions.where(Sql.not(Position.isIn(covered))));
     }
-    for (HashRule rule : applied) {
-      rule.of(batch, contract).ifPresent(all -> add(rule, all.where(Position.isIn(positions))));
+    if (batch.invalid() > 0) {
+      add(rule(HashRule.Kind.TEXT, List.of()), batch, positions);
     }
     ValueFinder values = new ValueFinder(erased.values());
     for (String column : erased.columns()) {
@@ -72,6 +88,13 @@ final class ErasedHashes {
         Expr identifies = Sql.and(Position.isIn(positions), values.isIn(Sql.column(field.name())));
         add(rule, rule.of(batch.data().with(batch.data().rows().where(identifies))));
       }
+    }
+  }
+
+  private void add(HashRule rule, Batch batch, Relation positions) {
+    if (rule.kind() == HashRule.Kind.TEXT || !rule.columns().isEmpty()) {
+      rule.of(batch, erased.contract())
+          .ifPresent(all -> add(rule, all.where(Position.isIn(positions))));
     }
   }
 

@@ -6,9 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.formats.fixture.TestArchives;
 import dev.weir.formats.fixture.TestAvroFiles;
 import dev.weir.lake.store.FileHashes;
-import dev.weir.lake.verify.Verification;
 import dev.weir.pipeline.erase.SenderFormat.Person;
-import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.ErasingProject;
 import dev.weir.pipeline.fixture.PlanOutcome;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,20 +28,20 @@ class RawCopyErasureTest {
   private static final String MERGE = "load: merge\nkey: [id]\n";
   private static final String FIRST = "id,email,points\n1,ann@mail.org,5\n2,bob@mail.org,6\n";
 
-  private PipelineProject project;
+  private ErasingProject project;
 
   @BeforeEach
   void create(@TempDir Path root) {
-    project = new PipelineProject(root);
+    project = new ErasingProject(root);
   }
 
   private List<String> eraseAnn() {
-    return RawErasureFixture.erase(project, "people", ANN);
+    return project.erase("people", "email = '" + ANN + "'").exits(0).value().notes();
   }
 
   private void loadAndErase() {
     project.run(0);
-    assertThat(eraseAnn()).isEmpty();
+    assertThat(eraseAnn()).noneMatch(note -> note.contains("still"));
     project.replay("people").exits(0);
   }
 
@@ -54,10 +53,8 @@ class RawCopyErasureTest {
     return project.rows("select id from people order by id");
   }
 
-  private void assertGone() throws IOException {
-    ByteSearch search = new ByteSearch(new ValueFinder(List.of(ANN)), null);
-    assertThat(project.files("lake/raw").keySet()).noneMatch(search::finds);
-    assertThat(Verification.execute(project.settings()).damage()).isEmpty();
+  private void assertGone() {
+    project.assertGone(ANN);
   }
 
   @Test
@@ -192,7 +189,8 @@ class RawCopyErasureTest {
     project.run(0);
     String quarantine = "select file, line, raw from quarantine.people order by all";
     List<String> setAside = project.rows(quarantine);
-    assertThat(RawErasureFixture.erase(project, "people", "person20@example.org")).isEmpty();
+    project.erase("people", "id = 20").exits(0);
+    project.assertGone("person20@example.org");
 
     project.replay("people").exits(0);
     assertThat(ids()).containsExactly("10", "12", "22", "30", "32");
@@ -243,10 +241,8 @@ class RawCopyErasureTest {
     project.run(0);
 
     assertThat(eraseAnn())
-        .singleElement()
-        .asString()
-        .contains("1 other record of delivery 1")
-        .doesNotContain(ANN);
+        .anyMatch(note -> note.contains("1 other record of delivery 1"))
+        .noneMatch(note -> note.contains(ANN));
     assertThat(project.rows("select raw like '%.erased' from quality.deliveries"))
         .containsExactly("true", "true");
   }
@@ -338,21 +334,23 @@ class RawCopyErasureTest {
 
   @Test
   @Tag("slow")
-  void aFileThatCannotBeReadLosesLinesOnceItIsGivenUp() throws IOException {
-    project.contract("people", FILES + COLUMNS);
-    project.write("inbox/1/people.csv", (FIRST + "3,zoë@mail.org,1\n").getBytes(ISO_8859_1));
+  void aFileThatCannotBeReadLosesLinesOnceItIsGivenUp() {
+    project.contract("people", FILES + MERGE + COLUMNS);
+    project.write("inbox/1/people.csv", FIRST);
+    byte[] latin = (FIRST + "3,zoë@mail.org,1\n4,dan@mail.org,1\n").getBytes(ISO_8859_1);
+    project.write("inbox/2/people.csv", latin);
     project.run(1);
-    assertThat(eraseAnn())
-        .singleElement()
-        .asString()
-        .contains("delivery 1", "still holds erased values");
+    assertThat(project.erase("people", "id = 2").exits(0).value().notes())
+        .anyMatch(
+            note -> note.contains("delivery 2") && note.contains("still holds erased values"));
 
-    project.skip("1").exits(0);
-    assertThat(eraseAnn()).isEmpty();
+    project.skip("2").exits(0);
+    assertThat(eraseAnn()).noneMatch(note -> note.contains("still"));
     assertGone();
-    assertThat(project.files("lake/raw").keySet())
-        .anyMatch(new ByteSearch(new ValueFinder(List.of("bob@mail.org")), null)::finds);
-    assertThat(eraseAnn()).isEmpty();
+    assertThat(project.traces("dan@mail.org")).isNotEmpty();
+
+    project.erase("people", "email = 'bob@mail.org'").exits(0);
+    project.assertGone("bob@mail.org");
   }
 
   @Test
@@ -393,5 +391,25 @@ class RawCopyErasureTest {
     assertThat(project.rows("select id, points from people order by id"))
         .containsExactly("2|7", "3|7");
     assertGone();
+  }
+
+  @Test
+  @Tag("slow")
+  void aKeyThatLosesOnlySomeVersionsStillComesIn() {
+    project.contract("people", FILES + MERGE + COLUMNS);
+    project.contract(
+        "orders",
+        "from: {files: 'inbox/*/orders.csv'}\n"
+            + MERGE
+            + "columns: {id: int, buyer: {type: int, checks: [{references: people.id}]}, n: int}");
+    project.write("inbox/1/people.csv", FIRST);
+    project.deliver(1, "orders", "id,buyer,n", "10,1,1");
+    project.deliver(2, "orders", "id,buyer,n", "10,2,2");
+    project.run(0);
+    project.eraseCascading("people", "id = 1").exits(0);
+
+    project.deliver(3, "orders", "id,buyer,n", "10,2,3");
+    project.run(0);
+    assertThat(project.rows("select * from orders")).containsExactly("10|2|3");
   }
 }

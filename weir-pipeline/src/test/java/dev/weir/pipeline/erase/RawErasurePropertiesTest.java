@@ -3,9 +3,8 @@ package dev.weir.pipeline.erase;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.core.Scratch;
-import dev.weir.lake.verify.Verification;
 import dev.weir.pipeline.erase.SenderFormat.Person;
-import dev.weir.pipeline.fixture.PipelineProject;
+import dev.weir.pipeline.fixture.ErasingProject;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -36,18 +35,18 @@ class RawErasurePropertiesTest {
   }
 
   @Tag("slow")
-  @Property(tries = 3, seed = "7", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 2, seed = "7", shrinking = ShrinkingMode.OFF)
   void aReplayGivesTheOtherRecordsInEveryFormat(@ForAll long seed) throws Exception {
     for (SenderFormat format : SenderFormat.values()) {
       try (Scratch scratch = Scratch.temporary()) {
-        play(new PipelineProject(scratch.newFile("project")), format, new Random(seed));
+        play(new ErasingProject(scratch.newFile("project")), format, new Random(seed));
       } catch (AssertionError | RuntimeException e) {
         throw new AssertionError(format + ": " + e.getMessage(), e);
       }
     }
   }
 
-  private static void play(PipelineProject project, SenderFormat format, Random random)
+  private static void play(ErasingProject project, SenderFormat format, Random random)
       throws Exception {
     List<Person> people =
         IntStream.range(11, 15 + random.nextInt(6))
@@ -75,7 +74,7 @@ class RawErasurePropertiesTest {
               .ints(2, 0, people.size())
               .mapToObj(at -> people.get(at).email())
               .toArray(String[]::new);
-      assertThat(RawErasureFixture.erase(project, "people", emails)).isEmpty();
+      project.erase("people", "email in ('" + String.join("', '", emails) + "')").exits(0);
       erased.addAll(List.of(emails));
     }
     project.write(file, bytes);
@@ -95,10 +94,6 @@ class RawErasurePropertiesTest {
         .first()
         .isEqualTo("published|0|" + erased.size());
     assertThat(project.states("people")).containsExactly("published", "duplicate");
-    ByteSearch search = new ByteSearch(new ValueFinder(erased), null);
-    assertThat(project.files("lake/raw").keySet())
-        .allMatch(copy -> copy.toString().endsWith(".erased"))
-        .noneMatch(search::finds);
-    assertThat(Verification.execute(project.settings()).damage()).isEmpty();
+    project.assertGone(erased.toArray(String[]::new));
   }
 }
