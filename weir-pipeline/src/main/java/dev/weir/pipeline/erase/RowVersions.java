@@ -131,7 +131,7 @@ final class RowVersions {
       batches.put(delivery, batch);
       add(view.engine(), batch, delivery, parts);
       // A corrected record may match only by the values that an operator gave it.
-      if (!reader.readmissions(contract.table()).edits(delivery.id()).isEmpty()
+      if (!reader.edits(delivery).isEmpty()
           && !view.lake().identities().parts(contract.table()).containsKey(delivery.id())) {
         add(view.engine(), reader.read(delivery, present), delivery, parts);
       }
