@@ -3,6 +3,7 @@ package dev.weir.pipeline.erase;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.lake.verify.Verification;
+import dev.weir.pipeline.RepairRun;
 import dev.weir.pipeline.fixture.ErasingProject;
 import dev.weir.pipeline.fixture.LakeState;
 import dev.weir.pipeline.fixture.ProjectFolder;
@@ -407,5 +408,23 @@ class EraseTest {
     project.assertGone("ann@old.org", "Annville", "987654", "987,654", "typo");
     project.replay("customers").exits(0);
     assertThat(project.rows("select id from customers")).containsExactly("2");
+  }
+
+  @Test
+  @Tag("slow")
+  void aRepairRebuildsFilesWithoutTheRows() throws IOException {
+    shop();
+    project.eraseCascading("customers", "id = 1").exits(0);
+    LakeState before = LakeState.of(project);
+    for (String table : List.of("customers", "revenue")) {
+      for (Path file : project.files("lake/tables/" + table + "/data").keySet()) {
+        Files.delete(file);
+      }
+    }
+
+    var unused = RepairRun.repair(project.settings(), (run, journal) -> {});
+
+    project.assertGone(ANN);
+    assertThat(LakeState.of(project).tables()).isEqualTo(before.tables());
   }
 }
