@@ -39,7 +39,7 @@ final class RowDigests {
             .rows()
             .select(
                 Sql.min(Position.VALUE).as(Position.COLUMN),
-                Sql.sum(new Expr.Call(Fn.HASH, values)).as(DIGEST))
+                Sql.sum(new Expr.Call(Fn.HASH, values).cast(Type.BIGINT)).as(DIGEST))
             .groupBy(List.of(Position.FILE_INDEX));
     Map<Integer, String> digests = new HashMap<>();
     for (Row row : engine.rows(sums)) {

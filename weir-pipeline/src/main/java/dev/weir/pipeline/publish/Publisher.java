@@ -92,6 +92,12 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
     return isChanged || outcome.delivery() != null ? outcome.in(release.number()) : outcome;
   }
 
+  /** Uses up a release's number on an overlay. Tables count as unchanged even without its tag. */
+  public void passOver() {
+    lease.write(
+        () -> lake.history().addRelease(lake.history().latestRelease() + 1, List.of(), null));
+  }
+
   /** Makes a release in which no table changes, to record decisions and an {@code entry}. */
   public void publishUnchanged(List<Decision> decisions, Runnable entry) {
     long number = lake.history().latestRelease() + 1;

@@ -112,9 +112,8 @@ final class ReleaseRedo implements AutoCloseable {
       session.progress().step("Repeating release " + release);
       redo(ReleaseChanges.of(real.database(), release));
       if (release() < release) {
-        // Tables that a release leaves alone count as unchanged in it, even without its tag.
-        long number = release;
-        overlay.lease().write(() -> lake.history().addRelease(number, List.of(), null));
+
+        publisher.passOver();
       }
     }
   }

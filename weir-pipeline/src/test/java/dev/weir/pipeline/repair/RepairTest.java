@@ -62,6 +62,10 @@ class RepairTest {
         .hasSize(2)
         .allMatch(row -> row.startsWith("repair"));
     assertThat(project.repair().release()).isNull();
+    project.contract("orders", ORDERS.formatted(", cents: {type: int, compute: amount * 7}", ""));
+    load(3, "3,30");
+    project.clean(1).exits(0);
+    assertThat(project.ids()).containsExactly("1", "2", "3");
   }
 
   @Test
@@ -115,7 +119,7 @@ class RepairTest {
         .singleElement()
         .matches(entry -> entry.outcome().endsWith("weir replay draw"));
     assertThat(project.ids()).containsExactly("1");
-    project.readiness().exits(1);
+    project.readiness().exits(3);
     project.replay("draw").exits(0);
     assertThat(project.repair().lost())
         .singleElement()

@@ -27,7 +27,7 @@ import org.apache.iceberg.util.JsonUtil;
 
 /**
  * Splits a table's {@code metadata.json} into parts that seldom change, and joins them again. The
- * keys are those of Iceberg's specification. The logs of earlier files and snapshots are left out.
+ * keys are those of Iceberg's specification. The logs of earlier files and snapshots start anew.
  */
 public final class MetadataParts {
   private static final String SNAPSHOT = "snapshot/";
@@ -120,6 +120,12 @@ public final class MetadataParts {
               .mapToLong(snapshot -> snapshot.path("timestamp-ms").asLong())
               .max()
               .orElse(0));
+      // Iceberg cannot expire snapshots unless this log ends with the current one.
+      whole
+          .putArray("snapshot-log")
+          .addObject()
+          .put("snapshot-id", whole.path("current-snapshot-id").asLong())
+          .put("timestamp-ms", whole.path("last-updated-ms").asLong());
       return Optional.of(TableMetadataParser.fromJson(whole));
     } catch (RuntimeException incomplete) {
       return Optional.empty();
