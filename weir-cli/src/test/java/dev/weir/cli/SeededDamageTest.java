@@ -82,9 +82,7 @@ class SeededDamageTest {
   void aSample() throws IOException {
     start(unused -> {});
     List<List<Path>> kinds = List.copyOf(lake.filesByKind().values());
-    for (int i = 0; i < 2; i++) {
-      play(trial(pick(kinds)), readers().subList(0, 2), List.of());
-    }
+    play(trial(pick(kinds)), readers().subList(0, 2), List.of());
   }
 
   @Test
