@@ -109,7 +109,10 @@ final class RowVersions {
     }
     copies.forEach(delivery -> read(view, delivery, parts));
     parts.forEach(part -> addColumns(part.rows().schema()));
-    all = union(Lists.map(parts, this::aligned), view.session());
+    Relation joined = union(Lists.map(parts, this::aligned), view.session());
+    // Spark fails when it pushes a lookup of keys down into a union.
+    boolean isCluster = view.engine().cluster().isPresent();
+    all = isCluster && !joined.isKnownEmpty() ? view.session().materialize(joined).rows() : joined;
     latest = now.map(rows -> aligned(rows.ranked())).orElse(none());
   }
 
