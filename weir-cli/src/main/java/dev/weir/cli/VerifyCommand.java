@@ -44,7 +44,7 @@ final class VerifyCommand implements Subcommand {
     DataDocsUpdater docs = weir.dataDocs(settings);
     RunListener listener =
         (run, journal) -> {
-          docs.update(run, journal);
+          docs.update(journal);
           try {
             settings
                 .file()

@@ -70,6 +70,11 @@ public final class DataDocsUpdater {
                 !run.outcomes().isEmpty() || run.notices().contains(RunResult.AFTER_CRASH)));
   }
 
+  /** Updates the site under the lock, after a change that has no outcomes. */
+  public void update(Journal journal) {
+    guarded(() -> write(journal, true));
+  }
+
   /** Leaves the site as it is, unless it shows a column that has become sensitive. */
   public void protect(Journal journal) {
     guarded(
