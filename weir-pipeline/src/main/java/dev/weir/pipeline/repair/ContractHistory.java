@@ -169,7 +169,7 @@ final class ContractHistory {
                 .or(() -> KeptContract.of(contract, settings))
                 .orElseThrow();
         if (VOLATILE.matcher(own.json().replaceAll("\\\\[nrt]", " ")).find()
-            || !own.secrets().isEmpty()) {
+            || own.dependsOnVariables()) {
           return false;
         }
       }

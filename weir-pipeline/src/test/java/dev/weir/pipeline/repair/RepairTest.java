@@ -145,13 +145,13 @@ class RepairTest {
 
   @Test
   @Tag("slow")
-  void variablesAreKeptAndSecretsAreNot() {
-    environment.putAll(Map.of("FACTOR", "3", "SALT", "pinch-of-it"));
+  void variablesAreNotKeptAndOtherValuesAreRefused() {
+    environment.putAll(Map.of("FACTOR", "3", "SPICE", "pinch-of-it"));
     project = new RepairedLake(root, environment);
     project.write("weir.yml", "macros: {'scaled(x)': 'x * ${env:FACTOR}'}");
     project.write(
         "tables/masked.sql",
-        "select md5('${env:SALT}' || id) as id, scaled(amount) as amount from orders");
+        "select md5('${env:SPICE}' || id) as id, scaled(amount) as amount from orders");
     project.contract("masked", "from: {sql_file: masked.sql}");
     load(1, "1,10");
     try (Lake lake = Lake.require(project.settings())) {
@@ -159,10 +159,13 @@ class RepairTest {
           .contains("FACTOR")
           .doesNotContain("pinch-of-it");
     }
-    project = new RepairedLake(root, Map.of("SALT", "pinch-of-it"));
     project.write("weir.yml", "");
 
     project.assertRepairs(() -> project.delete("tables/masked/data/.*"));
+    project.delete("tables/masked/data/.*");
+    assertThat(
+            new RepairedLake(root, Map.of("FACTOR", "4", "SPICE", "pinch-of-it")).repair().damage())
+        .hasSize(1);
   }
 
   @Test
