@@ -19,7 +19,7 @@ public final class EraseRun {
         project,
         locked -> {
           locked.damaged().recheck();
-          EraseResult result = stage(locked, project, request).commit(locked.lease());
+          EraseResult result = stage(locked, project, request).commit(locked.publisher());
           return result.withLeftovers(
               LeftoverSweep.execute(project.settings(), locked.lake(), locked.lease()));
         });

@@ -19,10 +19,10 @@ import dev.weir.core.sql.SqlTokens;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.CountCorrection;
 import dev.weir.lake.catalog.Delivery;
-import dev.weir.lake.catalog.database.Lease;
 import dev.weir.lake.iceberg.TableContents;
 import dev.weir.lake.iceberg.TableNamespace;
 import dev.weir.lake.iceberg.TableRewrite;
+import dev.weir.pipeline.publish.Publisher;
 import dev.weir.pipeline.read.LakeView;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -182,7 +182,7 @@ public final class Erasure {
   }
 
   /** Makes it take effect, unless nothing matches. The old files are still there afterwards. */
-  public EraseResult commit(Lease lease) {
+  public EraseResult commit(Publisher publisher) {
     List<EraseResult.Table> tables = tables(false);
     if (tables.isEmpty()) {
       return new EraseResult(request.table(), false, tables, notes(), 0);
@@ -211,27 +211,25 @@ public final class Erasure {
     List<String> notes = notes();
     RawErasure raw = RawErasure.prepare(view, copies);
     view.session().progress().step("Writing the releases anew");
-    rewrite
-        .prepare()
-        .apply(
-            lease,
-            () -> {
-              raw.record();
-              counts.forEach(new CountCorrection(lake.database())::set);
-              corrections.forEach(Runnable::run);
-              products.markStale();
-              results.apply();
-              Operator given = request.operator();
-              Operator operator =
-                  new Operator(given.name(), results.sentence(given.reason()), given.clock());
-              String details =
-                  Lists.join(" ", tables, each -> "From " + each.table() + ": " + each.sentence());
-              lake.decisions()
-                  .add(
-                      operator
-                          .decides(Decision.Kind.ERASE, request.table(), null, details)
-                          .withTerms(String.join(" ", related)));
-            });
+    publisher.amend(
+        rewrite.prepare(),
+        () -> {
+          raw.record();
+          counts.forEach(new CountCorrection(lake.database())::set);
+          corrections.forEach(Runnable::run);
+          products.markStale();
+          results.apply();
+          Operator given = request.operator();
+          Operator operator =
+              new Operator(given.name(), results.sentence(given.reason()), given.clock());
+          String details =
+              Lists.join(" ", tables, each -> "From " + each.table() + ": " + each.sentence());
+          lake.decisions()
+              .add(
+                  operator
+                      .decides(Decision.Kind.ERASE, request.table(), null, details)
+                      .withTerms(String.join(" ", related)));
+        });
     return new EraseResult(request.table(), false, tables, Sql.concat(notes, raw.notes()), 0);
   }
 

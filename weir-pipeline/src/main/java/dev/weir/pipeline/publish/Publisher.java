@@ -11,6 +11,7 @@ import dev.weir.core.result.RunResult;
 import dev.weir.lake.Lake;
 import dev.weir.lake.catalog.ContractStore;
 import dev.weir.lake.catalog.database.Lease;
+import dev.weir.lake.iceberg.MultiTableCommit;
 import dev.weir.pipeline.disclosure.Disclosure;
 import dev.weir.pipeline.read.TableSpellings;
 import java.time.Instant;
@@ -131,6 +132,13 @@ public record Publisher(Lake lake, Lease lease, Progress progress) {
               record(update);
               update.decisions().forEach(each -> lake.decisions().add(each.in(release.number())));
             });
+  }
+
+  /**
+   * Puts rewritten versions of kept releases in their place, in one transaction with their record.
+   */
+  public void amend(MultiTableCommit rewritten, Runnable record) {
+    rewritten.apply(lease, record);
   }
 
   private void record(StagedRelease release) {
