@@ -9,7 +9,7 @@ import dev.weir.report.text.DropText;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** Runs {@code weir drop}, which removes tables whose contracts are gone. */
@@ -29,17 +29,13 @@ final class DropCommand implements Subcommand {
       description = "A table that weir status shows without a contract.")
   Set<String> tables = new LinkedHashSet<>();
 
-  @Option(
-      names = "--reason",
-      paramLabel = "TEXT",
-      description = "Why, for quality.decisions and the Data Docs.")
-  String reason = "";
+  @Mixin ReasonOption reason = new ReasonOption();
 
   @Override
   public ExitCode run(WeirCommand weir) {
     Settings settings = weir.settings();
     DataDocsUpdater docs = weir.dataDocs(settings);
-    DropResult result = TableDrop.execute(settings, tables, reason);
+    DropResult result = TableDrop.execute(settings, tables, reason.text);
     docs.update();
     weir.print(() -> result, style -> DropText.of(result, weir.command(), style));
     return ExitCode.PASSED;

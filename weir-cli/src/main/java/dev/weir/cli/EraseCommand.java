@@ -10,6 +10,7 @@ import dev.weir.pipeline.erase.EraseRequest;
 import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.EraseText;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -41,18 +42,15 @@ final class EraseCommand implements Subcommand {
   @Option(names = "--dry-run", description = "List what would go, and change nothing.")
   boolean dryRun;
 
-  @Option(
-      names = "--reason",
-      paramLabel = "TEXT",
-      description = "Why, for quality.decisions and the Data Docs.")
-  String reason = "";
+  @Mixin ReasonOption reason = new ReasonOption();
 
   @Override
   public ExitCode run(WeirCommand weir) {
     Settings settings = weir.settings();
     Project project = Project.read(settings);
     DataDocsUpdater docs = weir.dataDocs(settings);
-    EraseRequest request = new EraseRequest(table, where, cascade, Operator.of(settings, reason));
+    EraseRequest request =
+        new EraseRequest(table, where, cascade, Operator.of(settings, reason.text));
     EraseResult result =
         dryRun ? EraseRun.dryRun(project, request) : EraseRun.erase(project, request);
     if (!dryRun) {

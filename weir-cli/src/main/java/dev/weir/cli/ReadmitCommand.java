@@ -14,7 +14,7 @@ import java.time.Clock;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** Runs {@code weir readmit}, which judges quarantined records again. */
@@ -41,11 +41,7 @@ final class ReadmitCommand implements Subcommand {
           "The CSV of weir rows, corrected in an editor or a spreadsheet. It may be saved as xlsx.")
   @Nullable Path file;
 
-  @Option(
-      names = "--reason",
-      paramLabel = "TEXT",
-      description = "Why, for quality.decisions and the Data Docs.")
-  String reason = "";
+  @Mixin ReasonOption reason = new ReasonOption();
 
   @Override
   public ExitCode run(WeirCommand weir) {
@@ -59,7 +55,7 @@ final class ReadmitCommand implements Subcommand {
             .map(notify -> Notifier.read(notify, project, Clock.systemUTC()));
     return ReadmitRun.readmit(
             project,
-            new Readmit.Request(table, file, Operator.of(settings, reason)),
+            new Readmit.Request(table, file, Operator.of(settings, reason.text)),
             (result, journal) -> {
               weir.print(
                   () -> result,

@@ -6,7 +6,7 @@ import dev.weir.pipeline.publish.Rollback;
 import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.RollbackText;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** Runs {@code weir rollback}, which publishes an earlier release again. */
@@ -23,17 +23,13 @@ final class RollbackCommand implements Subcommand {
   @Parameters(paramLabel = "RELEASE", description = "Its number, as quality.releases shows it.")
   long release;
 
-  @Option(
-      names = "--reason",
-      paramLabel = "TEXT",
-      description = "Why, for quality.decisions and the Data Docs.")
-  String reason = "";
+  @Mixin ReasonOption reason = new ReasonOption();
 
   @Override
   public ExitCode run(WeirCommand weir) {
     Settings settings = weir.settings();
     DataDocsUpdater docs = weir.dataDocs(settings);
-    Rollback.Result result = Rollback.execute(settings, release, reason);
+    Rollback.Result result = Rollback.execute(settings, release, reason.text);
     docs.update();
     weir.print(
         () -> result,

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** Runs {@code weir skip}, which gives up on deliveries. */
@@ -27,17 +27,13 @@ final class SkipCommand implements Subcommand {
       description = "Its number or its path, as weir status shows them.")
   List<String> deliveries = new ArrayList<>();
 
-  @Option(
-      names = "--reason",
-      paramLabel = "TEXT",
-      description = "Why, for quality.decisions and the Data Docs.")
-  String reason = "";
+  @Mixin ReasonOption reason = new ReasonOption();
 
   @Override
   public ExitCode run(WeirCommand weir) {
     Settings settings = weir.settings();
     DataDocsUpdater docs = weir.dataDocs(settings);
-    List<Outcome> skipped = Skip.execute(settings, deliveries, reason);
+    List<Outcome> skipped = Skip.execute(settings, deliveries, reason.text);
     docs.update();
     weir.print(
         () -> skipped.size() == 1 ? skipped.get(0) : skipped,
