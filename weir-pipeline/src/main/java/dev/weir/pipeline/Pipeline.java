@@ -78,7 +78,9 @@ public final class Pipeline {
     // wrong.
     Disclosure disclosure = Disclosure.of(project, locked.lake());
     disclosure.remember(locked.lease()).ifPresent(notices::add);
-    memory.blocked().keepOnlyUnder(disclosure.secrecy());
+    // It is read now, because what stops the run may be a catalog that no longer answers.
+    String secrecy = disclosure.secrecy();
+    memory.blocked().keepOnlyUnder(secrecy);
     RunResult result;
     LakeJournal journal;
     try {
@@ -119,7 +121,7 @@ public final class Pipeline {
             result.withNotices(DeadlineReader.afterRun(view, locked.lease(), journal::isUnread));
       }
     } catch (WeirException e) {
-      listener.stopped(disclosure.secrecy());
+      listener.stopped(secrecy);
       throw locked.lease().explain(e);
     }
     listener.report(result, journal.after(memory.repeats().news(result)));

@@ -376,6 +376,6 @@ class DeleteTest extends OrdersFixture {
   void aConditionThatFailsOnARecordIsNamed() {
     project.contract("orders", ORDERS.replace("op = 'D'", "cast(op as int) = 1"));
     orders(1, "I,1,5,10");
-    project.run(1).says("'delete_when' fails on a record (tables/orders.yml:5)");
+    project.run(1).says("'delete_when' fails on a record (tables/orders.yml:5:14)");
   }
 }

@@ -120,6 +120,6 @@ class RunSafetyTest extends OrdersFixture {
     project.alterCatalog(change);
     project.orders(2, "7,7");
     project.run(3).says("does not have the tables of lake format 2", "weir verify --repair");
-    project.status().exits(3).says("not those of lake format 2");
+    project.status().exits(3).says("does not have the tables of lake format 2");
   }
 }
