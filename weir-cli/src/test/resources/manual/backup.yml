@@ -6,10 +6,11 @@ scenarios:
       - {block: --lake lake-backup, says: [Relocated the lake, '3']}
       - {block: rm lake/catalog.db, run: weir status --ready, says: latest release is 1}
   - slow: true
-    replace: {'db.example.org:5432': '%POSTGRES%'}
+    # All pages share one server, and another page has the database lake.
+    replace: {'db.example.org:5432/lake': '%POSTGRES%/moved'}
     env: {CATALOG_PASSWORD: '%POSTGRES_PASSWORD%'}
     steps:
-      - {use: orders, postgres: {lake: []}, run: weir run --no-docs}
+      - {use: orders, postgres: {moved: []}, run: weir run --no-docs}
       - {block: 'catalog: postgresql', as: weir.yml}
       - block: moves the catalog
         run: [test ! -e lake/catalog.db, weir status --ready]

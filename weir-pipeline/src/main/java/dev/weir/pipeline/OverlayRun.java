@@ -19,8 +19,8 @@ public final class OverlayRun {
   private OverlayRun() {}
 
   /**
-   * Makes a run on an overlay of the locked.lake(), and then the replay that changed contracts call
-   * for. The lake itself is only read. The reader may query the result until it returns.
+   * Makes a run on an overlay of the lake, and then the replay that changed contracts call for. The
+   * lake itself is only read. The reader may query the result until it returns.
    */
   public static <T> T plan(
       Project project, TableSelection selection, Function<PlannedRun, T> reader) {
