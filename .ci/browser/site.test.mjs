@@ -83,7 +83,7 @@ test("the keyboard leads from a search to a table, along its chart and to the fa
 
     await page.locator("#deliveries .chart").press("ArrowLeft");
     assert.match(await page.locator("#deliveries figcaption").innerText(), /^6 Mar 2026, delivery \d+: \d+ records, blocked$/);
-    await page.getByText("See what failed").press("Enter");
+    await page.getByRole("link", { name: "See what failed" }).press("Enter");
     await page.waitForURL("**/runs/6.html");
     assert.deepEqual(await shown(page, "#failed h3"), ["status_in", "usual_volume"]);
   }));
