@@ -103,12 +103,7 @@ final class FollowReporter implements Follower.Listener {
   public void adopt(Project project) {
     Settings settings = project.settings();
     DataDocsUpdater newDocs = weir.dataDocs(settings);
-    notifier =
-        settings
-            .file()
-            .get("notify")
-            .map(notify -> Notifier.read(notify, project, Clock.systemUTC()))
-            .orElse(null);
+    notifier = WeirCommand.notifier(project).orElse(null);
     weir.warn(
         dataDocs != null
             ? "Took up the changes to the project."

@@ -10,7 +10,6 @@ import dev.weir.pipeline.readmit.Readmit;
 import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.ReadmitText;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -48,11 +47,7 @@ final class ReadmitCommand implements Subcommand {
     Settings settings = weir.settings();
     Project project = Project.read(settings);
     DataDocsUpdater docs = weir.dataDocs(settings);
-    Optional<Notifier> notifier =
-        settings
-            .file()
-            .get("notify")
-            .map(notify -> Notifier.read(notify, project, Clock.systemUTC()));
+    Optional<Notifier> notifier = WeirCommand.notifier(project);
     return ReadmitRun.readmit(
             project,
             new Readmit.Request(table, file, Operator.of(settings, reason.text)),

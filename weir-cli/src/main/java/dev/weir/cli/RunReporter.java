@@ -47,11 +47,7 @@ record RunReporter(WeirCommand weir, boolean noDocs, @Nullable Path junit) {
     Settings settings = weir.settings();
     Project project = Project.read(settings);
     DataDocsUpdater docs = weir.dataDocs(settings);
-    Optional<Notifier> notifier =
-        settings
-            .file()
-            .get("notify")
-            .map(notify -> Notifier.read(notify, project, Clock.systemUTC()));
+    Optional<Notifier> notifier = WeirCommand.notifier(project);
     StringBuilder report = new StringBuilder();
     RunResult result =
         command.apply(

@@ -5,12 +5,10 @@ import dev.weir.core.WeirException;
 import dev.weir.core.settings.Settings;
 import dev.weir.lake.verify.Verification;
 import dev.weir.lake.verify.VerifyReport;
-import dev.weir.notify.Notifier;
 import dev.weir.pipeline.RepairRun;
 import dev.weir.pipeline.RunListener;
 import dev.weir.pipeline.repair.RepairReport;
 import dev.weir.report.docs.DataDocsUpdater;
-import java.time.Clock;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -46,10 +44,7 @@ final class VerifyCommand implements Subcommand {
         (run, journal) -> {
           docs.update(journal);
           try {
-            settings
-                .file()
-                .get("notify")
-                .map(notify -> Notifier.read(notify, journal.project(), Clock.systemUTC()))
+            WeirCommand.notifier(journal.project())
                 .ifPresent(notifier -> notifier.perform(run, journal, weir::warn));
           } catch (WeirException e) {
             weir.warn("No alert was sent or ended: " + e.getMessage());

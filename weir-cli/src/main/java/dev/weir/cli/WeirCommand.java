@@ -13,12 +13,14 @@ import dev.weir.core.project.Project;
 import dev.weir.core.settings.Invocation;
 import dev.weir.core.settings.Settings;
 import dev.weir.core.store.ObjectStore;
+import dev.weir.notify.Notifier;
 import dev.weir.pipeline.ReportRun;
 import dev.weir.report.docs.DataDocsUpdater;
 import dev.weir.report.text.ProgressBar;
 import dev.weir.report.text.TerminalStyle;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -191,6 +193,15 @@ final class WeirCommand {
   DataDocsUpdater dataDocs(Settings settings) {
     return new DataDocsUpdater(
         settings, reader -> ReportRun.readJournal(Project.read(settings), reader), this::warn);
+  }
+
+  /** Reads the entries under {@code notify}. A project without any loads none of their code. */
+  static Optional<Notifier> notifier(Project project) {
+    return project
+        .settings()
+        .file()
+        .get("notify")
+        .map(notify -> Notifier.read(notify, project, Clock.systemUTC()));
   }
 
   /** Leaves for Spark's driver if the engine is Spark. */
