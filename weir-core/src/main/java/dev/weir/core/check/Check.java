@@ -67,34 +67,6 @@ public record Check(
           "warn_until",
           "enabled");
 
-  /** Creates a check without a waiver. */
-  public Check(
-      String name,
-      CheckType type,
-      Args args,
-      @Nullable String description,
-      @Nullable RowFilter where,
-      List<Ref.Column> by,
-      Tolerance tolerance,
-      OnFail onFail,
-      Node place,
-      @Nullable GxExpectation expectation,
-      boolean named) {
-    this(
-        name,
-        type,
-        args,
-        description,
-        where,
-        by,
-        tolerance,
-        onFail,
-        place,
-        expectation,
-        named,
-        null);
-  }
-
   /** Creates a check as a contract writes it. */
   public Check(
       String name,
@@ -106,7 +78,19 @@ public record Check(
       Tolerance tolerance,
       OnFail onFail,
       Node place) {
-    this(name, type, args, description, where, by, tolerance, onFail, place, null, !name.isEmpty());
+    this(
+        name,
+        type,
+        args,
+        description,
+        where,
+        by,
+        tolerance,
+        onFail,
+        place,
+        null,
+        !name.isEmpty(),
+        null);
   }
 
   /** Names each check that has an empty name after its columns and its kind. */

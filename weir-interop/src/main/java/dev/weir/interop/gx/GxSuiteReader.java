@@ -127,7 +127,8 @@ public final class GxSuiteReader {
         label(entry, kwargs, "severity").map(GxSuiteReader::onFail).orElse(OnFail.BLOCK),
         typeName,
         new GxExpectation(config(entry, listed, kwargs), name, parameters, timed),
-        false);
+        false,
+        null);
   }
 
   private static void verifyNames(

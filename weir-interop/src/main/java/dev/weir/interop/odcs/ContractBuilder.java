@@ -107,7 +107,8 @@ final class ContractBuilder {
               options.containsKey("on_fail") ? OnFail.WARN : check.onFail(),
               check.place(),
               check.expectation(),
-              false));
+              false,
+              null));
     }
   }
 
